@@ -1,0 +1,3 @@
+trimtab_module(breaker
+  SOURCES breaker.cpp fault.cpp screen.cpp
+  PUBLIC trimtab::core)

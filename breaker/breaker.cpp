@@ -1,0 +1,33 @@
+#include "breaker/breaker.h"
+
+#include <array>
+
+namespace trimtab::breaker {
+
+std::string_view name(State state) {
+  constexpr std::array<std::string_view, 4> names{"closed", "suspect", "open", "recovering"};
+  return names.at(static_cast<std::size_t>(state));
+}
+
+void Breaker::record_fault(const Settings& settings, Instant now) {
+  if (state_ == State::closed) {
+    first_fault_ = now;
+  }
+  clean_in_a_row_ = 0;
+  state_ = tripped() || ++faulty_cycles_ >= settings.trip_after ? State::open : State::suspect;
+}
+
+Duration Breaker::record_clean(const Settings& settings, Instant now) {
+  if (state_ == State::closed) {
+    return {};
+  }
+  if (++clean_in_a_row_ < settings.close_after) {
+    state_ = tripped() ? State::recovering : State::suspect;
+    return {};
+  }
+  const Duration outage = tripped() ? now - first_fault_ : Duration::zero();
+  *this = {};
+  return outage;
+}
+
+}  // namespace trimtab::breaker

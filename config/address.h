@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "core/result.h"
+
+namespace trimtab::config {
+
+struct ListenAddress {
+  /// A numeric IPv4 or IPv6 address.
+  std::string host;
+  /// 0 asks for any free port.
+  std::uint16_t port = 0;
+
+  std::string text() const;
+  bool operator==(const ListenAddress&) const = default;
+};
+
+/// `127.0.0.1:9789`, `[::1]:9789`, `localhost:9789`, or `:9789` for every IPv4 interface.
+Result<ListenAddress> parse_listen_address(std::string_view text);
+
+/// An http or https URL that paths can be appended to. The error never repeats the URL, which may hold
+/// a password.
+Result<std::string> parse_base_url(std::string_view text);
+
+}  // namespace trimtab::config

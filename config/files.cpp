@@ -1,0 +1,103 @@
+#include "config/files.h"
+
+#include <algorithm>
+#include <optional>
+
+#include <boost/locale/encoding_utf.hpp>
+
+#include "core/file.h"
+#include "core/text.h"
+
+namespace trimtab::config {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Also bounds the depth of a dotted key, on which toml++ recurses without a limit of its own.
+constexpr std::size_t longest_line = std::size_t{16} * 1024;
+
+Result<std::vector<fs::path>> list_files(const fs::path& path) {
+  std::error_code error;
+  if (!fs::is_directory(path, error)) {
+    return std::vector{path};
+  }
+  std::vector<fs::path> files;
+  for (fs::directory_iterator entry(path, error); !error && entry != fs::directory_iterator();
+       entry.increment(error)) {
+    // Hidden names are editors' lock files and a ConfigMap's own folders.
+    const std::string name = entry->path().filename().string();
+    if (!name.starts_with('.') && lower_case(name).ends_with(".toml")) {
+      files.push_back(entry->path());
+    }
+  }
+  if (error || files.empty()) {
+    return fail("{}: {}", path.string(), error ? error.message() : "the folder has no *.toml file");
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+/// Windows PowerShell and Notepad's "Unicode" write UTF-16.
+std::optional<std::string> from_utf16(std::string_view bytes) {
+  const bool little_endian = bytes.starts_with("\xff\xfe");
+  if ((!little_endian && !bytes.starts_with("\xfe\xff")) || bytes.size() % 2 != 0) {
+    return std::nullopt;
+  }
+  std::u16string units;
+  for (std::size_t index = 2; index < bytes.size(); index += 2) {
+    const auto first = static_cast<unsigned char>(bytes[index]);
+    const auto second = static_cast<unsigned char>(bytes[index + 1]);
+    units += static_cast<char16_t>(little_endian ? (second << 8) | first : (first << 8) | second);
+  }
+  try {
+    return boost::locale::conv::utf_to_utf<char>(units, boost::locale::conv::stop);
+  } catch (const boost::locale::conv::conversion_error&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace
+
+tl::expected<std::vector<SourceFile>, Problems> read_files(const fs::path& path) {
+  const auto paths = list_files(path);
+  if (!paths) {
+    return tl::unexpected(Problems{{.message = paths.error().message}});
+  }
+  std::vector<SourceFile> files;
+  Problems problems;
+  for (const fs::path& file : *paths) {
+    if (auto content = read_file(file)) {
+      files.push_back({file.string(), std::move(*content)});
+    } else {
+      problems.insert({.message = content.error().message});
+    }
+  }
+  if (!problems.empty()) {
+    return tl::unexpected(std::move(problems));
+  }
+  return files;
+}
+
+std::string files_stamp(const fs::path& path) {
+  std::string stamp;
+  for (const fs::path& file : list_files(path).value_or(std::vector<fs::path>{})) {
+    stamp += file_stamp(file);
+  }
+  return stamp;
+}
+
+tl::expected<std::string, Problem> decode(const SourceFile& file) {
+  std::string text = from_utf16(file.content).value_or(file.content);
+  std::size_t number = 1;
+  for (std::size_t start = 0; start < text.size(); ++number) {
+    const std::size_t end = std::min(text.find('\n', start), text.size());
+    if (end - start > longest_line) {
+      return tl::unexpected(
+          Problem{{file.path, number, 1}, fmt::format("the line is longer than {} bytes", longest_line)});
+    }
+    start = end + 1;
+  }
+  return text;
+}
+
+}  // namespace trimtab::config

@@ -1,0 +1,120 @@
+#include "config/load.h"
+
+#include <algorithm>
+#include <deque>
+
+#include "config/section.h"
+#include "config/target.h"
+#include "core/text.h"
+
+namespace trimtab::config {
+namespace {
+
+using namespace std::chrono_literals;
+
+tl::expected<toml::table, Problem> parse_toml(const SourceFile& file) {
+  const auto text = decode(file);
+  if (!text) {
+    return forward_error(text);
+  }
+  try {
+    return toml::parse(*text, std::string_view(file.path));
+  } catch (const toml::parse_error& error) {
+    const toml::source_position& at = error.source().begin;
+    return tl::unexpected(Problem{{file.path, at.line, at.column}, printable(error.description())});
+  }
+}
+
+log::Settings read_log(Section section) {
+  log::Settings settings;
+  settings.level =
+      section.choice<log::Level>("level", {"debug", "info", "warn", "error"}).value_or(settings.level);
+  settings.format = section.choice<log::Format>("format", {"text", "json"}).value_or(settings.format);
+  section.finish();
+  return settings;
+}
+
+Prometheus read_prometheus(Section section, Duration interval) {
+  if (!section.has("url")) {
+    section.report_missing("`prometheus.url` is required");
+  }
+  Prometheus settings{.url = section.parsed("url", parse_base_url).value_or("")};
+  settings.timeout = section.duration("timeout", 1ms).value_or(std::min(settings.timeout, interval));
+  if (settings.timeout > interval) {
+    section.report("timeout", fmt::format("`timeout` ({}) is longer than `interval` ({})",
+                                          format_duration(settings.timeout), format_duration(interval)));
+  }
+  section.finish();
+  return settings;
+}
+
+Kubernetes read_kubernetes(Section section) {
+  Kubernetes settings{section.path("kubeconfig")};
+  section.finish();
+  return settings;
+}
+
+std::optional<ExternalMetrics> read_external_metrics(Section& root, const ListenAddress& server) {
+  Kubernetes cluster = read_kubernetes(root.table("kubernetes"));
+  if (!root.has("external_metrics")) {
+    return std::nullopt;
+  }
+  if (!root.has("kubernetes")) {
+    root.report("external_metrics", "[external_metrics] needs [kubernetes], to check who is calling");
+  }
+  Section section = root.table("external_metrics");
+  section.require({"listen", "cert_file", "key_file"});
+  ExternalMetrics settings{section.parsed("listen", parse_listen_address).value_or(ListenAddress{}),
+                           section.path("cert_file").value_or(""), section.path("key_file").value_or(""),
+                           std::move(cluster)};
+  if (settings.listen == server && server.port != 0) {
+    section.report("listen", "`external_metrics.listen` is the same as `server.listen`");
+  }
+  section.finish();
+  return settings;
+}
+
+Settings read_settings(Section root) {
+  Settings settings;
+  settings.interval = root.duration("interval", 100ms, 1h).value_or(settings.interval);
+  settings.log = read_log(root.table("log"));
+  Section server = root.table("server");
+  settings.listen = server.parsed("listen", parse_listen_address).value_or(settings.listen);
+  server.finish();
+  settings.prometheus = read_prometheus(root.table("prometheus"), settings.interval);
+  settings.external_metrics = read_external_metrics(root, settings.listen);
+  settings.rules = read_targets(root, settings.interval);
+  root.finish();
+  return settings;
+}
+
+}  // namespace
+
+Loaded parse(std::span<const SourceFile> files, const std::string& origin) {
+  Problems problems;
+  std::deque<toml::table> documents;
+  std::vector<Section::Layer> layers;
+  for (const SourceFile& file : files) {
+    if (auto document = parse_toml(file)) {
+      layers.push_back({&documents.emplace_back(std::move(*document))});
+    } else {
+      problems.insert(document.error());
+    }
+  }
+  // With a file unread, the others would be blamed for the keys that it holds.
+  if (!problems.empty()) {
+    return tl::unexpected(std::move(problems));
+  }
+  Settings settings = read_settings(Section(std::move(layers), {origin}, problems));
+  if (!problems.empty()) {
+    return tl::unexpected(std::move(problems));
+  }
+  return settings;
+}
+
+Loaded load(const std::filesystem::path& path) {
+  return read_files(path).and_then(
+      [&](const std::vector<SourceFile>& files) { return parse(files, path.string()); });
+}
+
+}  // namespace trimtab::config

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+
+#include "config/files.h"
+#include "config/problem.h"
+#include "config/settings.h"
+
+namespace trimtab::config {
+
+using Loaded = tl::expected<Settings, Problems>;
+
+/// From a file, or from a folder whose `*.toml` files add up. Gives every problem at once.
+Loaded load(const std::filesystem::path& path);
+
+/// The same from text. `origin` is blamed for what no file has.
+Loaded parse(std::span<const SourceFile> files, const std::string& origin);
+
+}  // namespace trimtab::config

@@ -1,0 +1,76 @@
+#include "core/log.h"
+
+#include <array>
+#include <atomic>
+
+#include <boost/json/object.hpp>
+#include <boost/json/serialize.hpp>
+#include <boost/json/value.hpp>
+#include <spdlog/logger.h>
+#include <spdlog/sinks/stdout_sinks.h>
+
+#include "core/text.h"
+
+namespace trimtab::log {
+namespace {
+
+constexpr std::size_t longest_message = 4096;
+
+struct LevelName {
+  spdlog::level::level_enum level;
+  std::string_view name;
+};
+
+constexpr std::array<LevelName, 4> levels{{{spdlog::level::debug, "debug"},
+                                           {spdlog::level::info, "info"},
+                                           {spdlog::level::warn, "warn"},
+                                           {spdlog::level::err, "error"}}};
+
+spdlog::logger make_logger(const std::string& pattern) {
+  spdlog::logger logger("trimtab", std::make_shared<spdlog::sinks::stderr_sink_mt>());
+  logger.set_pattern(pattern, spdlog::pattern_time_type::utc);
+  logger.set_level(spdlog::level::debug);
+  return logger;
+}
+
+struct Output {
+  std::atomic<Settings> settings{Settings{}};
+  spdlog::logger text = make_logger("%Y-%m-%dT%H:%M:%S.%eZ %v");
+  // The payload is an object without its opening brace.
+  spdlog::logger json = make_logger(R"({"time":"%Y-%m-%dT%H:%M:%S.%eZ",%v)");
+};
+
+Output& output() {
+  static Output instance;
+  return instance;
+}
+
+std::string json_members(std::string_view level, std::string_view message, std::span<const Field> fields) {
+  boost::json::object line{{"level", level}, {"msg", message}};
+  for (const Field& field : fields) {
+    std::visit([&](auto value) { line[field.key] = value; }, field.value);
+  }
+  return boost::json::serialize(line).substr(1);
+}
+
+}  // namespace
+
+void configure(Settings settings) {
+  output().settings = settings;
+}
+
+void write(Level level, std::string_view message, std::span<const Field> fields) {
+  const Settings settings = output().settings;
+  if (level < settings.level) {
+    return;
+  }
+  const LevelName& named = levels.at(static_cast<std::size_t>(level));
+  const std::string line = printable(message, longest_message);
+  if (settings.format == Format::json) {
+    output().json.log(named.level, json_members(named.name, line, fields));
+  } else {
+    output().text.log(named.level, "{:<5} {}", named.name, line);
+  }
+}
+
+}  // namespace trimtab::log

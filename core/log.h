@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <utility>
+#include <variant>
+
+#include <fmt/core.h>
+
+/// One line an event, on standard error. Safe on any thread.
+namespace trimtab::log {
+
+enum class Level : std::uint8_t { debug, info, warn, error };
+enum class Format : std::uint8_t { text, json };
+
+struct Settings {
+  Level level = Level::info;
+  Format format = Format::text;
+};
+
+/// A member of the line in JSON format. The message has to make sense without it.
+struct Field {
+  std::string_view key;
+  std::variant<std::string_view, std::int64_t> value;
+};
+
+void configure(Settings settings);
+void write(Level level, std::string_view message, std::span<const Field> fields = {});
+
+template <typename... Arguments>
+void debug(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
+  write(Level::debug, fmt::format(format, std::forward<Arguments>(arguments)...));
+}
+
+template <typename... Arguments>
+void info(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
+  write(Level::info, fmt::format(format, std::forward<Arguments>(arguments)...));
+}
+
+template <typename... Arguments>
+void warn(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
+  write(Level::warn, fmt::format(format, std::forward<Arguments>(arguments)...));
+}
+
+template <typename... Arguments>
+void error(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
+  write(Level::error, fmt::format(format, std::forward<Arguments>(arguments)...));
+}
+
+}  // namespace trimtab::log

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <chrono>
+#include <string>
+
+#include "core/duration.h"
+
+namespace trimtab {
+
+using Instant = std::chrono::time_point<std::chrono::steady_clock, Duration>;
+using WallTime = std::chrono::sys_time<Duration>;
+
+/// One point in time on both clocks. Spans are measured on `steady`, so that setting the system's clock
+/// shortens no window; `wall` is for Prometheus and for people.
+struct Moment {
+  Instant steady;
+  WallTime wall;
+
+  WallTime wall_time_of(Instant instant) const { return wall + (instant - steady); }
+  Moment operator+(Duration span) const { return {steady + span, wall + span}; }
+  bool operator==(const Moment&) const = default;
+};
+
+/// `2026-01-02T03:04:05Z`
+std::string format_rfc3339(WallTime time);
+/// `03:04:05 UTC`
+std::string format_time_of_day(WallTime time);
+
+}  // namespace trimtab

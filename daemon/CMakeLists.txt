@@ -1,0 +1,8 @@
+trimtab_module(daemon
+  SOURCES cadence.cpp check_command.cpp console.cpp cycle_loop.cpp external_service.cpp live_cycle.cpp
+          manifests_command.cpp report_log.cpp run_command.cpp services.cpp
+  PUBLIC trimtab::exporter trimtab::kube trimtab::query trimtab::render)
+
+add_executable(trimtab main.cpp)
+target_link_libraries(trimtab PRIVATE trimtab::daemon CLI11::CLI11)
+set_target_properties(trimtab PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

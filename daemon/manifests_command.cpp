@@ -1,0 +1,55 @@
+#include <algorithm>
+#include <map>
+
+#include "daemon/commands.h"
+#include "daemon/console.h"
+#include "daemon/live_cycle.h"
+#include "render/hpa.h"
+
+namespace trimtab::daemon {
+namespace {
+
+using Targets = std::map<TargetId, std::shared_ptr<const rules::Rule>>;
+
+/// Prometheus is asked only if there is a fleet, whose targets nobody else knows.
+std::optional<Targets> find_targets(config::Settings settings) {
+  Targets targets;
+  for (const auto& rule : settings.rules) {
+    if (const auto& name = rule->name) {
+      targets.try_emplace({rule->name_space, *name}, rule);
+    }
+  }
+  std::erase_if(settings.rules, std::not_fn(&rules::Rule::is_fleet));
+  const LiveCycle cycle = run_live_cycle(settings);
+  std::ranges::for_each(cycle.clashes, complain);
+  std::ranges::for_each(cycle.empty_fleets, complain);
+  for (const auto& decision : cycle.snapshot->decisions) {
+    targets.try_emplace(decision->target, decision->rule);
+  }
+  return cycle.empty_fleets.empty() ? std::optional(std::move(targets)) : std::nullopt;
+}
+
+}  // namespace
+
+// Prints all or nothing: half a list, piped to `kubectl apply --prune`, would delete the other half.
+Exit hpa_manifests(const std::filesystem::path& config_path) {
+  const auto settings = load_or_complain(config_path);
+  const auto targets = settings ? find_targets(*settings) : std::nullopt;
+  if (!targets) {
+    return Exit::failure;
+  }
+  std::string documents;
+  bool complete = true;
+  for (const auto& [target, rule] : *targets) {
+    if (const auto manifest = render::hpa_manifest(target, *rule)) {
+      documents += "---\n" + *manifest;
+    } else {
+      complain(fmt::format("{}: {}", rule->origin, manifest.error().message));
+      complete = false;
+    }
+  }
+  print(complete ? documents : "");
+  return complete ? Exit::success : Exit::failure;
+}
+
+}  // namespace trimtab::daemon

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "rules/engine.h"
+
+namespace trimtab::daemon {
+
+void log_report(const rules::Report& report);
+
+}  // namespace trimtab::daemon

@@ -1,0 +1,94 @@
+#include <csignal>
+
+#include "config/load.h"
+#include "core/clock.h"
+#include "core/log.h"
+#include "core/version.h"
+#include "daemon/commands.h"
+#include "daemon/cycle_loop.h"
+#include "daemon/services.h"
+#include "net/file_watch.h"
+
+namespace trimtab::daemon {
+namespace {
+
+class Daemon {
+ public:
+  explicit Daemon(std::filesystem::path config_path)
+      : config_path_(std::move(config_path)),
+        signals_(loop_, {SIGTERM, SIGINT, SIGHUP}, [this](int signal) { on_signal(signal); }),
+        metrics_(read_clocks().wall),
+        services_(board_, metrics_),
+        cycles_(loop_, board_, metrics_),
+        files_(loop_, [this] { return config::files_stamp(config_path_); }, {}, [this] { reload(); }) {}
+
+  Exit run() {
+    if (!load()) {
+      return Exit::failure;
+    }
+    log::info("trimtab {} started with {}", version(), config_path_.string());
+    loop_.run();
+    return Exit::success;
+  }
+
+ private:
+  /// Applies the configuration whole, or not at all.
+  bool load() {
+    files_.mark_seen();
+    const config::Loaded settings = config::load(config_path_);
+    if (!settings) {
+      for (const config::Problem& problem : settings.error()) {
+        log::error("{}", problem.text());
+      }
+      return false;
+    }
+    log::configure(settings->log);
+    if (const auto started = services_.configure(*settings); !started) {
+      log::configure(log_settings_.value_or(settings->log));
+      log::error("{}", started.error().message);
+      return false;
+    }
+    log_settings_ = settings->log;
+    cycles_.configure(*settings);
+    return true;
+  }
+
+  void reload() {
+    const bool loaded = load();
+    metrics_.record_reload(loaded);
+    if (loaded) {
+      log::info("reloaded {}", config_path_.string());
+    } else {
+      log::error("{} was refused; the last good configuration stands", config_path_.string());
+    }
+  }
+
+  void on_signal(int signal) {
+    if (signal == SIGHUP) {
+      reload();
+    } else {
+      log::info("stopping on {}", signal == SIGTERM ? "SIGTERM" : "SIGINT");
+      loop_.stop();
+    }
+  }
+
+  std::filesystem::path config_path_;
+  std::optional<log::Settings> log_settings_;
+  net::EventLoop loop_;
+  net::SignalWatch signals_;
+  exporter::Board board_;
+  exporter::ProcessMetrics metrics_;
+  Services services_;
+  CycleLoop cycles_;
+  net::FileWatch files_;
+};
+
+}  // namespace
+
+Exit run(const std::filesystem::path& config_path) {
+  // A closed connection or log pipe is an error to handle, not a reason to die.
+  std::ignore = std::signal(SIGPIPE, SIG_IGN);
+  return Daemon(config_path).run();
+}
+
+}  // namespace trimtab::daemon

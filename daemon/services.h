@@ -1,0 +1,43 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "config/settings.h"
+#include "exporter/board.h"
+#include "exporter/process_metrics.h"
+#include "net/listener.h"
+
+namespace trimtab::daemon {
+
+class ExternalService;
+
+/// The daemon's two ports.
+class Services {
+ public:
+  Services(const exporter::Board& board, exporter::ProcessMetrics& metrics);
+  ~Services();
+
+  /// Restarts only a service whose settings differ. On an error nothing has changed.
+  Result<void> configure(const config::Settings& settings);
+
+ private:
+  class PlainService;
+
+  struct Port {
+    config::ListenAddress configured;
+    net::Listener listener;
+  };
+
+  static Result<net::Listener> listen(const config::ListenAddress& address,
+                                      const std::optional<Port>& present);
+
+  const exporter::Board& board_;
+  exporter::ProcessMetrics& metrics_;
+  std::optional<Port> plain_port_;
+  std::optional<Port> external_port_;
+  std::unique_ptr<PlainService> plain_;
+  std::unique_ptr<ExternalService> external_;
+};
+
+}  // namespace trimtab::daemon

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+
+#include "core/result.h"
+#include "rules/snapshot.h"
+
+namespace trimtab::exporter {
+
+/// Where the loop leaves its results for readers on other threads. Neither side waits for the other's work.
+class Board {
+ public:
+  void publish(std::shared_ptr<const rules::Snapshot> snapshot);
+  /// The loop counts as stalled if this is not called again within a few intervals.
+  void expect_cycle(Instant now, Duration interval);
+  void mark_ready() { ready_ = true; }
+
+  std::shared_ptr<const rules::Snapshot> snapshot() const;
+  /// The first cycle has ended.
+  bool ready() const { return ready_; }
+  bool stalled(Instant now) const { return now > stalls_at_.load(); }
+
+ private:
+  mutable std::mutex mutex_;
+  std::shared_ptr<const rules::Snapshot> snapshot_ = std::make_shared<rules::Snapshot>();
+  std::atomic<bool> ready_ = false;
+  std::atomic<Instant> stalls_at_ = Instant::max();
+};
+
+/// The count to act on, unless the decision has none or is too old.
+Result<Replicas> fresh_desired(const rules::Decision& decision, Instant now);
+
+}  // namespace trimtab::exporter

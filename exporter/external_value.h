@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+
+#include "exporter/board.h"
+#include "net/http_message.h"
+
+namespace trimtab::exporter {
+
+struct MetricRead {
+  std::string name_space;
+  std::string metric;
+  std::string selector;
+};
+
+/// An `ExternalMetricValueList` with exactly one item, or a `Status`. An HPA adds up whatever it is given,
+/// and holds its count on an error.
+net::Response read_metric(const MetricRead& read, const Board& board, Instant now);
+
+}  // namespace trimtab::exporter

@@ -1,0 +1,129 @@
+#include "exporter/gauges.h"
+
+#include <array>
+#include <vector>
+
+#include "exporter/exposition.h"
+#include "render/names.h"
+
+namespace trimtab::exporter {
+namespace {
+
+using rules::Decision;
+
+/// Takes the series of one family for one target.
+struct Series {
+  FamilyWriter& writer;
+  std::string_view labels;
+
+  void add(double value, std::initializer_list<LabelPair> more_labels = {}) const {
+    writer.add(labels, value, more_labels);
+  }
+};
+
+struct TargetFamily {
+  Family family;
+  void (*write)(const Decision&, const Series&);
+};
+
+template <auto Member>
+void write_count(const Decision& decision, const Series& series) {
+  if (decision.counts) {
+    series.add(std::invoke(Member, *decision.counts));
+  }
+}
+
+void write_min(const Decision& decision, const Series& series) {
+  series.add(decision.bounds.min);
+}
+
+void write_max(const Decision& decision, const Series& series) {
+  series.add(decision.bounds.max);
+}
+
+void write_breaker(const Decision& decision, const Series& series) {
+  series.add(static_cast<int>(decision.breaker));
+}
+
+void write_info(const Decision& decision, const Series& series) {
+  series.add(1, {{"action", name(decision.action())}, {"reason", name(decision.reason())}});
+}
+
+void write_values(const Decision& decision, const Series& series) {
+  for (std::size_t index = 0; index < decision.signals.size(); ++index) {
+    if (const auto& value = decision.signals[index].last_accepted) {
+      series.add(*value, {{"signal", decision.rule->signals[index].name}});
+    }
+  }
+}
+
+void write_faults(const Decision& decision, const Series& series) {
+  decision.for_each_reading([&](std::string_view source, const rules::Reading& reading) {
+    for (std::size_t kind = 0; kind < reading.faults_seen.size(); ++kind) {
+      if (const auto count = reading.faults_seen.at(kind); count > 0) {
+        series.add(count, {{"signal", source}, {"fault", breaker::fault_names.at(kind)}});
+      }
+    }
+  });
+}
+
+void write_changes(const Decision& decision, const Series& series) {
+  for (const auto direction : {rules::Direction::up, rules::Direction::down}) {
+    for (const auto cause : {rules::Cause::decision, rules::Cause::drift}) {
+      if (const auto count = decision.changes_seen[{direction, cause}]; count > 0) {
+        series.add(count, {{"direction", name(direction)}, {"cause", name(cause)}});
+      }
+    }
+  }
+}
+
+constexpr auto catalogue = std::to_array<TargetFamily>({
+    {{render::desired_metric, "gauge", "Replicas that the target should have."},
+     write_count<&rules::Counts::desired>},
+    {{"trimtab_current_replicas", "gauge", "Replicas that the target had when last read."},
+     write_count<&rules::Counts::current>},
+    {{"trimtab_desired_ratio", "gauge", "Desired over current replicas; desired when current is 0."},
+     write_count<&rules::Counts::ratio>},
+    {{"trimtab_recommended_replicas", "gauge", "Replicas that the signals last asked for."},
+     write_count<&rules::Counts::recommended>},
+    {{"trimtab_min_replicas", "gauge", "The lower bound in force."}, write_min},
+    {{"trimtab_max_replicas", "gauge", "The upper bound in force."}, write_max},
+    {{"trimtab_breaker_state", "gauge", "0 closed, 1 suspect, 2 open, 3 recovering."}, write_breaker},
+    {{"trimtab_decision_info", "gauge", "The direction of the last decision, and its reason."}, write_info},
+    {{"trimtab_signal_value", "gauge", "The last value of a signal that was accepted."}, write_values},
+    {{"trimtab_signal_faults_total", "counter", "Readings that were judged faulty."}, write_faults},
+    {{"trimtab_replica_changes_total", "counter", "Changes seen in the current replicas."}, write_changes},
+});
+
+std::string identity_labels(const Decision& decision) {
+  std::string labels;
+  labels.reserve(64);
+  append_label(labels, {render::target_label, decision.target.name});
+  append_label(labels, {render::namespace_label, decision.target.name_space});
+  for (const auto& [key, value] : decision.rule->labels) {
+    append_label(labels, {key, value});
+  }
+  return labels;
+}
+
+}  // namespace
+
+void write_gauges(const rules::Snapshot& snapshot, std::string& out) {
+  constexpr std::size_t usual_line_without_labels = 48;
+  std::vector<std::string> labels;
+  labels.reserve(snapshot.decisions.size());
+  std::size_t size = out.size();
+  for (const auto& decision : snapshot.decisions) {
+    size += catalogue.size() *
+            (usual_line_without_labels + labels.emplace_back(identity_labels(*decision)).size());
+  }
+  out.reserve(size);
+  for (const TargetFamily& entry : catalogue) {
+    FamilyWriter writer(entry.family, out);
+    for (std::size_t index = 0; index < labels.size(); ++index) {
+      entry.write(*snapshot.decisions[index], {writer, labels[index]});
+    }
+  }
+}
+
+}  // namespace trimtab::exporter

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <memory>
+#include <string>
+
+#include "breaker/fault.h"
+#include "core/time.h"
+
+namespace trimtab::exporter {
+
+/// The series that are about the daemon and not about a target. Safe on any thread.
+class ProcessMetrics {
+ public:
+  using Seconds = std::chrono::duration<double>;
+
+  struct Cycle {
+    WallTime ended;
+    Seconds duration;
+    std::size_t targets;
+    std::size_t clashes;
+  };
+
+  explicit ProcessMetrics(WallTime started);
+  ~ProcessMetrics();
+
+  void record_cycle(const Cycle& cycle);
+  /// `failure` is null for a query that was answered.
+  void record_query(Seconds latency, const breaker::Fault* failure);
+  void record_reload(bool successful);
+  void record_external_request(unsigned status);
+
+  /// In Prometheus's text format.
+  std::string serialize() const;
+
+ private:
+  struct Registry;
+  std::unique_ptr<Registry> registry_;
+};
+
+}  // namespace trimtab::exporter

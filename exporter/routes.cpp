@@ -1,0 +1,89 @@
+#include "exporter/routes.h"
+
+#include <span>
+
+#include "exporter/gauges.h"
+#include "net/url.h"
+#include "render/json.h"
+#include "render/table.h"
+
+namespace trimtab::exporter {
+namespace {
+
+constexpr std::string_view targets_path = "/api/v1/targets";
+
+net::Response error_response(unsigned status, std::string_view message) {
+  return net::json_response(status, render::error_json(message));
+}
+
+net::Response metrics_response(const Board& board, const ProcessMetrics& metrics) {
+  net::Response response{200, "text/plain; version=0.0.4; charset=utf-8", metrics.serialize()};
+  write_gauges(*board.snapshot(), response.body);
+  return response;
+}
+
+net::Response desired_response(const rules::Decision& decision, Instant now) {
+  const auto desired = fresh_desired(decision, now);
+  return desired ? net::json_response(200, fmt::format(R"({{"desired": {}}})", *desired))
+                 : error_response(503, desired.error().message);
+}
+
+/// `segments` is what follows `/api/v1/targets`.
+net::Response targets_response(std::span<const std::string> segments, const Board& board, Instant now) {
+  const bool ready = board.ready();
+  const auto snapshot = board.snapshot();
+  if (segments.empty()) {
+    return net::json_response(200, render::targets_json(*snapshot));
+  }
+  const bool desired_only = segments.size() == 3 && segments[2] == "desired";
+  if (segments.size() != 2 && !desired_only) {
+    return error_response(404, "there is no such route");
+  }
+  const TargetId target{segments[0], segments[1]};
+  const rules::Decision* decision = snapshot->find(target);
+  if (decision == nullptr) {
+    return ready ? error_response(404, "there is no target " + target.path())
+                 : error_response(503, "the first cycle has not ended");
+  }
+  return desired_only ? desired_response(*decision, now)
+                      : net::json_response(200, render::target_json(*decision));
+}
+
+}  // namespace
+
+std::optional<net::Response> probe(std::string_view path, const Board& board, Instant now) {
+  if (path == "/healthz" || path == "/livez") {
+    return board.stalled(now) ? net::text_response(503, "the loop has stalled\n")
+                              : net::text_response(200, "ok\n");
+  }
+  if (path == "/readyz") {
+    return board.ready() ? net::text_response(200, "ok\n")
+                         : net::text_response(503, "the first cycle has not ended\n");
+  }
+  return std::nullopt;
+}
+
+net::Response route(const net::Request& request, const Board& board, const ProcessMetrics& metrics,
+                    Instant now) {
+  if (!request.only_reads()) {
+    return error_response(405, "only GET and HEAD are allowed");
+  }
+  if (auto response = probe(request.path, board, now)) {
+    return std::move(*response);
+  }
+  if (request.path == "/metrics") {
+    return metrics_response(board, metrics);
+  }
+  if (request.path == "/") {
+    return net::text_response(200, render::table(*board.snapshot()));
+  }
+  if (request.path.starts_with(targets_path)) {
+    const std::string_view rest = request.path.substr(targets_path.size());
+    if (rest.empty() || rest.starts_with('/')) {
+      return targets_response(net::path_segments(rest), board, now);
+    }
+  }
+  return error_response(404, "there is no such route");
+}
+
+}  // namespace trimtab::exporter

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <unordered_map>
+
+#include "core/time.h"
+
+namespace trimtab::kube {
+
+/// Recent verdicts of the API server, by the whole text of the review.
+class AccessCache {
+ public:
+  /// Longer than an HPA's 15 s period, or no HPA would ever find its own entry.
+  static constexpr std::chrono::seconds allow_lifetime{30};
+  static constexpr std::chrono::seconds deny_lifetime{5};
+  static constexpr std::size_t most_entries = 8192;
+  static constexpr std::size_t longest_key = 8192;
+
+  std::optional<bool> find(const std::string& review, Instant now) const;
+  void store(const std::string& review, bool allowed, Instant now);
+
+ private:
+  struct Entry {
+    bool allowed;
+    Instant expires;
+  };
+
+  std::unordered_map<std::string, Entry> entries_;
+  Instant next_sweep_;
+};
+
+}  // namespace trimtab::kube

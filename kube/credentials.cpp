@@ -1,0 +1,46 @@
+#include "kube/credentials.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "core/file.h"
+#include "core/text.h"
+#include "kube/kubeconfig.h"
+
+namespace trimtab::kube {
+
+Result<Credentials> load_credentials(const config::Kubernetes& settings) {
+  if (settings.kubeconfig) {
+    return load_kubeconfig(*settings.kubeconfig);
+  }
+  const char* host = std::getenv("KUBERNETES_SERVICE_HOST");
+  const char* port = std::getenv("KUBERNETES_SERVICE_PORT");
+  if (host == nullptr || port == nullptr) {
+    return fail("not in a pod (KUBERNETES_SERVICE_HOST or _PORT is unset): set `kubernetes.kubeconfig`");
+  }
+  return load_service_account(host, port, "/var/run/secrets/kubernetes.io/serviceaccount");
+}
+
+Result<Credentials> load_service_account(const std::string& host, const std::string& port,
+                                         const std::filesystem::path& folder) {
+  auto token = read_file(folder / "token").and_then(clean_token);
+  auto authority = read_file(folder / "ca.crt");
+  if (!token || !authority) {
+    return fail("the pod's service account: {}", (token ? authority : token).error().message);
+  }
+  const bool version_6 = host.find(':') != std::string::npos;
+  return Credentials{.server = fmt::format("https://{}:{}", version_6 ? '[' + host + ']' : host, port),
+                     .tls = {.authority = std::move(*authority)},
+                     .token = std::move(*token)};
+}
+
+Result<std::string> clean_token(std::string_view token) {
+  token = trim(token);
+  if (token.empty() ||
+      !std::ranges::all_of(token, [](char letter) { return letter > ' ' && letter <= '~'; })) {
+    return fail("the token is empty, or is more than one word");
+  }
+  return std::string(token);
+}
+
+}  // namespace trimtab::kube

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "config/settings.h"
+#include "core/result.h"
+#include "net/http_client.h"
+
+namespace trimtab::kube {
+
+/// Where the API server is, and who we are to it.
+struct Credentials {
+  std::string server;
+  net::ClientTls tls;
+  /// May be empty.
+  std::string token;
+};
+
+/// Reads them afresh: from the configured kubeconfig, or else from the pod's service account. Neither
+/// `$KUBECONFIG` nor `~/.kube` is ever looked at.
+Result<Credentials> load_credentials(const config::Kubernetes& settings);
+
+Result<Credentials> load_service_account(const std::string& host, const std::string& port,
+                                         const std::filesystem::path& folder);
+
+/// Without the blanks around it, and fit to stand in a header.
+Result<std::string> clean_token(std::string_view token);
+
+}  // namespace trimtab::kube

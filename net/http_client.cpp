@@ -1,0 +1,201 @@
+#include "net/http_client.h"
+
+#include <array>
+#include <utility>
+
+#include "core/text.h"
+#include "core/version.h"
+#include "net/curl_driver.h"
+
+namespace trimtab::net {
+namespace {
+
+void set_blob(CURL* easy, CURLoption option, std::string pem) {
+  if (!pem.empty()) {
+    curl_blob blob{pem.data(), pem.size(), CURL_BLOB_COPY};
+    curl_easy_setopt(easy, option, &blob);
+  }
+}
+
+void set_tls(CURL* easy, const ClientTls& tls) {
+  if (!tls.authority.empty()) {
+    // Debian's libcurl would go on trusting its built-in folder of public authorities.
+    curl_easy_setopt(easy, CURLOPT_CAPATH, nullptr);
+    curl_easy_setopt(easy, CURLOPT_CAINFO, nullptr);
+  }
+  set_blob(easy, CURLOPT_CAINFO_BLOB, tls.authority);
+  set_blob(easy, CURLOPT_SSLCERT_BLOB, tls.certificate);
+  set_blob(easy, CURLOPT_SSLKEY_BLOB, tls.key);
+  curl_easy_setopt(easy, CURLOPT_SSL_VERIFYPEER, tls.verify_server ? 1L : 0L);
+  curl_easy_setopt(easy, CURLOPT_SSL_VERIFYHOST, tls.verify_server ? 2L : 0L);
+}
+
+void set_common_options(CURL* easy) {
+  static const std::string user_agent = fmt::format("trimtab/{}", version());
+  curl_easy_setopt(easy, CURLOPT_USERAGENT, user_agent.c_str());
+  curl_easy_setopt(easy, CURLOPT_PROTOCOLS_STR, "http,https");
+  curl_easy_setopt(easy, CURLOPT_PROXY, "");
+  curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
+  // Otherwise, giving up during a DNS lookup waits for the resolver's thread, and the loop with it.
+  curl_easy_setopt(easy, CURLOPT_QUICK_EXIT, 1L);
+  // A connection for each request: one that times out is then closed, and takes no other with it.
+  curl_easy_setopt(easy, CURLOPT_HTTP_VERSION, static_cast<long>(CURL_HTTP_VERSION_1_1));
+  curl_easy_setopt(easy, CURLOPT_TCP_KEEPALIVE, 1L);
+  curl_easy_setopt(easy, CURLOPT_TCP_KEEPIDLE, 30L);
+  curl_easy_setopt(easy, CURLOPT_TCP_KEEPINTVL, 5L);
+}
+
+}  // namespace
+
+/// Hands what libcurl has received to the requests' callbacks.
+class HttpClient::Transfers {
+ public:
+  explicit Transfers(EventLoop& loop) : driver_(loop, [this] { deliver(); }) {}
+
+  CURLM* multi() const { return driver_.multi(); }
+  void note_lines(std::weak_ptr<Pending> stream) { with_lines_.push_back(std::move(stream)); }
+
+ private:
+  void deliver();
+
+  std::vector<std::weak_ptr<Pending>> with_lines_;
+  CurlDriver driver_;
+};
+
+class HttpClient::Pending : public std::enable_shared_from_this<Pending> {
+ public:
+  Pending(Transfers& transfers, ClientRequest request, Callback on_done)
+      : transfers_(transfers), request_(std::move(request)), on_done_(std::move(on_done)) {
+    set_common_options(easy());
+    set_request();
+    curl_multi_add_handle(transfers_.multi(), easy());
+  }
+
+  ~Pending() { curl_multi_remove_handle(transfers_.multi(), easy()); }
+  Pending(const Pending&) = delete;
+  Pending& operator=(const Pending&) = delete;
+
+  static std::weak_ptr<Pending> of(CURL* easy) {
+    void* self = nullptr;
+    curl_easy_getinfo(easy, CURLINFO_PRIVATE, &self);
+    return static_cast<Pending*>(self)->weak_from_this();
+  }
+
+  /// Static, since any callback may drop the transfer.
+  static void deliver_lines(const std::weak_ptr<Pending>& weak) {
+    auto self = weak.lock();
+    const std::size_t end = self ? self->body_.rfind('\n') : std::string::npos;
+    if (end == std::string::npos) {
+      return;
+    }
+    const std::string lines = self->body_.substr(0, end);
+    self->body_.erase(0, end + 1);
+    const auto on_line = self->request_.on_line;
+    self.reset();
+    for (const std::string_view line : split(lines, '\n')) {
+      if (!weak.expired()) {
+        on_line(line);
+      }
+    }
+  }
+
+  static void finish(const std::weak_ptr<Pending>& weak, CURLcode code) {
+    if (auto self = weak.lock()) {
+      TransferResult result = self->take_result(code);
+      const Callback on_done = std::move(self->on_done_);
+      self.reset();
+      on_done(std::move(result));
+    }
+  }
+
+ private:
+  CURL* easy() const { return easy_.get(); }
+
+  void set_request() {
+    curl_easy_setopt(easy(), CURLOPT_URL, request_.url.c_str());
+    curl_easy_setopt(easy(), CURLOPT_TIMEOUT_MS, static_cast<long>(request_.timeout.count()));
+    curl_easy_setopt(easy(), CURLOPT_PRIVATE, this);
+    curl_easy_setopt(easy(), CURLOPT_WRITEFUNCTION, on_data);
+    curl_easy_setopt(easy(), CURLOPT_WRITEDATA, this);
+    curl_easy_setopt(easy(), CURLOPT_ERRORBUFFER, error_.data());
+    request_.headers.emplace_back("Expect:");
+    for (const std::string& header : request_.headers) {
+      headers_.reset(curl_slist_append(headers_.release(), header.c_str()));
+    }
+    curl_easy_setopt(easy(), CURLOPT_HTTPHEADER, headers_.get());
+    if (request_.body) {
+      curl_easy_setopt(easy(), CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request_.body->size()));
+      curl_easy_setopt(easy(), CURLOPT_POSTFIELDS, request_.body->data());
+    }
+    if (request_.tls) {
+      set_tls(easy(), *request_.tls);
+    }
+  }
+
+  static std::size_t on_data(const char* data, std::size_t /*one*/, std::size_t size,
+                             void* pointer) noexcept {
+    auto& self = *static_cast<Pending*>(pointer);
+    // libcurl's own limit works only where the length is announced.
+    if (self.body_.size() + size > self.request_.size_limit) {
+      return 0;
+    }
+    self.body_.append(data, size);
+    if (self.request_.on_line && self.status() == 200) {
+      self.transfers_.note_lines(self.weak_from_this());
+    }
+    return size;
+  }
+
+  int status() const {
+    long code = 0;
+    curl_easy_getinfo(easy(), CURLINFO_RESPONSE_CODE, &code);
+    return static_cast<int>(code);
+  }
+
+  TransferResult take_result(CURLcode code) {
+    using Kind = TransferFailure::Kind;
+    if (code == CURLE_WRITE_ERROR) {
+      return tl::unexpected(TransferFailure{
+          Kind::too_large, fmt::format("the reply is larger than {} MiB", request_.size_limit / mebibyte)});
+    }
+    if (code == CURLE_OPERATION_TIMEDOUT) {
+      return tl::unexpected(
+          TransferFailure{Kind::no_answer, "no whole answer within " + format_duration(request_.timeout)});
+    }
+    if (code != CURLE_OK) {
+      return tl::unexpected(TransferFailure{
+          Kind::no_answer, printable(error_[0] != 0 ? error_.data() : curl_easy_strerror(code))});
+    }
+    const char* content_type = nullptr;
+    curl_easy_getinfo(easy(), CURLINFO_CONTENT_TYPE, &content_type);
+    return ClientResponse{status(), content_type != nullptr ? content_type : "", std::move(body_)};
+  }
+
+  Transfers& transfers_;
+  ClientRequest request_;
+  Callback on_done_;
+  std::string body_;
+  std::array<char, CURL_ERROR_SIZE> error_{};
+  std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)> headers_{nullptr, curl_slist_free_all};
+  std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> easy_{curl_easy_init(), curl_easy_cleanup};
+};
+
+void HttpClient::Transfers::deliver() {
+  for (const auto& stream : std::exchange(with_lines_, {})) {
+    Pending::deliver_lines(stream);
+  }
+  int left = 0;
+  while (const CURLMsg* message = curl_multi_info_read(multi(), &left)) {
+    Pending::finish(Pending::of(message->easy_handle), message->data.result);
+  }
+}
+
+HttpClient::HttpClient(EventLoop& loop) : transfers_(std::make_unique<Transfers>(loop)) {}
+
+HttpClient::~HttpClient() = default;
+
+HttpClient::Transfer HttpClient::send(ClientRequest request, Callback on_done) {
+  return std::make_shared<Pending>(*transfers_, std::move(request), std::move(on_done));
+}
+
+}  // namespace trimtab::net

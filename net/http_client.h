@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/duration.h"
+#include "core/file.h"
+#include "core/result.h"
+#include "net/event_loop.h"
+
+namespace trimtab::net {
+
+/// PEM texts. An empty one is not used.
+struct ClientTls {
+  /// If set, it replaces the system's authorities.
+  std::string authority;
+  std::string certificate;
+  std::string key;
+  bool verify_server = true;
+};
+
+struct ClientRequest {
+  std::string url;
+  /// Each as `Name: value`.
+  std::vector<std::string> headers;
+  /// Makes it a POST.
+  std::optional<std::string> body;
+  Duration timeout = std::chrono::seconds(10);
+  /// Of the reply's body or, with `on_line`, of one line.
+  std::size_t size_limit = mebibyte;
+  std::shared_ptr<const ClientTls> tls;
+  /// Takes each line of a 200 reply as it arrives, instead of the body.
+  std::function<void(std::string_view)> on_line;
+};
+
+struct ClientResponse {
+  int status = 0;
+  std::string content_type;
+  std::string body;
+};
+
+struct TransferFailure {
+  enum class Kind : std::uint8_t { no_answer, too_large };
+
+  Kind kind;
+  std::string message;
+};
+
+using TransferResult = tl::expected<ClientResponse, TransferFailure>;
+
+/// HTTP on an event loop, with connections kept open. It follows no redirect and uses no proxy.
+class HttpClient {
+  class Pending;
+  class Transfers;
+
+ public:
+  /// Dropping it cancels the request: no callback runs after that. It must not outlive its client.
+  using Transfer = std::shared_ptr<Pending>;
+  using Callback = std::function<void(TransferResult)>;
+
+  explicit HttpClient(EventLoop& loop);
+  ~HttpClient();
+
+  /// `on_done` runs once, and never before this returns.
+  [[nodiscard]] Transfer send(ClientRequest request, Callback on_done);
+
+ private:
+  std::unique_ptr<Transfers> transfers_;
+};
+
+}  // namespace trimtab::net

@@ -1,0 +1,19 @@
+#include "net/http_message.h"
+
+#include <utility>
+
+namespace trimtab::net {
+
+bool Request::only_reads() const {
+  return method == "GET" || method == "HEAD";
+}
+
+Response text_response(unsigned status, std::string body) {
+  return {status, "text/plain; charset=utf-8", std::move(body)};
+}
+
+Response json_response(unsigned status, std::string body) {
+  return {status, "application/json", std::move(body) + '\n'};
+}
+
+}  // namespace trimtab::net

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "config/settings.h"
+#include "core/time.h"
+#include "net/event_loop.h"
+#include "net/http_client.h"
+#include "query/plan.h"
+#include "query/reply.h"
+#include "rules/answer.h"
+
+namespace trimtab::query {
+
+/// More than the 20 that a Prometheus evaluates at once, so that it is never Trimtab that keeps a healthy
+/// query waiting behind slow ones.
+inline constexpr std::size_t most_in_flight = 32;
+inline constexpr std::size_t largest_reply = 64 * mebibyte;
+
+/// Sends each distinct query once a cycle, and hands each rule its answers as soon as they are all in.
+class Poller {
+ public:
+  using Latency = std::chrono::duration<double>;
+
+  /// None of these may call back into the poller.
+  struct Callbacks {
+    /// `failure` is null for a query that was answered.
+    std::function<void(std::string_view promql, Latency latency, const breaker::Fault* failure)> on_query;
+    std::function<void(std::size_t rule_index, const rules::Answers& answers)> on_rule;
+    std::function<void()> on_cycle_end;
+  };
+
+  Poller(net::EventLoop& loop, Callbacks callbacks);
+
+  /// Only while idle, like `start_cycle`.
+  void configure(config::Prometheus source, rules::Rules rules);
+  /// Asks for the values at `time`. Whatever is not answered after `allowed` is a fault.
+  void start_cycle(WallTime time, Duration allowed);
+
+  bool idle() const { return !deadline_.running(); }
+
+ private:
+  struct Progress {
+    net::HttpClient::Transfer transfer;
+    std::optional<std::chrono::steady_clock::time_point> sent_at;
+    /// One for each join, once the request has ended.
+    std::vector<rules::Answer> answers;
+  };
+
+  void send_more();
+  void send(std::size_t request);
+  void finish(std::size_t request, const Reply& reply);
+  void end_cycle();
+
+  Callbacks callbacks_;
+  net::HttpClient http_;
+  net::Timer deadline_;
+  ReplyParser parser_;
+
+  config::Prometheus source_;
+  rules::Rules rules_;
+  Plan plan_;
+  /// Of each request, when it was last sent.
+  std::vector<Latency> latencies_;
+
+  WallTime time_;
+  std::vector<Progress> progress_;
+  /// The next to be sent is at the back.
+  std::vector<std::size_t> queue_;
+  /// For each rule.
+  std::vector<std::size_t> unanswered_;
+  std::size_t in_flight_ = 0;
+};
+
+}  // namespace trimtab::query

@@ -1,0 +1,166 @@
+#include "query/reply.h"
+
+#include <algorithm>
+#include <charconv>
+
+#include <simdjson.h>
+
+#include "core/text.h"
+
+namespace trimtab::query {
+namespace {
+
+using breaker::fault;
+using breaker::FaultKind;
+using Node = simdjson::simdjson_result<simdjson::dom::element>;
+
+std::string_view text_of(const Node& node) {
+  std::string_view text;
+  return node.get(text) == simdjson::SUCCESS ? text : "";
+}
+
+tl::unexpected<breaker::Fault> malformed(std::string_view what) {
+  return fault(FaultKind::query_error, fmt::format("the reply is not Prometheus's: {}", what));
+}
+
+/// What a proxy, or a Prometheus that is starting or overloaded, answers with.
+bool means_unavailable(int status) {
+  return status == 429 || (status >= 502 && status <= 504);
+}
+
+/// From `[time, "value"]`.
+breaker::Verdict read_sample(const Node& sample) {
+  std::string_view text = text_of(sample.at(1));
+  text.remove_prefix(text.starts_with('+') ? 1 : 0);
+  double value = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+  if (error != std::errc{} || end != text.end()) {
+    return malformed("a sample has no number");
+  }
+  return value;
+}
+
+std::optional<breaker::Fault> read_series(const Node& series, InstantVector& vector) {
+  const Node sample = series["value"];
+  if (sample.error() != simdjson::SUCCESS && series["histogram"].error() == simdjson::SUCCESS) {
+    return breaker::Fault{FaultKind::query_error,
+                          "the result is a native histogram; make it a number, as with histogram_count()"};
+  }
+  const breaker::Verdict value = read_sample(sample);
+  simdjson::dom::object labels;
+  if (!value || series["metric"].get(labels) != simdjson::SUCCESS) {
+    return value ? malformed("a series has no labels").value() : value.error();
+  }
+  for (const auto [name, text] : labels) {
+    vector.add_label({name, text_of(simdjson::dom::element(text))});
+  }
+  vector.end_series(*value);
+  return std::nullopt;
+}
+
+Reply read_vector(const Node& result) {
+  simdjson::dom::array all;
+  if (result.get(all) != simdjson::SUCCESS) {
+    return malformed("`result` is not an array");
+  }
+  InstantVector vector;
+  for (simdjson::dom::element series : all) {
+    if (auto failure = read_series(simdjson::dom::element(series), vector)) {
+      return tl::unexpected(std::move(*failure));
+    }
+  }
+  return vector;
+}
+
+Reply read_data(const Node& data) {
+  const std::string_view type = text_of(data["resultType"]);
+  if (type == "vector") {
+    return read_vector(data["result"]);
+  }
+  if (type == "scalar") {
+    return read_sample(data["result"]).map([](double value) {
+      InstantVector vector;
+      vector.end_series(value);
+      return vector;
+    });
+  }
+  if (type == "matrix") {
+    return fault(FaultKind::query_error,
+                 "the result is a matrix; wrap the range in a function such as rate()");
+  }
+  return type.empty() ? malformed("it has no `resultType`")
+                      : fault(FaultKind::query_error,
+                              fmt::format("the result is a {}, not a number", printable(type)));
+}
+
+std::optional<std::string> sign_of_missing_data(const Node& root) {
+  if (bool partial = false; root["isPartial"].get(partial) == simdjson::SUCCESS && partial) {
+    return "the reply is marked as partial";
+  }
+  simdjson::dom::array warnings;
+  if (root["warnings"].get(warnings) != simdjson::SUCCESS) {
+    return std::nullopt;
+  }
+  for (simdjson::dom::element warning : warnings) {
+    // These two are remarks on the expression. Any other may be about a store that did not answer.
+    const std::string_view text = text_of(simdjson::dom::element(warning));
+    if (!text.starts_with("PromQL warning:") && !text.starts_with("PromQL info:")) {
+      return "the reply has a warning: " + printable(text);
+    }
+  }
+  return std::nullopt;
+}
+
+Reply read_response(const net::ClientResponse& response, const Node& root) {
+  const FaultKind kind = means_unavailable(response.status) ? FaultKind::unreachable : FaultKind::query_error;
+  const std::string_view status = text_of(root["status"]);
+  if (status == "error") {
+    return fault(kind, printable(fmt::format("{}: {}", text_of(root["errorType"]), text_of(root["error"]))));
+  }
+  // The body is never quoted: an error page may repeat the request's credentials.
+  const std::string type =
+      response.content_type.empty() ? "no content type" : printable(response.content_type);
+  if (response.status != 200) {
+    return fault(kind, fmt::format("HTTP {} with {}", response.status, type));
+  }
+  if (root.error() != simdjson::SUCCESS) {
+    return fault(kind, fmt::format("the reply ({}) is not whole, valid JSON", type));
+  }
+  if (status != "success") {
+    return malformed("it has no `status`");
+  }
+  if (auto sign = sign_of_missing_data(root)) {
+    return fault(FaultKind::partial, std::move(*sign));
+  }
+  return read_data(root["data"]);
+}
+
+}  // namespace
+
+std::string_view InstantVector::Series::label(std::string_view name) const {
+  const auto found = std::ranges::find(labels, name, &Label::name);
+  return found == labels.end() ? "" : found->value;
+}
+
+InstantVector::Series InstantVector::operator[](std::size_t index) const {
+  const std::size_t first = index == 0 ? 0 : ends_[index - 1].labels;
+  return {std::span(labels_).subspan(first, ends_[index].labels - first), ends_[index].value};
+}
+
+struct ReplyParser::State {
+  simdjson::dom::parser json;
+};
+
+ReplyParser::ReplyParser() : state_(std::make_unique<State>()) {}
+
+ReplyParser::~ReplyParser() = default;
+
+Reply ReplyParser::parse(const net::TransferResult& transfer) {
+  if (!transfer) {
+    const bool answered = transfer.error().kind == net::TransferFailure::Kind::too_large;
+    return fault(answered ? FaultKind::query_error : FaultKind::unreachable, transfer.error().message);
+  }
+  return read_response(*transfer, state_->json.parse(transfer->body));
+}
+
+}  // namespace trimtab::query

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "breaker/fault.h"
+#include "net/http_client.h"
+
+namespace trimtab::query {
+
+struct Label {
+  std::string_view name;
+  std::string_view value;
+};
+
+/// The result of an instant query. A scalar is one series without labels.
+class InstantVector {
+ public:
+  struct Series {
+    std::span<const Label> labels;
+    double value;
+
+    /// Empty if there is none, which to Prometheus is the same thing.
+    std::string_view label(std::string_view name) const;
+  };
+
+  void add_label(Label label) { labels_.push_back(label); }
+  /// Ends a series that has the labels added since the last one.
+  void end_series(double value) { ends_.push_back({labels_.size(), value}); }
+
+  std::size_t size() const { return ends_.size(); }
+  Series operator[](std::size_t index) const;
+
+ private:
+  struct End {
+    std::size_t labels;
+    double value;
+  };
+
+  std::vector<Label> labels_;
+  std::vector<End> ends_;
+};
+
+using Reply = tl::expected<InstantVector, breaker::Fault>;
+
+/// Turns whatever came back from `/api/v1/query` into series or a named fault.
+class ReplyParser {
+ public:
+  ReplyParser();
+  ~ReplyParser();
+
+  /// The labels point into this parser, and last until the next call.
+  Reply parse(const net::TransferResult& transfer);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace trimtab::query

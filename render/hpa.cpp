@@ -1,0 +1,95 @@
+#include "render/hpa.h"
+
+#include <algorithm>
+
+#include <yaml-cpp/yaml.h>
+
+#include "core/text.h"
+#include "render/names.h"
+
+namespace trimtab::render {
+namespace {
+
+/// Long enough for `current` to catch up, should a restarted daemon start from a count that lags.
+constexpr int scale_down_cycles = 4;
+constexpr std::chrono::seconds longest_window(3600);
+
+/// A name such as `no` or `1e3` has to stay a string.
+std::string yaml_string(const std::string& text) {
+  YAML::Emitter emitter;
+  emitter << YAML::DoubleQuoted << text;
+  return emitter.c_str();
+}
+
+Result<void> check_names(const TargetId& target, const rules::Workload& workload) {
+  if (!is_dns_label(target.name_space)) {
+    return fail("{} is not a valid Kubernetes namespace", quote(target.name_space));
+  }
+  if (!is_kubernetes_label_value(target.name)) {
+    return fail("an HPA cannot select the name {}: a label value has at most 63 letters, digits, -, _ and .",
+                quote(target.name));
+  }
+  if (!is_dns_subdomain(workload.name)) {
+    return fail("{} cannot be the name of a Deployment: set `workload`", quote(workload.name));
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<std::string> hpa_manifest(const TargetId& target, const rules::Rule& rule) {
+  const rules::Workload workload =
+      rule.workload.value_or(rules::Workload{"apps/v1", "Deployment", target.name});
+  if (const auto checked = check_names(target, workload); !checked) {
+    return forward_error(checked);
+  }
+  const auto window =
+      std::min(std::chrono::ceil<std::chrono::seconds>(scale_down_cycles * rule.interval), longest_window);
+  return fmt::format(
+      R"(apiVersion: autoscaling/v2
+kind: HorizontalPodAutoscaler
+metadata:
+  name: {name}
+  namespace: {namespace}
+  labels:
+    app.kubernetes.io/managed-by: trimtab
+spec:
+  scaleTargetRef:
+    apiVersion: {api_version}
+    kind: {kind}
+    name: {workload}
+  minReplicas: {min}
+  maxReplicas: {max}
+  metrics:
+    - type: External
+      external:
+        metric:
+          name: {metric}
+          selector:
+            matchLabels:
+              {label}: {target}
+        target:
+          type: AverageValue
+          averageValue: "1"
+  behavior:
+    scaleUp:
+      stabilizationWindowSeconds: 0
+      tolerance: "0"
+      policies:
+        - {{type: Pods, value: {max}, periodSeconds: 1}}
+    scaleDown:
+      stabilizationWindowSeconds: {window}
+      tolerance: "0"
+      policies:
+        - {{type: Percent, value: 100, periodSeconds: 1}}
+)",
+      fmt::arg("name", yaml_string(is_dns_subdomain(target.name) ? target.name : workload.name)),
+      fmt::arg("namespace", yaml_string(target.name_space)),
+      fmt::arg("api_version", yaml_string(workload.api_version)),
+      fmt::arg("kind", yaml_string(workload.kind)), fmt::arg("workload", yaml_string(workload.name)),
+      fmt::arg("min", rule.bounds.min), fmt::arg("max", rule.bounds.max), fmt::arg("metric", desired_metric),
+      fmt::arg("label", target_label), fmt::arg("target", yaml_string(target.name)),
+      fmt::arg("window", window.count()));
+}
+
+}  // namespace trimtab::render

@@ -1,0 +1,183 @@
+#include "rules/engine.h"
+
+#include <algorithm>
+
+namespace trimtab::rules {
+namespace {
+
+bool same_fleet(const Rule& left, const Rule& right) {
+  return left.is_fleet() && right.is_fleet() && left.name_space == right.name_space &&
+         left.current.promql == right.current.promql && left.current.each == right.current.each;
+}
+
+bool is_news(const Decision* before, const Decision& after) {
+  if (before == nullptr || !before->counts || !after.counts) {
+    const breaker::State earlier = before == nullptr ? breaker::State::closed : before->breaker;
+    return after.breaker != earlier || after.action() != Action::no_change;
+  }
+  return after.breaker != before->breaker || after.change || after.counts->desired != before->counts->desired;
+}
+
+}  // namespace
+
+void Engine::configure(Rules rules) {
+  const std::vector<Group> old_groups = std::exchange(groups_, {});
+  for (auto& [id, slot] : slots_) {
+    slot.owner.reset();
+  }
+  has_unclaimed_ = true;
+  for (auto& rule : rules) {
+    const Group& group = groups_.emplace_back(Group{.rule = rule, .undiscovered = rule->is_fleet()});
+    if (const auto& name = group.rule->name) {
+      const auto slot = slots_.try_emplace({rule->name_space, *name}).first;
+      if (!slot->second.owner) {
+        assign(slot, groups_.size() - 1);
+      }
+    }
+  }
+  for (const Group& old_group : old_groups) {
+    if (old_group.rule->is_fleet()) {
+      carry_over(old_group);
+    }
+  }
+}
+
+// A fleet that asks for its targets in the same way has the same ones, even while Prometheus is down.
+void Engine::carry_over(const Group& old_fleet) {
+  const auto heir = std::ranges::find_if(
+      groups_, [&](const Group& group) { return same_fleet(*group.rule, *old_fleet.rule); });
+  if (heir == groups_.end()) {
+    return;
+  }
+  heir->undiscovered = old_fleet.undiscovered;
+  for (const auto member : old_fleet.members) {
+    if (!member->second.owner) {
+      assign(member, static_cast<std::size_t>(heir - groups_.begin()));
+    }
+  }
+}
+
+void Engine::assign(Slots::iterator slot, std::size_t owner) {
+  slot->second.owner = owner;
+  groups_[owner].members.push_back(slot);
+}
+
+Report Engine::decide(std::size_t rule_index, const Answers& answers, Moment now) {
+  Group& group = groups_.at(rule_index);
+  const Inputs inputs(group.rule, answers);
+  Report report;
+  // A failed query says nothing about which workloads exist.
+  if (group.rule->is_fleet() && !inputs.current->failure()) {
+    forget_missing(group, *inputs.current, now, report);
+    discover(rule_index, *inputs.current, report);
+  }
+  for (const auto member : group.members) {
+    Target& target = member->second.target;
+    Snapshot::Entry before = target.decision();
+    target.run_cycle(member->first, inputs, now);
+    if (is_news(before.get(), *target.decision())) {
+      report.changes.push_back({std::move(before), target.decision()});
+    }
+  }
+  return report;
+}
+
+void Engine::forget_missing(Group& fleet, const Answer& current, Moment now, Report& report) {
+  std::erase_if(fleet.members, [&](Slots::iterator member) {
+    Slot& slot = member->second;
+    const Snapshot::Entry& last = slot.target.decision();
+    if (!last || !current.values_for(member->first).empty()) {
+      slot.missing_for = {};
+      return false;
+    }
+    const breaker::Verdict& earlier = last->current.verdict;
+    if (!earlier && earlier.error().kind == breaker::FaultKind::empty) {
+      slot.missing_for += now.steady - last->time.steady;
+    }
+    if (slot.missing_for < fleet.rule->forget_after) {
+      return false;
+    }
+    report.retired.push_back(member->first);
+    slots_.erase(member);
+    return true;
+  });
+}
+
+void Engine::discover(std::size_t fleet, const Answer& current, Report& report) {
+  Group& group = groups_[fleet];
+  group.undiscovered = false;
+  std::erase_if(group.lost_to_other_fleets,
+                [&](const TargetId& id) { return current.values_for(id).empty(); });
+  for (const auto& [key, values] : current.groups()) {
+    const auto slot = key.name_space.empty() ? slots_.try_emplace({group.rule->name_space, key.name}).first
+                                             : slots_.try_emplace(key).first;
+    if (slot->second.owner != fleet) {
+      contest(slot, fleet, report);
+    }
+  }
+}
+
+void Engine::contest(Slots::iterator slot, std::size_t fleet, Report& report) {
+  const std::optional<std::size_t> owner = slot->second.owner;
+  if (!owner) {
+    groups_[fleet].lost_to_other_fleets.erase(slot->first);
+    assign(slot, fleet);
+    return;
+  }
+  if (!groups_[*owner].rule->is_fleet()) {
+    return;
+  }
+  const Group& winner = groups_[std::min(*owner, fleet)];
+  Group& loser = groups_[std::max(*owner, fleet)];
+  if (loser.lost_to_other_fleets.insert(slot->first).second) {
+    report.clashes.push_back({slot->first, winner.rule->origin, loser.rule->origin});
+  }
+  if (fleet < *owner) {
+    std::erase(loser.members, slot);
+    assign(slot, fleet);
+  }
+}
+
+Report Engine::end_cycle(Moment now) {
+  Report report;
+  if (!std::exchange(has_unclaimed_, false)) {
+    return report;
+  }
+  const bool may_be_claimed = std::ranges::any_of(groups_, &Group::undiscovered);
+  std::erase_if(slots_, [&](const Slots::value_type& entry) {
+    const auto& [id, slot] = entry;
+    if (slot.owner) {
+      return false;
+    }
+    const Snapshot::Entry& last = slot.target.decision();
+    if (may_be_claimed && last && last->rule->is_fleet() &&
+        now.steady - last->time.steady < last->rule->forget_after) {
+      has_unclaimed_ = true;
+      return false;
+    }
+    report.retired.push_back(id);
+    return true;
+  });
+  return report;
+}
+
+std::shared_ptr<const Snapshot> Engine::snapshot() const {
+  auto result = std::make_shared<Snapshot>();
+  result->decisions.reserve(slots_.size());
+  for (const auto& [id, slot] : slots_) {
+    if (const auto& decision = slot.target.decision()) {
+      result->decisions.push_back(decision);
+    }
+  }
+  return result;
+}
+
+std::size_t Engine::clashes() const {
+  std::size_t count = 0;
+  for (const Group& group : groups_) {
+    count += group.lost_to_other_fleets.size();
+  }
+  return count;
+}
+
+}  // namespace trimtab::rules

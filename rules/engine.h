@@ -1,0 +1,82 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "rules/answer.h"
+#include "rules/snapshot.h"
+#include "rules/target.h"
+
+namespace trimtab::rules {
+
+/// A target whose desired count, current count or breaker state is not what it was.
+struct Change {
+  /// Null for a new target.
+  Snapshot::Entry before;
+  Snapshot::Entry after;
+};
+
+/// A target that two fleets match, with the origins of their rules.
+struct Clash {
+  TargetId target;
+  std::string winner;
+  std::string loser;
+};
+
+/// What is worth telling about one call. A steady target is in none of the lists.
+struct Report {
+  std::vector<Change> changes;
+  std::vector<Clash> clashes;
+  std::vector<TargetId> retired;
+};
+
+/// Knows which targets exist and which rule governs each, and runs their cycles.
+class Engine {
+ public:
+  /// Replaces the rules. Targets keep their state under whichever new rule claims them, and keep their
+  /// last decision until that is known.
+  void configure(Rules rules);
+
+  /// Runs one cycle for the targets of one rule. Rules are independent, and may come in any order.
+  Report decide(std::size_t rule_index, const Answers& answers, Moment now);
+  /// Call when every rule has been decided: retires the targets that no rule has claimed.
+  Report end_cycle(Moment now);
+
+  std::shared_ptr<const Snapshot> snapshot() const;
+  /// How many matches of fleets are overruled by an earlier fleet.
+  std::size_t clashes() const;
+
+ private:
+  struct Slot {
+    Target target;
+    /// The index of its rule. It has none between a reload and the first rule's claim.
+    std::optional<std::size_t> owner;
+    /// For how long `current` has answered without it.
+    Duration missing_for{};
+  };
+  using Slots = std::map<TargetId, Slot>;
+
+  struct Group {
+    std::shared_ptr<const Rule> rule;
+    std::vector<Slots::iterator> members;
+    std::set<TargetId> lost_to_other_fleets;
+    /// A fleet that has yet to learn its targets.
+    bool undiscovered = false;
+  };
+
+  void assign(Slots::iterator slot, std::size_t owner);
+  void carry_over(const Group& old_fleet);
+  void discover(std::size_t fleet, const Answer& current, Report& report);
+  void contest(Slots::iterator slot, std::size_t fleet, Report& report);
+  void forget_missing(Group& fleet, const Answer& current, Moment now, Report& report);
+
+  Slots slots_;
+  std::vector<Group> groups_;
+  bool has_unclaimed_ = false;
+};
+
+}  // namespace trimtab::rules

@@ -1,0 +1,21 @@
+find_package(GTest REQUIRED)
+
+add_executable(unit_tests
+  breaker/breaker_test.cpp
+  config/load_test.cpp
+  core/core_test.cpp
+  core/selector_test.cpp
+  daemon/cadence_test.cpp
+  exporter/external_test.cpp
+  exporter/gauges_test.cpp
+  exporter/routes_test.cpp
+  kube/kube_test.cpp
+  query/query_test.cpp
+  render/words_test.cpp
+  rules/decision_test.cpp
+  rules/fleet_test.cpp
+  support/scenario.cpp)
+target_link_libraries(unit_tests PRIVATE trimtab::daemon GTest::gmock_main PkgConfig::prometheus)
+# Optimising the tests would double the time of a build, and gain nothing.
+target_compile_options(unit_tests PRIVATE -O0)
+add_test(NAME unit COMMAND unit_tests)

@@ -1,0 +1,87 @@
+#include "breaker/breaker.h"
+
+#include <cmath>
+#include <vector>
+
+#include <gtest/gtest.h>
+
+#include "breaker/screen.h"
+
+namespace trimtab::breaker {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// `x` is a faulty cycle and `.` a clean one; gives the first letter of the state after each.
+std::string states(std::string_view cycles, const Settings& settings = {}) {
+  Breaker breaker;
+  std::string result;
+  for (const char cycle : cycles) {
+    if (cycle == 'x') {
+      breaker.record_fault(settings, {});
+    } else {
+      breaker.record_clean(settings, {});
+    }
+    result += name(breaker.state()).front();
+  }
+  return result;
+}
+
+TEST(Breaker, ABlipOnlyMakesItSuspect) {
+  EXPECT_EQ(states(".x...x..."), "cssscsssc");
+}
+
+TEST(Breaker, OpensAndRecovers) {
+  EXPECT_EQ(states("xxxx...."), "ssoorrcc");
+}
+
+TEST(Breaker, FaultsNeedNotBeInARow) {
+  EXPECT_EQ(states("x..x.x"), "ssssso");
+}
+
+TEST(Breaker, AFaultWhileRecoveringReopensIt) {
+  EXPECT_EQ(states("xxx..x..."), "ssorrorrc");
+}
+
+TEST(Breaker, ThresholdsOfOne) {
+  EXPECT_EQ(states("x.x.", {.trip_after = 1, .close_after = 1}), "ococ");
+}
+
+TEST(Breaker, ReportsAnOutageOnlyIfItOpened) {
+  for (const auto& [trip_after, outage] : {std::pair(1, 40s), {2, 0s}}) {
+    const Settings settings{.trip_after = trip_after, .close_after = 1};
+    Breaker breaker;
+    breaker.record_fault(settings, Instant(10s));
+    EXPECT_EQ(breaker.record_clean(settings, Instant(50s)), outage);
+  }
+}
+
+std::string_view fault_of(const Verdict& verdict) {
+  return verdict ? "none" : name(verdict.error().kind);
+}
+
+TEST(Screen, NamesEachFault) {
+  const auto fault_in = [](const std::vector<double>& values, Screen screen = {}) {
+    return fault_of(judge(values, screen));
+  };
+  EXPECT_EQ(fault_in({0}), "none");
+  EXPECT_EQ(fault_in({1e15}), "none");
+  EXPECT_EQ(fault_in({}), "empty");
+  EXPECT_EQ(fault_in({1, 1}), "ambiguous");
+  EXPECT_EQ(fault_in({NAN}), "nan");
+  EXPECT_EQ(fault_in({-HUGE_VAL}), "infinite");
+  EXPECT_EQ(fault_in({HUGE_VAL}, {.highest = HUGE_VAL}), "infinite");
+  EXPECT_EQ(fault_in({-1e-9}), "out_of_range");
+  EXPECT_EQ(fault_in({0x1p63}), "out_of_range");
+  EXPECT_EQ(fault_in({4}, {.lowest = 5, .highest = 9}), "out_of_range");
+}
+
+TEST(Screen, ACountIsWholeAndFits) {
+  EXPECT_EQ(judge_count(0).value(), 0);
+  for (const double value : {2.5, -1.0, 0x1p31}) {
+    EXPECT_EQ(fault_of(judge_count(value)), "out_of_range") << value;
+  }
+}
+
+}  // namespace
+}  // namespace trimtab::breaker

@@ -1,0 +1,90 @@
+import os
+
+import pytest
+from rig.cluster import Cluster, missing_programs
+from rig.daemon import Daemon
+from rig.prometheus import Exporter, Prometheus
+from rig.provider import Provider
+from scripted import ScriptedPrometheus
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_makereport():
+    report = (yield).get_result()
+    if report.skipped and os.environ.get("CI") == "true":
+        report.outcome = "failed"
+        report.longrepr = f"a skip is a failure under CI=true: {report.longrepr[2]}"
+
+
+@pytest.fixture(scope="session")
+def shared_exporter():
+    exporter = Exporter()
+    yield exporter
+    exporter.server.stop()
+
+
+@pytest.fixture(scope="session")
+def prometheus(shared_exporter, tmp_path_factory):
+    server = Prometheus(tmp_path_factory.mktemp("prometheus"), {"load": shared_exporter.server.port})
+    server.wait_for("up == 1")
+    yield server
+    server.kill()
+
+
+@pytest.fixture
+def exporter(shared_exporter, prometheus):
+    """What `prometheus` scrapes. No series of an earlier test is left in it."""
+    prometheus.wait_for('absent({job="load",__name__!~"up|scrape_.*"} offset 1s)')
+    yield shared_exporter
+    shared_exporter.clear()
+
+
+@pytest.fixture
+def scripted():
+    server = ScriptedPrometheus()
+    yield server
+    server.stop()
+
+
+@pytest.fixture
+def daemon(tmp_path):
+    """Not yet started. At the end it has to stop cleanly."""
+    daemon = Daemon(tmp_path)
+    yield daemon
+    if hasattr(daemon, "process") and daemon.process.child.returncode is None:
+        daemon.process.child.terminate()
+        assert daemon.process.child.wait(timeout=30) == 0, daemon.process.log()
+
+
+@pytest.fixture(scope="session")
+def kubernetes_programs():
+    if missing := missing_programs():
+        pytest.skip(
+            f"{', '.join(missing)} not in .tools/bin: put micromamba, mamba or conda on PATH "
+            "(see https://mamba.readthedocs.io), and ./dev test will install them"
+        )
+
+
+@pytest.fixture(scope="session")
+def cluster(kubernetes_programs, tmp_path_factory):
+    cluster = Cluster(tmp_path_factory.mktemp("cluster"))
+    try:
+        cluster.start()
+        yield cluster
+    finally:
+        cluster.stop()
+
+
+@pytest.fixture
+def provider(cluster, daemon):
+    provider = Provider(cluster, daemon.folder)
+    yield provider
+    provider.unregister()
+
+
+@pytest.fixture
+def namespace(cluster, tmp_path):
+    name = tmp_path.name.replace("_", "-").lower()
+    cluster.kubectl("create", "namespace", name)
+    yield name
+    cluster.kubectl("delete", "hpa,deployment,statefulset", "--all", f"--namespace={name}", "--wait=false")

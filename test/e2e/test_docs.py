@@ -1,0 +1,168 @@
+"""Holds the README, the manual and the examples to the binary."""
+
+import re
+import shlex
+import shutil
+import time
+
+import check_includes
+import pytest
+from rig.process import ROOT
+from scripted import vector
+from settings import header, member, target, trimtab
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+EXAMPLES = sorted((ROOT / "examples").rglob("*.toml"))
+
+
+def blocks(language):
+    return [
+        block for page in PAGES for block in re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.S)
+    ]
+
+
+def section(page, heading):
+    return re.search(rf"^## {re.escape(heading)}\n(.*?)(?=^## |\Z)", (ROOT / page).read_text(), re.S | re.M)[
+        1
+    ]
+
+
+def first_column(text):
+    cells = re.findall(r"^\| (`.*?`) \|", text, re.M)
+    return [name for cell in cells for name in re.findall(r"`(.*?)`", cell)]
+
+
+def names_in(source, array):
+    return re.findall(r'"(\w+)"', re.search(rf"{array}\{{(.*?)\}}", (ROOT / source).read_text(), re.S)[1])
+
+
+def check(tmp_path, text, *flags):
+    (tmp_path / "trimtab.toml").write_text(text)
+    return trimtab("check", "--config", tmp_path / "trimtab.toml", *flags)
+
+
+def test_links_lead_somewhere():
+    for page in PAGES:
+        for path, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text()):
+            linked = page.parent / path if path else page
+            assert linked.exists(), (page, path)
+            if anchor:
+                headings = re.findall(r"^#+ (.*)", linked.read_text(), re.M)
+                assert anchor in [
+                    re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings
+                ], anchor
+    assert all(f"(docs/{page.name})" in PAGES[0].read_text() for page in PAGES[1:])
+
+
+def test_every_configuration_in_the_manual_is_valid(tmp_path):
+    assert blocks("toml")
+    for block in blocks("toml"):
+        assert check(tmp_path, block).stderr == "", block
+
+
+def test_every_command_in_the_manual_is_understood(tmp_path):
+    lines = "".join(blocks("sh")) + "\n".join(first_column((ROOT / "docs/commands.md").read_text()))
+    commands = re.findall(r"^\s*(?:build/)?trimtab ([^#|\n]*)", lines, re.M)
+    for command in commands:
+        words = [
+            re.sub(r"^(PATH|.*\.toml)$", str(tmp_path / "absent"), word) for word in shlex.split(command)
+        ]
+        assert trimtab(*words).returncode != 2, command
+    offered = re.findall(r"^  (\w+)  ", trimtab("--help").stdout, re.M)
+    assert set(offered) == {command.split()[0] for command in commands} - {"--help", "--version"}
+
+
+def test_keys_are_those_of_the_binary(tmp_path):
+    tables = {
+        "Top level": "",
+        "`[[target]]`": "[[target]]\n",
+        "`[[target.signal]]`": "[[target]]\n[[target.signal]]\n",
+        "A query": "[[target]]\n[target.current]\n",
+    }
+    documented = {"target", "signal"}
+    for heading, prefix in tables.items():
+        for key in first_column(section("docs/configuration.md", heading)):
+            assert (
+                f"`{key.split('.')[-1]}` must be" in check(tmp_path, f"{prefix}{key} = 1979-05-27").stderr
+            ), key
+            documented.update(key.split("."))
+    source = "".join(file.read_text() for file in (ROOT / "config").glob("*.cpp"))
+    getters = r"(?:text|path|integer|number|range|duration|parsed|tables?|choice<[\w:]+>)"
+    assert set(re.findall(rf'\.{getters}\(\s*"(\w+)"', source)) <= documented
+
+
+def test_faults_and_reasons_are_those_of_the_binary():
+    assert first_column(section("docs/decisions.md", "Reasons")) == names_in(
+        "rules/decision.h", "reason_names"
+    )
+    faults_and_states = first_column(section("docs/decisions.md", "The breaker"))
+    assert faults_and_states[:-4] == names_in("breaker/fault.h", "fault_names")
+
+
+def test_series_and_routes_are_those_of_the_binary(daemon, scripted):
+    scripted.replies = {"max(replicas)": vector(1), "sum(load)": vector(100)}
+    daemon.start(header(scripted.url) + target("web"))
+    daemon.wait_for_target("default/web", current=1)
+    scripted.replies = {"max(replicas)": vector(2), "sum(load)": vector("NaN")}
+    decision = daemon.wait_for_target("default/web", current=2, breaker="open")
+
+    names = first_column((ROOT / "docs/metrics.md").read_text())
+    served = re.findall(r"^# TYPE (\w+)", daemon.get("/metrics").text, re.M)
+    only_with_a_cluster = {"trimtab_external_metrics_requests_total"}
+    assert {name for name in names if name.startswith(("trimtab_", "process_"))} == set(
+        served
+    ) | only_with_a_cluster
+    listed = first_column(section("docs/metrics.md", "Routes"))
+    assert {name for name in listed if not name.startswith("/")} == set(decision)
+    for route in [name for name in listed if name.startswith("/")]:
+        assert daemon.get(route.replace("NAMESPACE/NAME", "default/web")).status == 200, route
+
+
+def test_examples_decide_on_a_real_prometheus(prometheus, exporter, tmp_path):
+    start = time.time()
+    exporter.update(
+        {
+            "kube_deployment_spec_replicas" + member("checkout"): 2,
+            "kube_deployment_spec_replicas" + member("search"): 2,
+            "http_requests_total" + member("checkout"): lambda: (time.time() - start) * 9e6,
+            "http_requests_total" + member("search"): lambda: (time.time() - start) * 9e6,
+            'kube_statefulset_replicas{namespace="jobs",statefulset="mailer"}': 1,
+            'rabbitmq_queue_messages{queue="mail"}': 2400,
+        }
+    )
+    prometheus.wait_for("rate(http_requests_total[1m] offset 1s)")
+    checkout = "shop/checkout: wanted \\d+; up from 2 to 50"
+    expected = {
+        "service.toml": [checkout],
+        "trimtab.toml": [checkout],
+        "fleet.toml": [checkout, "shop/search: wanted \\d+; up from 2 to 20"],
+        "queue-worker.toml": ["jobs/mailer: up from 1 to 5"],
+    }
+    assert {example.name for example in EXAMPLES} == set(expected)
+    for example in EXAMPLES:
+        result = check(
+            tmp_path, example.read_text().replace("http://localhost:9090", prometheus.url), "--live"
+        )
+        assert result.returncode == 0, result.stdout + result.stderr
+        assert all(re.search(line, result.stdout) for line in expected[example.name]), result.stdout
+        assert trimtab("manifests", "--config", tmp_path / "trimtab.toml", "--for", "hpa").returncode == 0
+
+
+def test_licence():
+    assert "Apache License\n                           Version 2.0" in (ROOT / "LICENSE").read_text()
+
+
+@pytest.mark.parametrize(
+    "line, complaint",
+    [
+        ('#include "net/url.h"', "may not include net/"),
+        ("#include <fstream>", "no I/O"),
+        ("steady_clock::now()", "no clock"),
+    ],
+)
+def test_layout_is_enforced(tmp_path, line, complaint):
+    for folder in ("docs", "rules"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    assert list(check_includes.violations(tmp_path)) == []
+    (tmp_path / "rules/bad.cpp").write_text(line)
+    assert complaint in next(check_includes.violations(tmp_path))

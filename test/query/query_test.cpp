@@ -1,0 +1,105 @@
+#include <cmath>
+
+#include <gmock/gmock.h>
+
+#include "query/join.h"
+#include "query/plan.h"
+#include "query/reply.h"
+#include "test/support/scenario.h"
+
+namespace trimtab::query {
+namespace {
+
+using testing::ElementsAre;
+
+std::string success(std::string_view type, std::string_view result, std::string_view more = "") {
+  return fmt::format(R"({{"status":"success","data":{{"resultType":"{}","result":{}}}{}}})", type, result,
+                     more);
+}
+
+rules::Answer answer(const std::string& body, const std::optional<rules::Join>& each = {}, int status = 200) {
+  ReplyParser parser;
+  return join_series(parser.parse(net::ClientResponse{status, "application/json", body}), each);
+}
+
+std::vector<double> values(const rules::Answer& answered, const TargetId& target = {}) {
+  const auto found = answered.values_for(target);
+  return {found.begin(), found.end()};
+}
+
+std::string_view fault_in(const std::string& body, int status = 200) {
+  const auto failure = answer(body, {}, status).failure();
+  return failure ? name(failure->kind) : "none";
+}
+
+TEST(Reply, ReadsEveryFormOfNumber) {
+  const auto read = [](std::string_view text) {
+    return values(answer(success("scalar", fmt::format(R"([1.5,"{}"])", text)))).at(0);
+  };
+  EXPECT_EQ(read("12.5"), 12.5);
+  EXPECT_EQ(read("1e+21"), 1e21);
+  EXPECT_EQ(read("5e-324"), 5e-324);
+  EXPECT_EQ(read("+Inf"), HUGE_VAL);
+  EXPECT_EQ(read("-Inf"), -HUGE_VAL);
+  EXPECT_TRUE(std::isnan(read("NaN")));
+}
+
+TEST(Reply, EveryCutOfAGoodOneIsAFault) {
+  const std::string whole = success("vector", R"([{"metric":{"a":"b"},"value":[1,"250"]}])");
+  EXPECT_THAT(values(answer(whole)), ElementsAre(250));
+  for (std::size_t length = 0; length < whole.size(); ++length) {
+    EXPECT_EQ(fault_in(whole.substr(0, length)), "query_error") << length;
+  }
+}
+
+TEST(Reply, AWrongShapeIsNeverAnEmptyResultOrAZero) {
+  for (const std::string& body :
+       {std::string("null"), std::string("[]"), std::string(R"({"status":"success"})"),
+        std::string(100000, '['), success("vector", "null"), success("vector", "[1]"),
+        success("vector", R"([{"metric":{}}])"), success("vector", R"([{"value":[1,"1"]}])"),
+        success("vector", R"([{"metric":{},"value":[1,1]}])"), success("scalar", R"([1,""])"),
+        success("scalar", R"([1,"1x"])"), success("string", R"([1,"1"])")}) {
+    EXPECT_EQ(fault_in(body), "query_error") << body.substr(0, 200);
+  }
+}
+
+TEST(Reply, TellsAnAbsentServerFromABadQuery) {
+  const std::string error = R"({"status":"error","errorType":"x","error":"y"})";
+  EXPECT_EQ(fault_in(error, 400), "query_error");
+  EXPECT_EQ(fault_in(error, 503), "unreachable");
+  EXPECT_EQ(fault_in("Service Unavailable", 503), "unreachable");
+  EXPECT_EQ(fault_in(success("vector", "[]"), 500), "query_error");
+}
+
+TEST(Reply, OnlyWarningsAboutDataMakeItPartial) {
+  EXPECT_EQ(fault_in(success("vector", "[]",
+                             R"(,"warnings":["PromQL warning: x"],"infos":["y"],"isPartial":false)")),
+            "none");
+  EXPECT_EQ(fault_in(success("vector", "[]", R"(,"warnings":["PromQL info: x","no store"])")), "partial");
+  EXPECT_EQ(fault_in(success("vector", "[]", R"(,"isPartial":true)")), "partial");
+}
+
+TEST(Join, SortsSeriesByTheirLabels) {
+  const std::string body = success("vector", R"([{"metric":{"app":"web","ns":"a"},"value":[1,"1"]},
+      {"metric":{"ns":"b","app":"web"},"value":[1,"2"]}, {"metric":{"app":"web"},"value":[1,"3"]},
+      {"metric":{},"value":[1,"4"]}])");
+  EXPECT_THAT(values(answer(body, rules::Join{"app", "ns"}), {"b", "web"}), ElementsAre(2));
+  EXPECT_EQ(answer(body, rules::Join{"app", "ns"}).groups().size(), 2);
+  EXPECT_THAT(values(answer(body, rules::Join{"app"}), {"b", "web"}), ElementsAre(1, 2, 3));
+  EXPECT_THAT(values(answer(body), {"b", "web"}), ElementsAre(1, 2, 3, 4));
+  EXPECT_EQ(answer(body, rules::Join{"typo"}).failure()->detail,
+            R"(the result has 4 series, but none with the label "typo")");
+}
+
+TEST(Plan, HasEachQueryAndEachJoinOnce) {
+  const auto settings =
+      test::parse_text("prometheus.url = 'http://x'\n" + test::web_target() + test::fleet("", "load"));
+  const Plan plan(settings.value().rules);
+  ASSERT_EQ(plan.requests.size(), 2);
+  EXPECT_EQ(plan.requests[1].joins.size(), 2);
+  EXPECT_THAT(plan.requests[1].readers, ElementsAre(0, 1));
+  EXPECT_THAT(plan.request_counts, ElementsAre(2, 1));
+}
+
+}  // namespace
+}  // namespace trimtab::query

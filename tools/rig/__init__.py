@@ -1,0 +1,1 @@
+"""Real servers on loopback, for the demo and the end-to-end tests."""

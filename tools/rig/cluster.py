@@ -1,0 +1,156 @@
+"""A real Kubernetes control plane: etcd, the API server and the controllers. It has no nodes."""
+
+import base64
+import json
+from pathlib import Path
+from typing import Any
+
+from rig import pki, web
+from rig.process import PROGRAMS, Process, free_port, output
+
+NEEDED = ("etcd", "kube-apiserver", "kube-controller-manager", "kubectl")
+
+
+def missing_programs() -> list[str]:
+    return [program for program in NEEDED if not (PROGRAMS / program).exists()]
+
+
+def encoded(file: Path) -> str:
+    return base64.b64encode(file.read_bytes()).decode()
+
+
+def flags(**values: object) -> list[str]:
+    return [f"--{name.replace('_', '-')}={value}" for name, value in values.items()]
+
+
+class Cluster:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.port = free_port()
+        self._processes: list[Process] = []
+        folder.mkdir(parents=True, exist_ok=True)
+        self.authority = pki.issue(folder / "ca", "/CN=cluster-ca")
+        self.proxy_authority = pki.issue(folder / "proxy-ca", "/CN=proxy-ca")
+        self.proxy = pki.issue(folder / "proxy", "/CN=front-proxy", self.proxy_authority)
+        self.admin = pki.issue(folder / "admin", "/O=system:masters/CN=admin", self.authority)
+        self.kubeconfig = self.write_kubeconfig(
+            folder / "admin.kubeconfig", self.certificate_user(self.admin)
+        )
+        self._admin_tls = pki.client_context(self.authority, self.admin)
+        output(["openssl", "genrsa", "-out", folder / "tokens.key", "2048"])
+
+    def start(self) -> None:
+        self.api_server = self._start_api_server(self._start_etcd())
+        self.api_server.wait_for("the API server", lambda: self.get("/readyz").status == 200, timeout=120)
+        account = "/api/v1/namespaces/default/serviceaccounts/default"
+        self._start_controllers().wait_for(
+            "the controllers", lambda: self.get(account).status == 200, timeout=120
+        )
+
+    def stop(self) -> None:
+        while self._processes:
+            self._processes.pop().kill()
+
+    def _launch(self, program: str, arguments: list[str]) -> Process:
+        self._processes.append(Process([program, *arguments], self.folder / f"{program}.log"))
+        return self._processes[-1]
+
+    def _start_etcd(self) -> str:
+        clients, peers = (f"http://127.0.0.1:{free_port()}" for _ in range(2))
+        arguments = flags(
+            data_dir="etcd",
+            listen_client_urls=clients,
+            advertise_client_urls=clients,
+            listen_peer_urls=peers,
+            initial_advertise_peer_urls=peers,
+            initial_cluster=f"default={peers}",
+        )
+        self._launch("etcd", arguments)
+        return clients
+
+    def _start_api_server(self, etcd: str) -> Process:
+        serving = pki.issue(self.folder / "api", "/CN=api", self.authority, "subjectAltName=IP:127.0.0.1")
+        arguments = flags(
+            etcd_servers=etcd,
+            bind_address="127.0.0.1",
+            advertise_address="127.0.0.1",
+            secure_port=self.port,
+            endpoint_reconciler_type="none",
+            # On loopback, so that nothing that the aggregator dials can leave the machine.
+            service_cluster_ip_range="127.88.0.0/16",
+            tls_cert_file=serving.cert,
+            tls_private_key_file=serving.key,
+            client_ca_file=self.authority.cert,
+            authorization_mode="RBAC",
+            service_account_issuer="https://localhost",
+            service_account_key_file="tokens.key",
+            service_account_signing_key_file="tokens.key",
+            proxy_client_cert_file=self.proxy.cert,
+            proxy_client_key_file=self.proxy.key,
+            requestheader_client_ca_file=self.proxy_authority.cert,
+            requestheader_allowed_names="front-proxy",
+            requestheader_username_headers="X-Remote-User",
+            requestheader_group_headers="X-Remote-Group",
+            requestheader_extra_headers_prefix="X-Remote-Extra-",
+        )
+        return self._launch("kube-apiserver", arguments)
+
+    def _start_controllers(self) -> Process:
+        identity = pki.issue(self.folder / "manager", "/CN=system:kube-controller-manager", self.authority)
+        arguments = flags(
+            kubeconfig=self.write_kubeconfig(
+                self.folder / "manager.kubeconfig", self.certificate_user(identity)
+            ),
+            secure_port=0,
+            leader_elect="false",
+            # The HPA then reads with its own rights, as in a real cluster.
+            use_service_account_credentials="true",
+            service_account_private_key_file="tokens.key",
+            root_ca_file=self.authority.cert,
+            flex_volume_plugin_dir=self.folder / "plugins",
+            kube_api_qps=500,
+            kube_api_burst=1000,
+            horizontal_pod_autoscaler_sync_period="1s",
+        )
+        return self._launch("kube-controller-manager", arguments)
+
+    @staticmethod
+    def certificate_user(identity: pki.Certificate) -> dict[str, str]:
+        return {"client-certificate-data": encoded(identity.cert), "client-key-data": encoded(identity.key)}
+
+    def write_kubeconfig(self, path: Path, user: dict[str, str]) -> Path:
+        cluster = {
+            "server": f"https://127.0.0.1:{self.port}",
+            "certificate-authority": str(self.authority.cert),
+        }
+        content = {
+            "apiVersion": "v1",
+            "kind": "Config",
+            "current-context": "local",
+            "contexts": [{"name": "local", "context": {"cluster": "local", "user": "local"}}],
+            "clusters": [{"name": "local", "cluster": cluster}],
+            "users": [{"name": "local", "user": user}],
+        }
+        path.write_text(json.dumps(content))
+        return path
+
+    def kubectl_command(self, *arguments: str | Path) -> list[str | Path]:
+        return ["kubectl", *flags(kubeconfig=self.kubeconfig, cache_dir=self.folder / "cache"), *arguments]
+
+    def kubectl(self, *arguments: str | Path, stdin: str = "") -> str:
+        return output(self.kubectl_command(*arguments), stdin)
+
+    def get(self, path: str, headers: dict[str, str] | None = None) -> web.Reply:
+        return web.get(self.port, path, self._admin_tls, headers)
+
+    def create_deployment(self, namespace: str, name: str, replicas: int) -> None:
+        """Its pods stay Pending, which an HPA with an AverageValue target does not mind."""
+        self.kubectl(
+            "create", "deployment", name, *flags(namespace=namespace, replicas=replicas, image="none")
+        )
+
+    def deployment(self, namespace: str, name: str) -> Any:
+        return self.get(f"/apis/apps/v1/namespaces/{namespace}/deployments/{name}").json()
+
+    def replicas(self, namespace: str, name: str) -> int:
+        return int(self.deployment(namespace, name)["spec"]["replicas"])

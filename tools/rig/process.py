@@ -1,0 +1,100 @@
+"""Child processes, ports and waiting."""
+
+import itertools
+import os
+import random
+import socket
+import subprocess
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+ROOT = Path(__file__).resolve().parents[2]
+PROGRAMS = ROOT / ".tools/bin"
+
+Value = TypeVar("Value")
+
+# Below the kernel's range for outgoing connections, so that a port stays free while its server restarts.
+_ports = itertools.cycle(random.sample(range(20000, 32000), 12000))
+
+
+def free_port() -> int:
+    for port in itertools.islice(_ports, 1000):
+        with socket.socket() as probe:
+            try:
+                probe.bind(("127.0.0.1", port))
+            except OSError:
+                continue
+            return port
+    raise OSError("no free port")
+
+
+def environment() -> dict[str, str]:
+    """No kubeconfig, cloud credential or proxy of the user's reaches a child."""
+    inherited = {key: os.environ[key] for key in ("ASAN_OPTIONS", "UBSAN_OPTIONS") if key in os.environ}
+    return {"PATH": f"{PROGRAMS}:{os.environ['PATH']}", "HOME": "/nonexistent", **inherited}
+
+
+def wait_for(what: str, probe: Callable[[], Value | None], timeout: float = 60) -> Value:
+    """The first true result of `probe`. A server that is not up yet counts as a false one."""
+    deadline = time.monotonic() + timeout
+    last: object = None
+    while time.monotonic() < deadline:
+        try:
+            if result := probe():
+                return result
+            last = result
+        except OSError as error:
+            last = error
+        time.sleep(0.05)
+    raise AssertionError(f"waited {timeout:.0f} s for {what}; last seen: {last!r}")
+
+
+def run(command: Sequence[str | Path], stdin: str = "") -> subprocess.CompletedProcess[str]:
+    return subprocess.run(
+        command, input=stdin, capture_output=True, text=True, env=environment(), timeout=120
+    )
+
+
+def output(command: Sequence[str | Path], stdin: str = "") -> str:
+    result = run(command, stdin)
+    if result.returncode != 0:
+        raise ChildProcessError(f"{' '.join(map(str, command))}: {result.stderr}")
+    return result.stdout
+
+
+class Process:
+    """A server with a log file. It dies with its parent, however that ends."""
+
+    def __init__(self, command: Sequence[str | Path], log_file: Path) -> None:
+        self.log_file = log_file
+        with log_file.open("ab") as log:
+            self.child = subprocess.Popen(
+                ["setpriv", "--pdeathsig", "KILL", *command],
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                cwd=log_file.parent,
+                env=environment(),
+                start_new_session=True,
+            )
+
+    def log(self) -> str:
+        return self.log_file.read_text(errors="replace")
+
+    def wait_for(self, what: str, probe: Callable[[], Value | None], timeout: float = 60) -> Value:
+        """Gives up at once if the process has ended, and shows its log either way."""
+
+        def probe_while_alive() -> Value | None:
+            assert self.child.poll() is None, f"it exited with {self.child.returncode} before {what}"
+            return probe()
+
+        try:
+            return wait_for(what, probe_while_alive, timeout)
+        except AssertionError as error:
+            raise AssertionError(f"{error}\n--- {self.log_file}\n{self.log()[-4000:]}") from None
+
+    def kill(self) -> None:
+        self.child.kill()
+        self.child.wait()

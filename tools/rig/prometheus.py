@@ -1,0 +1,78 @@
+"""A real Prometheus, and something for it to scrape."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlencode
+
+from rig import web
+from rig.process import Process, free_port
+
+Sample = float | str | None
+
+
+class Exporter:
+    """Serves the series that it is given. A value of None leaves its series out."""
+
+    def __init__(self) -> None:
+        self._series: dict[str, Sample | Callable[[], Sample]] = {}
+        exporter = self
+
+        class Scrape(web.Handler):
+            def do_GET(self) -> None:
+                self.reply(exporter.text(), "text/plain; version=0.0.4")
+
+        self.server = web.Server(Scrape)
+
+    def __setitem__(self, series: str, value: Sample | Callable[[], Sample]) -> None:
+        self.update({series: value})
+
+    def update(self, series: dict[str, Sample | Callable[[], Sample]]) -> None:
+        """All of them appear in the same scrape."""
+        self._series = self._series | series
+
+    def clear(self) -> None:
+        self._series = {}
+
+    def text(self) -> str:
+        values = {series: value() if callable(value) else value for series, value in self._series.items()}
+        return "".join(f"{series} {value}\n" for series, value in values.items() if value is not None)
+
+
+class Prometheus:
+    def __init__(self, folder: Path, jobs: dict[str, int], scrape_interval: str = "500ms") -> None:
+        """`jobs` gives the port that each job scrapes."""
+        self.folder = folder
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        scrapes = [
+            {"job_name": job, "static_configs": [{"targets": [f"127.0.0.1:{port}"]}]}
+            for job, port in jobs.items()
+        ]
+        folder.mkdir(parents=True, exist_ok=True)
+        settings = {"global": {"scrape_interval": scrape_interval}, "scrape_configs": scrapes}
+        (folder / "prometheus.yml").write_text(json.dumps(settings))
+        self.start()
+
+    def start(self) -> None:
+        self.process = Process(
+            [
+                "prometheus",
+                "--config.file=prometheus.yml",
+                "--storage.tsdb.path=data",
+                f"--web.listen-address=127.0.0.1:{self.port}",
+            ],
+            self.folder / "prometheus.log",
+        )
+        self.process.wait_for("Prometheus to be ready", lambda: web.get(self.port, "/-/ready").status == 200)
+
+    def kill(self) -> None:
+        self.process.kill()
+
+    def query(self, promql: str) -> Any:
+        return web.get(self.port, "/api/v1/query?" + urlencode({"query": promql})).json()["data"]["result"]
+
+    def wait_for(self, promql: str) -> None:
+        """Until the query has a result."""
+        self.process.wait_for(promql, lambda: self.query(promql))

@@ -1,0 +1,89 @@
+# shellcheck shell=bash disable=SC2034
+# What ./dev needs, and how it gets it. Libraries and tools are installed with apt. Servers are unpacked
+# into .tools/ instead, because installing their packages would start them as system services.
+
+build_packages=(
+  g++ cmake ninja-build ccache pkg-config
+  libboost1.81-dev libboost-json1.81-dev libcli11-dev libcurl4-openssl-dev libexpected-dev libfmt-dev
+  libsimdjson-dev libspdlog-dev libssl-dev libtomlplusplus-dev libyaml-cpp-dev prometheus-cpp-dev
+  libgtest-dev libgmock-dev
+)
+rig_packages=(python3 openssl ca-certificates)
+test_packages=(python3-pytest python3-yaml)
+lint_packages=(clang-format-19 clang-tidy-19 shellcheck black flake8 mypy)
+
+tools=$PWD/.tools
+kubernetes_version=1.34
+
+say() { echo "dev: $*" >&2; }
+
+as_root() {
+  if ((EUID == 0)); then
+    "$@"
+  elif command -v sudo >/dev/null; then
+    sudo "$@"
+  else
+    say "this needs root, and there is no sudo. As root, run: $*"
+    return 1
+  fi
+}
+
+refresh_package_lists() {
+  if [[ -z ${lists_refreshed:-} ]]; then
+    # One broken third-party source fails the update, while Debian's own lists are fine.
+    as_root apt-get update -qq || say "going on with the package lists as they are"
+    lists_refreshed=yes
+  fi
+}
+
+need_packages() {
+  if ! command -v dpkg-query >/dev/null; then
+    say "not on Debian, so nothing is installed; you need the equivalents of: $*"
+    return
+  fi
+  local package missing=()
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+  say "installing ${missing[*]}"
+  refresh_package_lists
+  # --no-remove: stop, rather than take another version of Boost away from its user.
+  as_root env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends --no-remove "${missing[@]}" >/dev/null
+}
+
+unpack_programs() { # PACKAGE PROGRAM...
+  local package=$1 program scratch
+  shift
+  [[ ! -x $tools/bin/${*: -1} ]] || return 0
+  say "unpacking $package into .tools/"
+  refresh_package_lists
+  mkdir -p "$tools/bin"
+  scratch=$(mktemp -d "$tools/unpack.XXXXXX")
+  (cd "$scratch" && apt-get download -qq -o APT::Sandbox::User="$(id -un)" "$package" && dpkg-deb -x ./*.deb .) || return 1
+  for program in "$@"; do
+    mv "$scratch/usr/bin/$program" "$tools/bin/" || return 1
+  done
+  rm -r "$scratch"
+}
+
+need_prometheus() { unpack_programs prometheus prometheus promtool; }
+
+need_kubernetes() {
+  unpack_programs etcd-server etcd || return 1
+  [[ ! -x $tools/bin/kubectl ]] || return 0
+  local installer program
+  installer=$(command -v micromamba || command -v mamba || command -v conda) || {
+    say "Kubernetes $kubernetes_version comes from conda-forge, and that takes micromamba, mamba or conda."
+    say "Put one on PATH (see https://mamba.readthedocs.io) and run this again."
+    return 1
+  }
+  say "installing Kubernetes $kubernetes_version into .tools/"
+  rm -rf "$tools/kubernetes"
+  "$installer" create --yes --quiet --prefix "$tools/kubernetes" --override-channels --channel conda-forge \
+    "kubernetes-server=$kubernetes_version" "kubernetes-client=$kubernetes_version" >/dev/null || return 1
+  for program in kube-apiserver kube-controller-manager kubectl; do
+    ln -sf "../kubernetes/bin/$program" "$tools/bin/"
+  done
+}
