@@ -42,6 +42,13 @@ std::string ListenAddress::text() const {
                                              : fmt::format("[{}]:{}", host, port);
 }
 
+bool ListenAddress::overlaps(const ListenAddress& other) const {
+  const auto covers = [](const std::string& wide, const std::string& narrow) {
+    return wide == narrow || wide == "::" || (wide == "0.0.0.0" && narrow.find(':') == std::string::npos);
+  };
+  return port != 0 && port == other.port && (covers(host, other.host) || covers(other.host, host));
+}
+
 Result<ListenAddress> parse_listen_address(std::string_view text) {
   const std::size_t colon = text.rfind(':');
   const std::string_view digits = colon == std::string_view::npos ? "" : text.substr(colon + 1);

@@ -15,6 +15,8 @@ struct ListenAddress {
   std::uint16_t port = 0;
 
   std::string text() const;
+  /// Whether listening on one keeps the other from being used.
+  bool overlaps(const ListenAddress& other) const;
   bool operator==(const ListenAddress&) const = default;
 };
 

@@ -67,8 +67,8 @@ std::optional<ExternalMetrics> read_external_metrics(Section& root, const Listen
   ExternalMetrics settings{section.parsed("listen", parse_listen_address).value_or(ListenAddress{}),
                            section.path("cert_file").value_or(""), section.path("key_file").value_or(""),
                            std::move(cluster)};
-  if (settings.listen == server && server.port != 0) {
-    section.report("listen", "`external_metrics.listen` is the same as `server.listen`");
+  if (settings.listen.overlaps(server)) {
+    section.report("listen", "`external_metrics.listen` has the same port as `server.listen`");
   }
   section.finish();
   return settings;

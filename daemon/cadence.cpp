@@ -26,6 +26,10 @@ Cadence::Cycle Cadence::begin(Moment now, Duration interval) {
     const Instant exact = last_->steady + (time.wall - last_->wall);
     const bool wall_clock_was_set = std::chrono::abs(time.steady - exact) > clock_noise;
     time.steady = std::max(last_->steady, wall_clock_was_set ? time.steady : exact);
+    // After a reload to a longer interval, the last tick can lie before what has already been read.
+    if (!wall_clock_was_set && time.wall < last_->wall) {
+      time = *last_;
+    }
   }
   last_ = time;
   // One that starts between two ticks, as the first does, must not lose its queries to the next tick.
@@ -34,7 +38,7 @@ Cadence::Cycle Cadence::begin(Moment now, Duration interval) {
 
 Duration Cadence::wait(Moment now, Duration interval) const {
   const Duration late = lateness(now, interval);
-  const bool done = last_ && last_->wall == now.wall - late;
+  const bool done = last_ && last_->wall >= now.wall - late && last_->wall <= now.wall;
   return !done && on_time(late, interval) ? Duration::zero() : interval - late;
 }
 

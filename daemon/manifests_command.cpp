@@ -38,17 +38,15 @@ Exit hpa_manifests(const std::filesystem::path& config_path) {
   if (!targets) {
     return Exit::failure;
   }
-  std::string documents;
+  render::HpaManifests manifests;
   bool complete = true;
   for (const auto& [target, rule] : *targets) {
-    if (const auto manifest = render::hpa_manifest(target, *rule)) {
-      documents += "---\n" + *manifest;
-    } else {
-      complain(fmt::format("{}: {}", rule->origin, manifest.error().message));
+    if (const auto added = manifests.add(target, *rule); !added) {
+      complain(fmt::format("{}: {}", rule->origin, added.error().message));
       complete = false;
     }
   }
-  print(complete ? documents : "");
+  print(complete ? manifests.text() : "");
   return complete ? Exit::success : Exit::failure;
 }
 

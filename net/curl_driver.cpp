@@ -47,6 +47,7 @@ CurlDriver::~CurlDriver() {
   curl_multi_cleanup(multi_);
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): out of memory, ending is better than unwinding through libcurl.
 int CurlDriver::on_socket(CURL* /*easy*/, curl_socket_t descriptor, int what, void* self,
                           void* /*data*/) noexcept {
   auto& driver = *static_cast<CurlDriver*>(self);

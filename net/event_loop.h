@@ -8,7 +8,7 @@
 #include "core/duration.h"
 
 namespace boost::asio {
-class io_context;
+class io_context;  // NOLINT(readability-identifier-naming)
 }
 
 namespace trimtab::net {

@@ -12,13 +12,11 @@
 #include "net/http_client.h"
 #include "query/plan.h"
 #include "query/reply.h"
+#include "query/send_queue.h"
 #include "rules/answer.h"
 
 namespace trimtab::query {
 
-/// More than the 20 that a Prometheus evaluates at once, so that it is never Trimtab that keeps a healthy
-/// query waiting behind slow ones.
-inline constexpr std::size_t most_in_flight = 32;
 inline constexpr std::size_t largest_reply = 64 * mebibyte;
 
 /// Sends each distinct query once a cycle, and hands each rule its answers as soon as they are all in.
@@ -51,7 +49,17 @@ class Poller {
     std::vector<rules::Answer> answers;
   };
 
+  /// How a request fared when it was last sent.
+  struct Pace {
+    bool hung = false;
+    Latency latency{};
+    std::chrono::steady_clock::time_point sent_at;
+
+    bool goes_before(const Pace& other) const;
+  };
+
   void send_more();
+  void be_patient();
   void send(std::size_t request);
   void finish(std::size_t request, const Reply& reply);
   void end_cycle();
@@ -59,21 +67,20 @@ class Poller {
   Callbacks callbacks_;
   net::HttpClient http_;
   net::Timer deadline_;
+  net::Timer patience_;
   ReplyParser parser_;
 
   config::Prometheus source_;
   rules::Rules rules_;
   Plan plan_;
-  /// Of each request, when it was last sent.
-  std::vector<Latency> latencies_;
+  std::vector<Pace> paces_;
 
   WallTime time_;
   std::vector<Progress> progress_;
-  /// The next to be sent is at the back.
-  std::vector<std::size_t> queue_;
+  SendQueue queue_;
   /// For each rule.
   std::vector<std::size_t> unanswered_;
-  std::size_t in_flight_ = 0;
+  std::size_t unfinished_ = 0;
 };
 
 }  // namespace trimtab::query

@@ -35,18 +35,13 @@ Result<void> check_names(const TargetId& target, const rules::Workload& workload
   return {};
 }
 
-}  // namespace
-
-Result<std::string> hpa_manifest(const TargetId& target, const rules::Rule& rule) {
-  const rules::Workload workload =
-      rule.workload.value_or(rules::Workload{"apps/v1", "Deployment", target.name});
-  if (const auto checked = check_names(target, workload); !checked) {
-    return forward_error(checked);
-  }
+std::string document(const std::string& name, const TargetId& target, const rules::Workload& workload,
+                     const rules::Rule& rule) {
   const auto window =
       std::min(std::chrono::ceil<std::chrono::seconds>(scale_down_cycles * rule.interval), longest_window);
   return fmt::format(
-      R"(apiVersion: autoscaling/v2
+      R"(---
+apiVersion: autoscaling/v2
 kind: HorizontalPodAutoscaler
 metadata:
   name: {name}
@@ -83,13 +78,33 @@ spec:
       policies:
         - {{type: Percent, value: 100, periodSeconds: 1}}
 )",
-      fmt::arg("name", yaml_string(is_dns_subdomain(target.name) ? target.name : workload.name)),
-      fmt::arg("namespace", yaml_string(target.name_space)),
+      fmt::arg("name", yaml_string(name)), fmt::arg("namespace", yaml_string(target.name_space)),
       fmt::arg("api_version", yaml_string(workload.api_version)),
       fmt::arg("kind", yaml_string(workload.kind)), fmt::arg("workload", yaml_string(workload.name)),
       fmt::arg("min", rule.bounds.min), fmt::arg("max", rule.bounds.max), fmt::arg("metric", desired_metric),
       fmt::arg("label", target_label), fmt::arg("target", yaml_string(target.name)),
       fmt::arg("window", window.count()));
+}
+
+}  // namespace
+
+Result<void> HpaManifests::add(const TargetId& target, const rules::Rule& rule) {
+  const rules::Workload workload =
+      rule.workload.value_or(rules::Workload{"apps/v1", "Deployment", target.name});
+  const std::string& name = is_dns_subdomain(target.name) ? target.name : workload.name;
+  return check_names(target, workload)
+      .and_then([&] {
+        return claim(fmt::format("{} {}/{}", workload.kind, target.name_space, workload.name), target);
+      })
+      .and_then([&] { return claim(fmt::format("HPA {}/{}", target.name_space, name), target); })
+      .map([&] { text_ += document(name, target, workload, rule); });
+}
+
+Result<void> HpaManifests::claim(const std::string& object, const TargetId& target) {
+  if (const auto [owner, is_new] = owners_.try_emplace(object, target); !is_new) {
+    return fail("the targets {} and {} would share the {}", owner->second.path(), target.path(), object);
+  }
+  return {};
 }
 
 }  // namespace trimtab::render

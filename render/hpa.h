@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 
 #include "core/result.h"
@@ -7,8 +8,20 @@
 
 namespace trimtab::render {
 
-/// A YAML document for a HorizontalPodAutoscaler that follows the target's desired count as closely as an
-/// HPA can. Fails for a target whose name Kubernetes would not take.
-Result<std::string> hpa_manifest(const TargetId& target, const rules::Rule& rule);
+/// YAML for HorizontalPodAutoscalers that follow their targets' desired counts as closely as an HPA can.
+class HpaManifests {
+ public:
+  /// Fails for a name that Kubernetes would not take, and for an HPA that would fight an earlier one.
+  Result<void> add(const TargetId& target, const rules::Rule& rule);
+
+  const std::string& text() const { return text_; }
+
+ private:
+  Result<void> claim(const std::string& object, const TargetId& target);
+
+  /// By the object's kind, namespace and name.
+  std::map<std::string, TargetId> owners_;
+  std::string text_;
+};
 
 }  // namespace trimtab::render

@@ -42,10 +42,14 @@ std::string leading_signal(const Decision& decision) {
   return fmt::format("{} is {}", decision.rule->signals[index].name, load_clause(decision, index));
 }
 
+std::string when(WallTime time, WallTime now) {
+  return time - now < std::chrono::hours(12) ? format_time_of_day(time) : format_rfc3339(time);
+}
+
 std::string because(const Decision& decision) {
   const rules::Step* step = decision.deciding_step();
   const Replicas held = step != nullptr ? step->replicas : 0;
-  const std::string until = step != nullptr && step->until ? format_time_of_day(*step->until) : "";
+  const std::string until = step != nullptr && step->until ? when(*step->until, decision.time.wall) : "";
   switch (decision.reason()) {
     case Reason::signal:
       return leading_signal(decision);

@@ -1,7 +1,5 @@
 #include "rules/decision.h"
 
-#include <algorithm>
-
 namespace trimtab::rules {
 
 std::string_view name(Direction direction) {
@@ -39,8 +37,11 @@ Reason Decision::reason() const {
 }
 
 const Step* Decision::deciding_step() const {
-  const auto found = std::find_if(steps.rbegin(), steps.rend(), [](const Step& step) { return step.reason; });
-  return found == steps.rend() ? nullptr : &*found;
+  const Step* last = nullptr;
+  for (const Step& step : steps) {
+    last = step.reason ? &step : last;
+  }
+  return last;
 }
 
 bool Decision::faulty() const {

@@ -10,6 +10,12 @@ bool same_fleet(const Rule& left, const Rule& right) {
          left.current.promql == right.current.promql && left.current.each == right.current.each;
 }
 
+/// A rule that has been removed may go on holding a count, but not moving it.
+std::shared_ptr<const Rule> frozen(Rule rule) {
+  rule.breaker.action = breaker::Action::freeze;
+  return std::make_shared<const Rule>(std::move(rule));
+}
+
 bool is_news(const Decision* before, const Decision& after) {
   if (before == nullptr || !before->counts || !after.counts) {
     const breaker::State earlier = before == nullptr ? breaker::State::closed : before->breaker;
@@ -20,14 +26,14 @@ bool is_news(const Decision* before, const Decision& after) {
 
 }  // namespace
 
-void Engine::configure(Rules rules) {
+void Engine::configure(const Rules& rules) {
   const std::vector<Group> old_groups = std::exchange(groups_, {});
   for (auto& [id, slot] : slots_) {
     slot.owner.reset();
   }
   has_unclaimed_ = true;
-  for (auto& rule : rules) {
-    const Group& group = groups_.emplace_back(Group{.rule = rule, .undiscovered = rule->is_fleet()});
+  for (const auto& rule : rules) {
+    const Group& group = groups_.emplace_back(Group{.rule = rule, .untried = rule->is_fleet()});
     if (const auto& name = group.rule->name) {
       const auto slot = slots_.try_emplace({rule->name_space, *name}).first;
       if (!slot->second.owner) {
@@ -49,7 +55,7 @@ void Engine::carry_over(const Group& old_fleet) {
   if (heir == groups_.end()) {
     return;
   }
-  heir->undiscovered = old_fleet.undiscovered;
+  heir->untried = old_fleet.untried;
   for (const auto member : old_fleet.members) {
     if (!member->second.owner) {
       assign(member, static_cast<std::size_t>(heir - groups_.begin()));
@@ -66,46 +72,62 @@ Report Engine::decide(std::size_t rule_index, const Answers& answers, Moment now
   Group& group = groups_.at(rule_index);
   const Inputs inputs(group.rule, answers);
   Report report;
+  if (group.rule->is_fleet()) {
+    update_doubt(group, *inputs.current);
+  }
   // A failed query says nothing about which workloads exist.
   if (group.rule->is_fleet() && !inputs.current->failure()) {
     forget_missing(group, *inputs.current, now, report);
     discover(rule_index, *inputs.current, report);
   }
   for (const auto member : group.members) {
-    Target& target = member->second.target;
-    Snapshot::Entry before = target.decision();
-    target.run_cycle(member->first, inputs, now);
-    if (is_news(before.get(), *target.decision())) {
-      report.changes.push_back({std::move(before), target.decision()});
-    }
+    run_cycle(*member, inputs, now, report);
   }
   return report;
 }
 
+void Engine::run_cycle(Slots::value_type& entry, const Inputs& inputs, Moment now, Report& report) {
+  Target& target = entry.second.target;
+  Snapshot::Entry before = target.decision();
+  target.run_cycle(entry.first, inputs, now);
+  if (is_news(before.get(), *target.decision())) {
+    report.changes.push_back({std::move(before), target.decision()});
+  }
+}
+
+void Engine::update_doubt(Group& fleet, const Answer& current) {
+  fleet.untried = fleet.untried && current.groups().empty();
+  fleet.doubt = current.failure();
+  if (!fleet.doubt && current.groups().empty() && (fleet.untried || !fleet.members.empty())) {
+    fleet.doubt = breaker::Fault{breaker::FaultKind::empty, "the result has no series"};
+  }
+}
+
+/// Call once a cycle for a target that `current` has answered without.
+bool Engine::forgotten(Slot& slot, const Rule& rule, Moment now) {
+  const Snapshot::Entry& last = slot.target.decision();
+  if (last && !last->current.verdict && last->current.verdict.error().kind == breaker::FaultKind::empty) {
+    slot.missing_for += now.steady - last->time.steady;
+  }
+  return slot.missing_for >= rule.forget_after;
+}
+
 void Engine::forget_missing(Group& fleet, const Answer& current, Moment now, Report& report) {
   std::erase_if(fleet.members, [&](Slots::iterator member) {
-    Slot& slot = member->second;
-    const Snapshot::Entry& last = slot.target.decision();
-    if (!last || !current.values_for(member->first).empty()) {
-      slot.missing_for = {};
-      return false;
+    if (!current.values_for(member->first).empty()) {
+      member->second.missing_for = {};
+    } else if (forgotten(member->second, *fleet.rule, now)) {
+      report.retired.push_back(member->first);
+      slots_.erase(member);
+      return true;
     }
-    const breaker::Verdict& earlier = last->current.verdict;
-    if (!earlier && earlier.error().kind == breaker::FaultKind::empty) {
-      slot.missing_for += now.steady - last->time.steady;
-    }
-    if (slot.missing_for < fleet.rule->forget_after) {
-      return false;
-    }
-    report.retired.push_back(member->first);
-    slots_.erase(member);
-    return true;
+    return false;
   });
 }
 
 void Engine::discover(std::size_t fleet, const Answer& current, Report& report) {
   Group& group = groups_[fleet];
-  group.undiscovered = false;
+
   std::erase_if(group.lost_to_other_fleets,
                 [&](const TargetId& id) { return current.values_for(id).empty(); });
   for (const auto& [key, values] : current.groups()) {
@@ -143,22 +165,46 @@ Report Engine::end_cycle(Moment now) {
   if (!std::exchange(has_unclaimed_, false)) {
     return report;
   }
-  const bool may_be_claimed = std::ranges::any_of(groups_, &Group::undiscovered);
-  std::erase_if(slots_, [&](const Slots::value_type& entry) {
-    const auto& [id, slot] = entry;
-    if (slot.owner) {
-      return false;
-    }
+  const auto doubter =
+      std::ranges::find_if(groups_, [](const Group& group) { return group.doubt.has_value(); });
+  std::optional<breaker::Fault> doubt = doubter == groups_.end() ? std::nullopt : doubter->doubt;
+  if (doubt) {
+    doubt->detail = fmt::format("its rule is gone, and the fleet at {} may or may not have it: {}",
+                                doubter->rule->origin, doubt->detail);
+  }
+  const auto stays = [&](Slot& slot) {
     const Snapshot::Entry& last = slot.target.decision();
-    if (may_be_claimed && last && last->rule->is_fleet() &&
-        now.steady - last->time.steady < last->rule->forget_after) {
-      has_unclaimed_ = true;
-      return false;
+    return slot.owner || (doubt && last &&
+                          (doubt->kind != breaker::FaultKind::empty || !forgotten(slot, *last->rule, now)));
+  };
+  for (auto slot = slots_.begin(); slot != slots_.end();) {
+    if (stays(slot->second)) {
+      ++slot;
+    } else {
+      report.retired.push_back(slots_.extract(slot++).key());
     }
-    report.retired.push_back(id);
-    return true;
-  });
+  }
+  if (doubt) {
+    hold_unclaimed(*doubt, now, report);
+  }
   return report;
+}
+
+void Engine::hold_unclaimed(const breaker::Fault& doubt, Moment now, Report& report) {
+  const Answer unanswered(doubt);
+  std::map<std::shared_ptr<const Rule>, std::shared_ptr<const Rule>> frozen_rules;
+  for (Slots::value_type& entry : slots_) {
+    if (entry.second.owner) {
+      continue;
+    }
+    has_unclaimed_ = true;
+    const std::shared_ptr<const Rule> old_rule = entry.second.target.decision()->rule;
+    std::shared_ptr<const Rule>& rule = frozen_rules[old_rule];
+    if (!rule) {
+      rule = frozen(*old_rule);
+    }
+    run_cycle(entry, Inputs(rule, [&](const Query&) -> const Answer& { return unanswered; }), now, report);
+  }
 }
 
 std::shared_ptr<const Snapshot> Engine::snapshot() const {

@@ -37,9 +37,9 @@ struct Report {
 /// Knows which targets exist and which rule governs each, and runs their cycles.
 class Engine {
  public:
-  /// Replaces the rules. Targets keep their state under whichever new rule claims them, and keep their
-  /// last decision until that is known.
-  void configure(Rules rules);
+  /// Replaces the rules. Targets keep their state under whichever new rule claims them, and are held while
+  /// a fleet cannot tell whether it does.
+  void configure(const Rules& rules);
 
   /// Runs one cycle for the targets of one rule. Rules are independent, and may come in any order.
   Report decide(std::size_t rule_index, const Answers& answers, Moment now);
@@ -64,15 +64,22 @@ class Engine {
     std::shared_ptr<const Rule> rule;
     std::vector<Slots::iterator> members;
     std::set<TargetId> lost_to_other_fleets;
-    /// A fleet that has yet to learn its targets.
-    bool undiscovered = false;
+    /// Why a fleet cannot yet tell which targets are its own, if it cannot.
+    std::optional<breaker::Fault> doubt;
+    /// Its `current` came with the last reload, and has never had a series.
+    bool untried = false;
   };
 
   void assign(Slots::iterator slot, std::size_t owner);
   void carry_over(const Group& old_fleet);
+  static void update_doubt(Group& fleet, const Answer& current);
   void discover(std::size_t fleet, const Answer& current, Report& report);
   void contest(Slots::iterator slot, std::size_t fleet, Report& report);
   void forget_missing(Group& fleet, const Answer& current, Moment now, Report& report);
+  void hold_unclaimed(const breaker::Fault& doubt, Moment now, Report& report);
+
+  static bool forgotten(Slot& slot, const Rule& rule, Moment now);
+  static void run_cycle(Slots::value_type& entry, const Inputs& inputs, Moment now, Report& report);
 
   Slots slots_;
   std::vector<Group> groups_;

@@ -24,9 +24,8 @@ void History::advance(const Rule& rule, Instant now) {
 
 std::optional<CountChange> History::observe(Replicas current, Instant now) {
   const Replicas before = std::exchange(current_, current);
-  if (current == standing_) {
-    applied_ = current;
-  }
+  // As much of the move has been applied as `current` has gone along with, even if it went further.
+  applied_ = std::clamp(current, std::min(applied_, standing_), std::max(applied_, standing_));
   if (current == before) {
     return std::nullopt;
   }
@@ -39,8 +38,6 @@ std::optional<CountChange> History::observe(Replicas current, Instant now) {
   if (direction == Direction::up && beyond_dead_band(current, standing_)) {
     standing_ = applied_ = current;
     scale_down_window_.record(now, current);
-  } else if (direction == Direction::up && applied_ < standing_) {
-    applied_ = standing_;
   }
   return CountChange{direction, Cause::drift};
 }

@@ -67,7 +67,7 @@ TEST(Config, NamesTheCause) {
       {"server.listen = '127.0.0.1:70000'", "not an address and port"},
       {"server.listen = 'example.com:80'", "not an IP address"},
       {"[external_metrics]", "needs [kubernetes]"},
-      {"[kubernetes]\n[external_metrics]\nlisten = '127.0.0.1:9789'", "same as `server.listen`"},
+      {"[kubernetes]\n[external_metrics]\nlisten = ':9789'", "same port as `server.listen`"},
       {"[target]\nname = 'web'", "double brackets"},
       {"[[target]]\nmax = 1", "needs a `name`, or `each`"},
       {"[[target]]\nname = 'a/b'", "no slash"},

@@ -45,5 +45,12 @@ TEST(Cadence, SettingTheWallClockDoesNotMoveSteadyTime) {
   }
 }
 
+TEST(Cadence, ALongerIntervalNeverReadsThePast) {
+  Cadence cadence;
+  cadence.begin(at(330s), interval);
+  EXPECT_EQ(cadence.begin(at(331s), 5min).time, at(330s));
+  EXPECT_EQ(cadence.wait(at(332s), 5min), 268s);
+}
+
 }  // namespace
 }  // namespace trimtab::daemon

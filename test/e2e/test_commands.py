@@ -57,7 +57,9 @@ def test_what_is_not_a_configuration(tmp_path):
 
 
 def test_run_names_what_the_external_api_lacks(write, tmp_path):
-    external = 'kubernetes = {}\nexternal_metrics = { listen = "127.0.0.1:0", cert_file = "a.crt", key_file = "a.key" }'
+    external = (
+        '[kubernetes]\n[external_metrics]\nlisten = "127.0.0.1:0"\ncert_file = "a.crt"\nkey_file = "a.key"'
+    )
     file = write(header(dead_url(), more='server.listen = "127.0.0.1:0"\n' + external))
     assert f"{tmp_path}/a.crt: No such file" in trimtab("run", "--config", file).stderr
 
@@ -98,7 +100,14 @@ def test_manifests_of_a_fleet_and_of_odd_names(write, prometheus, exporter):
 
 
 @pytest.mark.parametrize(
-    "other, cause", [(fleet(), "unreachable"), (target("x" * 64), "at most 63")], ids=["fleet", "name"]
+    "other, cause",
+    [
+        (fleet(), "unreachable"),
+        (target("x" * 64), "at most 63"),
+        (target("b", more='workload = "Deployment/web"'), "share the Deployment default/web"),
+        (target("B", more='workload = "StatefulSet/web"'), "share the HPA default/web"),
+    ],
+    ids=["fleet", "name", "workload", "hpa"],
 )
 def test_manifests_prints_all_or_nothing(write, other, cause):
     result = trimtab(

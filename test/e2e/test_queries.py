@@ -1,5 +1,6 @@
 """How queries are sent, and what becomes of bad replies."""
 
+import signal
 import threading
 import time
 from collections import Counter
@@ -67,11 +68,11 @@ def test_faults_of_a_real_prometheus(daemon, prometheus):
         "sum(": "query_error",
         '"text"': "query_error",
         "no_such_series": "empty",
-        "vector(1) or up": "ambiguous",
+        'vector(1) or label_replace(vector(2), "a", "b", "", "")': "ambiguous",
         "0/0": "nan",
         "vector(-1/0)": "infinite",
         "2^63": "out_of_range",
-        'vector(1) + on() count(up{job=~"a&b=c%2B+|load"})': None,
+        '1 + absent(up{job="a&b=c%2B+"})': None,
     }
     daemon.start(
         header(prometheus.url, "1m") + "".join(target(str(i), "5", query) for i, query in enumerate(cases))
@@ -94,13 +95,19 @@ def test_hanging_query_delays_no_other_target_and_no_reader(daemon, scripted):
     assert daemon.get("/api/v1/targets/default/slow/desired").status == 503
 
 
-def test_concurrency_is_bounded_and_hanging_queries_go_last(daemon, scripted):
-    hanging = {f"hang{index}": scripted.hang for index in range(40)}
+def test_concurrency_is_bounded_and_hanging_queries_starve_nobody(daemon, scripted):
+    hanging = {f"hang{index}": scripted.hang for index in range(300)}
     scripted.replies = {**hanging, "max(replicas)": vector(5), "good": vector(700)}
-    daemon.start(header(scripted.url, "1s") + "".join(target(name, load=name) for name in [*hanging, "good"]))
+    daemon.start(header(scripted.url, "2s") + "".join(target(name, load=name) for name in [*hanging, "good"]))
     daemon.wait_for_target("default/good", desired=7, breaker="closed")
-    hung_in_a_cycle = Counter(each["time"] for each in scripted.requests if each["query"] in hanging)
-    assert max(hung_in_a_cycle.values()) == 32
+    faults = 'trimtab_signal_faults_total{target="good",target_namespace="default",signal="load",fault="unreachable"}'
+    before = daemon.metric(faults)
+    daemon.process.child.send_signal(signal.SIGHUP)
+    daemon.wait_cycles(3)
+    assert daemon.metric(faults) == before
+    sent = [each for each in scripted.requests if each["query"] in hanging]
+    assert {each["query"] for each in sent} == set(hanging)
+    assert 256 in Counter(each["time"] for each in sent).values()
 
 
 def test_identical_queries_are_sent_once_on_kept_connections(daemon, scripted):

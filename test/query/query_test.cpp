@@ -5,6 +5,7 @@
 #include "query/join.h"
 #include "query/plan.h"
 #include "query/reply.h"
+#include "query/send_queue.h"
 #include "test/support/scenario.h"
 
 namespace trimtab::query {
@@ -99,6 +100,29 @@ TEST(Plan, HasEachQueryAndEachJoinOnce) {
   EXPECT_EQ(plan.requests[1].joins.size(), 2);
   EXPECT_THAT(plan.requests[1].readers, ElementsAre(0, 1));
   EXPECT_THAT(plan.request_counts, ElementsAre(2, 1));
+}
+
+TEST(SendQueue, MakesRoomBesideSlowRequestsUpToALimit) {
+  SendQueue queue;
+  for (std::size_t request = 0; request < 1000; ++request) {
+    queue.add(request);
+  }
+  const auto take_all = [&] {
+    std::size_t taken = 0;
+    while (queue.take()) {
+      ++taken;
+    }
+    return taken;
+  };
+  EXPECT_EQ(take_all(), 32);
+  queue.ended(5);
+  EXPECT_EQ(queue.take(), 32);
+  std::size_t in_flight = 32;
+  for (int round = 0; round < 20; ++round) {
+    queue.lose_patience();
+    in_flight += take_all();
+  }
+  EXPECT_EQ(in_flight, 256);
 }
 
 }  // namespace

@@ -229,5 +229,18 @@ TEST(Report, HasNothingOnASteadyTarget) {
   EXPECT_TRUE(scenario.report().changes.empty());
 }
 
+TEST(Standing, ACountThatWasLeftBehindNeverComesBack) {
+  for (const bool drifted_first : {false, true}) {
+    Scenario scenario = steady(40);
+    scenario.set("current", drifted_first ? 9 : 40).set("load", 1000).cycle(window_cycles);
+    EXPECT_EQ(scenario.set("current", 9).cycle(), 10);
+    scenario.fail("load").cycle(window_cycles);
+    scenario.set("load", 1000);
+    for (int cycle = 0; cycle < window_cycles; ++cycle) {
+      ASSERT_EQ(scenario.cycle(), 10);
+    }
+  }
+}
+
 }  // namespace
 }  // namespace trimtab::rules

@@ -96,5 +96,29 @@ TEST(Fleet, TakesOverANamedTargetWithItsState) {
   EXPECT_THAT(scenario.names(), IsEmpty());
 }
 
+TEST(Fleet, WhileItsNewQueryFailsItsTargetsAreHeldAndShowIt) {
+  Scenario scenario = two_apps(fleet("breaker.action = 'max'"));
+  scenario.fail("typo").configure(fleet("breaker.action = 'max'", "typo"));
+  EXPECT_EQ(scenario.cycle(2 * forget_cycles), 9);
+  EXPECT_EQ(scenario.decision().breaker, breaker::State::open);
+  EXPECT_EQ(scenario.decision().time, scenario.now());
+}
+
+TEST(Fleet, WhileItsNewQueryIsEmptyItsTargetsLastForForgetAfter) {
+  Scenario scenario = two_apps();
+  scenario.configure(fleet("", "empty"));
+  EXPECT_EQ(scenario.cycle(forget_cycles), 9);
+  scenario.cycle();
+  EXPECT_THAT(scenario.names(), IsEmpty());
+}
+
+TEST(Fleet, RemovingANamedTargetDuringAnOutageLosesNothing) {
+  Scenario scenario = two_apps(fleet() + test::web_target("each.name = 'app'"));
+  scenario.fail("current").set("load", {{"web", 100}}).configure(fleet());
+  EXPECT_EQ(scenario.cycle(3), 9);
+  EXPECT_EQ(scenario.set("current", {{"web", 9}}).cycle(), 9);
+  EXPECT_TRUE(scenario.decision().rule->is_fleet());
+}
+
 }  // namespace
 }  // namespace trimtab::rules

@@ -75,4 +75,4 @@ class Prometheus:
 
     def wait_for(self, promql: str) -> None:
         """Until the query has a result."""
-        self.process.wait_for(promql, lambda: self.query(promql))
+        self.process.wait_for(promql, lambda: bool(self.query(promql)))
