@@ -1,3 +1,3 @@
 trimtab_module(breaker
-  SOURCES breaker.cpp fault.cpp screen.cpp
+  SOURCES breaker.cpp fault.cpp jump.cpp screen.cpp
   PUBLIC trimtab::core)

@@ -9,12 +9,17 @@ std::string_view name(State state) {
   return names.at(static_cast<std::size_t>(state));
 }
 
-void Breaker::record_fault(const Settings& settings, Instant now) {
+void Breaker::record_faults(FaultSet faults, const Settings& settings, Instant now) {
   if (state_ == State::closed) {
     first_fault_ = now;
   }
   clean_in_a_row_ = 0;
-  state_ = tripped() || ++faulty_cycles_ >= settings.trip_after ? State::open : State::suspect;
+  const auto count = [&](int& cycles, FaultSet kinds) {
+    cycles += (faults & kinds).any() && cycles < settings.trip_after ? 1 : 0;
+  };
+  count(tripping_cycles_, settings.on);
+  count(blind_cycles_, ~only(FaultKind::jump));
+  state_ = tripped() || tripping_cycles_ >= settings.trip_after ? State::open : State::suspect;
 }
 
 Duration Breaker::record_clean(const Settings& settings, Instant now) {
@@ -25,7 +30,8 @@ Duration Breaker::record_clean(const Settings& settings, Instant now) {
     state_ = tripped() ? State::recovering : State::suspect;
     return {};
   }
-  const Duration outage = tripped() ? now - first_fault_ : Duration::zero();
+  const Duration outage =
+      tripped() || blind_cycles_ >= settings.trip_after ? now - first_fault_ : Duration::zero();
   *this = {};
   return outage;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -18,10 +19,22 @@ enum class FaultKind : std::uint8_t {
   nan,
   infinite,
   out_of_range,
+  stale,
+  jump,
+  guard,
 };
 
-inline constexpr std::array<std::string_view, 8> fault_names{
-    "unreachable", "query_error", "partial", "empty", "ambiguous", "nan", "infinite", "out_of_range"};
+inline constexpr std::array<std::string_view, 11> fault_names{
+    "unreachable", "query_error",  "partial", "empty", "ambiguous", "nan",
+    "infinite",    "out_of_range", "stale",   "jump",  "guard"};
+
+/// Both are indexed by `FaultKind`.
+using FaultSet = std::bitset<fault_names.size()>;
+using FaultCounts = std::array<std::uint32_t, fault_names.size()>;
+
+inline FaultSet only(FaultKind kind) {
+  return FaultSet().set(static_cast<std::size_t>(kind));
+}
 
 std::string_view name(FaultKind kind);
 

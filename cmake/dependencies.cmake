@@ -13,3 +13,10 @@ find_package(yaml-cpp REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
 pkg_check_modules(toml REQUIRED IMPORTED_TARGET tomlplusplus)
+
+# Debian's cctz has neither a CMake package nor a pkg-config file.
+find_library(cctz_library cctz REQUIRED)
+find_path(cctz_headers cctz/time_zone.h REQUIRED)
+add_library(cctz::cctz UNKNOWN IMPORTED)
+set_target_properties(cctz::cctz PROPERTIES
+  IMPORTED_LOCATION ${cctz_library} INTERFACE_INCLUDE_DIRECTORIES ${cctz_headers})

@@ -1,4 +1,5 @@
 trimtab_module(config
-  SOURCES address.cpp files.cpp load.cpp problem.cpp section.cpp target.cpp
+  SOURCES address.cpp files.cpp identity.cpp limits.cpp load.cpp problem.cpp query.cpp record.cpp section.cpp
+          shaping.cpp signal.cpp target.cpp
   PUBLIC trimtab::rules
   PRIVATE Boost::headers CURL::libcurl PkgConfig::toml)

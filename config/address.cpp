@@ -62,15 +62,15 @@ Result<ListenAddress> parse_listen_address(std::string_view text) {
   });
 }
 
-Result<std::string> parse_base_url(std::string_view text) {
-  std::string base(trim(text));
-  if (const std::string lowered = lower_case(base);
+Result<std::string> parse_url(std::string_view text) {
+  std::string written(trim(text));
+  if (const std::string lowered = lower_case(written);
       !lowered.starts_with("http://") && !lowered.starts_with("https://")) {
     return fail("the URL must start with http:// or https://");
   }
   const std::unique_ptr<CURLU, decltype(&curl_url_cleanup)> url(curl_url(), curl_url_cleanup);
-  const CURLUcode code = base.find('\0') == std::string::npos
-                             ? curl_url_set(url.get(), CURLUPART_URL, base.c_str(), 0)
+  const CURLUcode code = written.find('\0') == std::string::npos
+                             ? curl_url_set(url.get(), CURLUPART_URL, written.c_str(), 0)
                              : CURLUE_MALFORMED_INPUT;
   if (code != CURLUE_OK) {
     return fail("the URL is not valid: {}", curl_url_strerror(code));
@@ -78,11 +78,17 @@ Result<std::string> parse_base_url(std::string_view text) {
   if (has_part(url.get(), CURLUPART_USER) || has_part(url.get(), CURLUPART_PASSWORD)) {
     return fail("the URL must not hold a user name or a password");
   }
-  if (base.find_first_of("?#") != std::string::npos) {
-    return fail("the URL must end with its path, without ? or #");
-  }
-  base.erase(base.find_last_not_of('/') + 1);
-  return base;
+  return written;
+}
+
+Result<std::string> parse_base_url(std::string_view text) {
+  return parse_url(text).and_then([](std::string&& base) -> Result<std::string> {
+    if (base.find_first_of("?#") != std::string::npos) {
+      return fail("the URL must end with its path, without ? or #");
+    }
+    base.erase(base.find_last_not_of('/') + 1);
+    return std::move(base);
+  });
 }
 
 }  // namespace trimtab::config

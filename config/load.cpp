@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 
+#include "config/record.h"
 #include "config/section.h"
 #include "config/target.h"
 #include "core/text.h"
@@ -34,9 +35,9 @@ log::Settings read_log(Section section) {
   return settings;
 }
 
-Prometheus read_prometheus(Section section, Duration interval) {
+Prometheus read_prometheus(Section section, std::string_view path, Duration interval) {
   if (!section.has("url")) {
-    section.report_missing("`prometheus.url` is required");
+    section.report_missing(fmt::format("`{}.url` is required", path));
   }
   Prometheus settings{.url = section.parsed("url", parse_base_url).value_or("")};
   settings.timeout = section.duration("timeout", 1ms).value_or(std::min(settings.timeout, interval));
@@ -46,6 +47,19 @@ Prometheus read_prometheus(Section section, Duration interval) {
   }
   section.finish();
   return settings;
+}
+
+Sources read_sources(Section& root, Duration interval) {
+  Sources sources{{"", read_prometheus(root.table("prometheus"), "prometheus", interval)}};
+  Section section = root.table("source");
+  for (const std::string_view name : section.keys()) {
+    if (name.empty()) {
+      section.report(name, "a source needs a name");
+    } else if (section.has(name)) {
+      sources.emplace(name, read_prometheus(section.table(name), "source." + printable(name), interval));
+    }
+  }
+  return sources;
 }
 
 Kubernetes read_kubernetes(Section section) {
@@ -81,9 +95,10 @@ Settings read_settings(Section root) {
   Section server = root.table("server");
   settings.listen = server.parsed("listen", parse_listen_address).value_or(settings.listen);
   server.finish();
-  settings.prometheus = read_prometheus(root.table("prometheus"), settings.interval);
+  settings.sources = read_sources(root, settings.interval);
   settings.external_metrics = read_external_metrics(root, settings.listen);
-  settings.rules = read_targets(root, settings.interval);
+  const Context context{settings.sources, settings.interval};
+  settings.policy = {read_targets(root, context), read_records(root, context)};
   root.finish();
   return settings;
 }

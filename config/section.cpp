@@ -38,6 +38,12 @@ std::string describe(const toml::node& node) {
   return node.is_table() ? "a table" : "an array";
 }
 
+std::string list(std::span<const std::string_view> names) {
+  std::vector<std::string> quoted;
+  std::ranges::transform(names, std::back_inserter(quoted), quote);
+  return join(quoted, ", ");
+}
+
 }  // namespace
 
 Place place_of(const toml::source_region& region) {
@@ -126,6 +132,14 @@ std::vector<std::string_view> Section::keys() const {
   return all;
 }
 
+bool Section::flag(std::string_view key) {
+  const toml::node* node = find(key);
+  if (node != nullptr && !node->is_boolean()) {
+    reject(*node, key, "true or false");
+  }
+  return node != nullptr && node->is_boolean();
+}
+
 std::optional<std::string> Section::text(std::string_view key) {
   const toml::node* node = find(key);
   if (node == nullptr) {
@@ -173,6 +187,15 @@ std::optional<double> Section::number(std::string_view key) {
   return value;
 }
 
+std::optional<double> Section::number_above(std::string_view key, double limit) {
+  const auto value = number(key);
+  if (value && *value <= limit) {
+    report(key, fmt::format("`{}` must be above {}", key, format_number(limit)));
+    return std::nullopt;
+  }
+  return value;
+}
+
 std::optional<std::pair<double, double>> Section::range(std::string_view key) {
   const toml::node* node = find(key);
   if (node == nullptr) {
@@ -214,9 +237,29 @@ std::optional<std::size_t> Section::choice_index(std::string_view key,
   if (found != names.end()) {
     return static_cast<std::size_t>(found - names.begin());
   }
-  std::vector<std::string> quoted;
-  std::ranges::transform(names, std::back_inserter(quoted), quote);
-  return reject(*node, key, "one of " + join(quoted, ", "));
+  return reject(*node, key, "one of " + list(names));
+}
+
+std::optional<std::vector<std::size_t>> Section::choices(std::string_view key,
+                                                         std::span<const std::string_view> names) {
+  const toml::node* node = find(key);
+  if (node == nullptr) {
+    return std::nullopt;
+  }
+  const std::string wanted = "an array of some of " + list(names);
+  if (!node->is_array()) {
+    return reject(*node, key, wanted);
+  }
+  std::vector<std::size_t> indices;
+  for (const toml::node& element : *node->as_array()) {
+    const auto found =
+        std::ranges::find(names, lower_case(element.value_exact<std::string_view>().value_or("")));
+    if (found == names.end()) {
+      return reject(element, key, wanted);
+    }
+    indices.push_back(static_cast<std::size_t>(found - names.begin()));
+  }
+  return indices;
 }
 
 Section Section::table(std::string_view key) {
@@ -269,6 +312,12 @@ void Section::report_missing(std::string message) {
 void Section::report(std::string_view key, std::string message) {
   const toml::node* node = find(key);
   problems_->insert({node != nullptr ? place_of(node->source()) : place_, std::move(message)});
+}
+
+void Section::report_unused(std::string_view key, std::string_view needs) {
+  if (has_own(key) && !partial_) {
+    report(key, fmt::format("`{}` needs {}", key, needs));
+  }
 }
 
 void Section::finish() {

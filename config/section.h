@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <initializer_list>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -41,12 +42,15 @@ class Section {
   bool is_unset(std::string_view key) const;
   std::vector<std::string_view> keys() const;
 
+  bool flag(std::string_view key);
   std::optional<std::string> text(std::string_view key);
   /// Relative to the file that holds it.
   std::optional<std::filesystem::path> path(std::string_view key);
   std::optional<int> integer(std::string_view key, int lowest, int highest);
   /// A finite one.
   std::optional<double> number(std::string_view key);
+  /// A finite one that is above `limit`.
+  std::optional<double> number_above(std::string_view key, double limit);
   std::optional<std::pair<double, double>> range(std::string_view key);
   std::optional<Duration> duration(std::string_view key, Duration shortest = {},
                                    Duration longest = Duration::max());
@@ -72,6 +76,10 @@ class Section {
     return std::move(*value);
   }
 
+  /// An array of some of `names`, in any letter case. Gives their indices.
+  std::optional<std::vector<std::size_t>> choices(std::string_view key,
+                                                  std::span<const std::string_view> names);
+
   /// Empty if the key is absent.
   Section table(std::string_view key);
   /// An array of tables. Those of several files add up.
@@ -82,6 +90,9 @@ class Section {
   void report_missing(std::string message);
   /// At the key's value, or at the table if it has none.
   void report(std::string_view key, std::string message);
+  /// Reports a key that would have no effect, as "`key` needs ...", unless it is a default for other targets
+  /// too.
+  void report_unused(std::string_view key, std::string_view needs);
   /// Reports the keys that nobody asked for.
   void finish();
 

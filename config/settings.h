@@ -1,13 +1,14 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 
 #include "config/address.h"
 #include "core/duration.h"
 #include "core/log.h"
-#include "rules/rule.h"
+#include "rules/policy.h"
 
 namespace trimtab::config {
 
@@ -16,6 +17,9 @@ struct Prometheus {
   std::string url;
   Duration timeout = std::chrono::seconds(10);
 };
+
+/// By name. `[prometheus]` has the empty one.
+using Sources = std::map<std::string, Prometheus, std::less<>>;
 
 struct Kubernetes {
   /// Without one, the pod's service account is used.
@@ -39,9 +43,9 @@ struct Settings {
   Duration interval = std::chrono::seconds(15);
   log::Settings log;
   ListenAddress listen{"127.0.0.1", 9789};
-  Prometheus prometheus;
+  Sources sources;
   std::optional<ExternalMetrics> external_metrics;
-  rules::Rules rules;
+  rules::Policy policy;
 };
 
 }  // namespace trimtab::config

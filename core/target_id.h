@@ -1,12 +1,9 @@
 #pragma once
 
 #include <compare>
-#include <cstdint>
 #include <string>
 
 namespace trimtab {
-
-using Replicas = std::int32_t;
 
 struct TargetId {
   std::string name_space;

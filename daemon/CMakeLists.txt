@@ -1,6 +1,7 @@
 trimtab_module(daemon
-  SOURCES cadence.cpp check_command.cpp console.cpp cycle_loop.cpp external_service.cpp live_cycle.cpp
-          manifests_command.cpp report_log.cpp run_command.cpp services.cpp
+  SOURCES cadence.cpp check_command.cpp console.cpp cycle_loop.cpp evaluator.cpp external_service.cpp
+          inquiry_commands.cpp live_cycle.cpp manifests_command.cpp report_log.cpp run_command.cpp services.cpp
+          webhooks.cpp
   PUBLIC trimtab::exporter trimtab::kube trimtab::query trimtab::render)
 
 add_executable(trimtab main.cpp)

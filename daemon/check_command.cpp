@@ -5,32 +5,52 @@
 #include "daemon/console.h"
 #include "daemon/live_cycle.h"
 #include "query/plan.h"
-#include "render/words.h"
+#include "render/explanation.h"
 
 namespace trimtab::daemon {
 namespace {
 
 std::string summary(const config::Settings& settings) {
-  const auto fleets = static_cast<std::size_t>(std::ranges::count_if(settings.rules, &rules::Rule::is_fleet));
-  return fmt::format("{} and {}, on {} every {}", count_of(settings.rules.size() - fleets, "named target"),
-                     count_of(fleets, "fleet"),
-                     count_of(query::Plan(settings.rules).requests.size(), "request"),
+  const rules::Policy& policy = settings.policy;
+  const auto fleets = static_cast<std::size_t>(std::ranges::count_if(policy.rules, &rules::Rule::is_fleet));
+  return fmt::format("{}{} and {}, on {} every {}",
+                     policy.records.empty() ? "" : count_of(policy.records.size(), "record") + ", ",
+                     count_of(policy.rules.size() - fleets, "named target"), count_of(fleets, "fleet"),
+                     count_of(query::Plan(policy).requests.size(), "request"),
                      format_duration(settings.interval));
+}
+
+bool has_fault(const rules::Decision& decision) {
+  bool found = false;
+  decision.for_each_reading([&](const rules::Reading& reading) { found = found || reading.is_fault(); });
+  return found;
+}
+
+bool has_fault(const rules::Recording& recording) {
+  return recording.series.empty() ||
+         std::ranges::any_of(recording.series, [](const auto& series) { return series.fault.has_value(); });
+}
+
+/// Returns whether all are sound.
+bool show(const auto& entries, std::string_view noun) {
+  std::size_t faulty = 0;
+  for (const auto& entry : entries) {
+    print("\n" + render::explanation(*entry));
+    faulty += has_fault(*entry) ? 1 : 0;
+  }
+  if (faulty > 0) {
+    complain(count_of(faulty, noun) + " with a faulty reading");
+  }
+  return faulty == 0;
 }
 
 Exit check_live(const config::Settings& settings) {
   const LiveCycle cycle = run_live_cycle(settings);
-  for (const auto& decision : cycle.snapshot->decisions) {
-    print("\n" + render::explanation(*decision));
-  }
+  const bool targets_sound = show(cycle.snapshot->decisions, "target");
+  const bool records_sound = show(cycle.snapshot->recordings, "record");
   std::ranges::for_each(cycle.clashes, complain);
   std::ranges::for_each(cycle.empty_fleets, complain);
-  const auto faulty =
-      static_cast<std::size_t>(std::ranges::count_if(cycle.snapshot->decisions, &rules::Decision::faulty));
-  if (faulty > 0) {
-    complain(count_of(faulty, "target") + " with a faulty reading");
-  }
-  return faulty == 0 && cycle.empty_fleets.empty() ? Exit::success : Exit::failure;
+  return targets_sound && records_sound && cycle.empty_fleets.empty() ? Exit::success : Exit::failure;
 }
 
 }  // namespace

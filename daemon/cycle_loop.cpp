@@ -15,23 +15,25 @@ constexpr Duration publication_delay(20);
 CycleLoop::CycleLoop(net::EventLoop& loop, exporter::Board& board, exporter::ProcessMetrics& metrics)
     : board_(board),
       metrics_(metrics),
-      poller_(loop, {.on_query = std::bind_front(&CycleLoop::on_query, this),
-                     .on_rule = std::bind_front(&CycleLoop::on_rule, this),
-                     .on_cycle_end = std::bind_front(&CycleLoop::on_cycle_end, this)}),
+      evaluator_(loop, engine_, Evaluator::Start::warm,
+                 {.on_query = std::bind_front(&CycleLoop::on_query, this),
+                  .on_job = [this](std::size_t, const rules::Answers&,
+                                   const rules::Report& report) { on_job(report); },
+                  .on_end = std::bind_front(&CycleLoop::on_cycle_end, this)}),
+      webhooks_(loop, metrics, std::bind_front(&rules::Engine::advise, &engine_)),
       next_cycle_(loop),
       next_publication_(loop) {}
 
 void CycleLoop::configure(const config::Settings& settings) {
   // A cycle under way ends first. Were it abandoned, a run of reloads could keep a target with a slow
   // query from ever being decided.
-  if (!poller_.idle()) {
+  if (!evaluator_.idle()) {
     waiting_ = settings;
     return;
   }
   waiting_.reset();
   interval_ = settings.interval;
-  engine_.configure(settings.rules);
-  poller_.configure(settings.prometheus, settings.rules);
+  evaluator_.configure(settings);
   board_.expect_cycle(steady_now(), interval_);
   next_cycle_.cancel();
   start_cycle();
@@ -41,19 +43,21 @@ void CycleLoop::start_cycle() {
   const auto [time, allowed] = cadence_.begin(read_clocks(), interval_);
   time_ = time;
   started_ = std::chrono::steady_clock::now();
-  poller_.start_cycle(time.wall, allowed);
+  evaluator_.start_cycle(time, allowed);
 }
 
-void CycleLoop::on_query(std::string_view promql, query::Poller::Latency latency,
-                         const breaker::Fault* failure) {
+void CycleLoop::on_query(std::string_view promql, query::Latency latency, const breaker::Fault* failure) {
   metrics_.record_query(latency, failure);
   if (failure != nullptr) {
     log::debug("query failed ({}: {}): {}", name(failure->kind), failure->detail, promql);
   }
 }
 
-void CycleLoop::on_rule(std::size_t rule_index, const rules::Answers& answers) {
-  log_report(engine_.decide(rule_index, answers, time_));
+void CycleLoop::on_job(const rules::Report& report) {
+  log_report(report);
+  for (const rules::WebhookEvent& event : report.webhooks) {
+    webhooks_.tell(event);
+  }
   if (!next_publication_.running()) {
     next_publication_.start(publication_delay, [this] { board_.publish(engine_.snapshot()); });
   }

@@ -5,15 +5,16 @@
 
 #include "config/settings.h"
 #include "daemon/cadence.h"
+#include "daemon/evaluator.h"
+#include "daemon/webhooks.h"
 #include "exporter/board.h"
 #include "exporter/process_metrics.h"
 #include "net/event_loop.h"
-#include "query/poller.h"
 #include "rules/engine.h"
 
 namespace trimtab::daemon {
 
-/// Every interval: has the queries sent, hands their answers to the engine, and publishes what it decides.
+/// Runs a cycle every interval, and passes on what it decides.
 class CycleLoop {
  public:
   CycleLoop(net::EventLoop& loop, exporter::Board& board, exporter::ProcessMetrics& metrics);
@@ -23,14 +24,15 @@ class CycleLoop {
 
  private:
   void start_cycle();
-  void on_query(std::string_view promql, query::Poller::Latency latency, const breaker::Fault* failure);
-  void on_rule(std::size_t rule_index, const rules::Answers& answers);
+  void on_query(std::string_view promql, query::Latency latency, const breaker::Fault* failure);
+  void on_job(const rules::Report& report);
   void on_cycle_end();
 
   exporter::Board& board_;
   exporter::ProcessMetrics& metrics_;
   rules::Engine engine_;
-  query::Poller poller_;
+  Evaluator evaluator_;
+  Webhooks webhooks_;
   Cadence cadence_;
   net::Timer next_cycle_;
   net::Timer next_publication_;

@@ -17,7 +17,7 @@ struct LiveCycle {
   std::vector<std::string> clashes;
 };
 
-/// Runs the first cycle that a daemon would run now, and nothing else of it.
-LiveCycle run_live_cycle(const config::Settings& settings);
+/// Runs each query once, and decides on that alone: without history, and calling no webhook.
+LiveCycle run_live_cycle(config::Settings settings);
 
 }  // namespace trimtab::daemon

@@ -20,6 +20,7 @@ class CommandLine {
     app_.footer("Exit status: 0, 1 for a failure or a bad file, 2 for a bad command line.");
     add_run();
     add_check();
+    add_inquiries();
     add_manifests();
   }
 
@@ -62,6 +63,22 @@ class CommandLine {
     command.add_flag("--live", live_, "Also run each query once, and show what would be decided");
   }
 
+  void add_inquiries() {
+    CLI::App& list =
+        add_command("status", "List the targets of a running daemon", [this] { return status(inquiry_); });
+    CLI::App& one = add_command("explain", "Show how a running daemon came to one target's count",
+                                [this] { return explain(inquiry_, target_); });
+    one.add_option("target", target_, "The target")->type_name("NAMESPACE/NAME")->required();
+    for (CLI::App* command : {&list, &one}) {
+      command->add_option("--url", inquiry_.url, "The daemon's server.listen")
+          ->type_name("URL")
+          ->capture_default_str();
+      command->add_option("--format", inquiry_.format, "For a person, or for a program")
+          ->check(CLI::IsMember({"table", "json"}))
+          ->capture_default_str();
+    }
+  }
+
   void add_manifests() {
     CLI::App& command = add_command("manifests", "Print the YAML that applies the decisions",
                                     [this] { return hpa_manifests(config_); });
@@ -74,6 +91,8 @@ class CommandLine {
   CLI::App app_{"Trimtab turns Prometheus queries into replica counts that are safe to act on.", "trimtab"};
   std::string config_;
   std::string consumer_;
+  Inquiry inquiry_;
+  std::string target_;
   bool live_ = false;
   Exit exit_ = Exit::success;
 };
@@ -82,9 +101,9 @@ class CommandLine {
 
 int main(int argc, char** argv) {
   try {
-    const Exit status = CommandLine().execute(argc, argv);
+    const Exit result = CommandLine().execute(argc, argv);
     if (std::cout.flush()) {
-      return static_cast<int>(status);
+      return static_cast<int>(result);
     }
     complain("cannot write to standard output");
   } catch (const std::exception& error) {

@@ -14,13 +14,14 @@ using Targets = std::map<TargetId, std::shared_ptr<const rules::Rule>>;
 /// Prometheus is asked only if there is a fleet, whose targets nobody else knows.
 std::optional<Targets> find_targets(config::Settings settings) {
   Targets targets;
-  for (const auto& rule : settings.rules) {
+  for (const auto& rule : settings.policy.rules) {
     if (const auto& name = rule->name) {
       targets.try_emplace({rule->name_space, *name}, rule);
     }
   }
-  std::erase_if(settings.rules, std::not_fn(&rules::Rule::is_fleet));
-  const LiveCycle cycle = run_live_cycle(settings);
+  std::erase_if(settings.policy.rules, std::not_fn(&rules::Rule::is_fleet));
+  settings.policy.records.clear();
+  const LiveCycle cycle = run_live_cycle(std::move(settings));
   std::ranges::for_each(cycle.clashes, complain);
   std::ranges::for_each(cycle.empty_fleets, complain);
   for (const auto& decision : cycle.snapshot->decisions) {

@@ -28,13 +28,20 @@ std::shared_ptr<const rules::Snapshot> Board::snapshot() const {
   return snapshot_;
 }
 
+Result<void> check_fresh(Instant time, Duration interval, Instant now) {
+  if (now - time > patience(interval)) {
+    return fail("the last one is {} old",
+                format_duration(std::chrono::floor<std::chrono::seconds>(now - time)));
+  }
+  return {};
+}
+
 Result<Replicas> fresh_desired(const rules::Decision& decision, Instant now) {
   if (!decision.counts) {
     return fail("{}: {}", decision.target.path(), render::sentence(decision));
   }
-  if (const Duration age = now - decision.time.steady; age > patience(decision.rule->interval)) {
-    return fail("{}: no fresh decision; the last one is {} old", decision.target.path(),
-                format_duration(std::chrono::floor<std::chrono::seconds>(age)));
+  if (const auto fresh = check_fresh(decision.time.steady, decision.rule->interval, now); !fresh) {
+    return fail("{}: no fresh decision; {}", decision.target.path(), fresh.error().message);
   }
   return decision.counts->desired;
 }

@@ -29,6 +29,8 @@ class Board {
   std::atomic<Instant> stalls_at_ = Instant::max();
 };
 
+/// Fails if what a cycle gave at `time` should have been replaced by now.
+Result<void> check_fresh(Instant time, Duration interval, Instant now);
 /// The count to act on, unless the decision has none or is too old.
 Result<Replicas> fresh_desired(const rules::Decision& decision, Instant now);
 

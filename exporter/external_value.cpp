@@ -1,18 +1,17 @@
 #include "exporter/external_value.h"
 
-#include <boost/json/serialize.hpp>
-#include <boost/json/value.hpp>
+#include <array>
 
 #include "core/selector.h"
 #include "core/text.h"
-#include "exporter/discovery.h"
+#include "exporter/external_record.h"
 #include "exporter/status.h"
+#include "exporter/value_list.h"
 #include "render/names.h"
 
 namespace trimtab::exporter {
 namespace {
 
-namespace json = boost::json;
 using rules::Decision;
 
 Labels labels_of(const Decision& decision) {
@@ -41,38 +40,11 @@ std::vector<const Decision*> select(const rules::Snapshot& snapshot, const std::
   return matches;
 }
 
-net::Response value_list(const Decision& decision, Replicas desired) {
-  json::object labels;
-  for (const auto& [key, value] : labels_of(decision)) {
-    labels[key] = value;
-  }
-  const json::object item{{"metricName", render::desired_metric},
-                          {"metricLabels", std::move(labels)},
-                          {"timestamp", format_rfc3339(decision.time.wall)},
-                          {"value", std::to_string(desired)}};
-  return net::json_response(
-      200, json::serialize(json::object{{"kind", "ExternalMetricValueList"},
-                                        {"apiVersion", fmt::format("{}/{}", api_group, api_version)},
-                                        {"metadata", json::object()},
-                                        {"items", json::array(1, item)}}));
-}
-
-}  // namespace
-
-net::Response read_metric(const MetricRead& read, const Board& board, Instant now) {
-  if (read.metric != render::desired_metric) {
-    return status_response(Failure::not_found, fmt::format("there is no metric {}; Trimtab serves {}",
-                                                           quote(read.metric), render::desired_metric));
-  }
-  const auto selector = Selector::parse(read.selector);
-  if (!selector) {
-    return status_response(Failure::bad_request, "labelSelector: " + selector.error().message);
-  }
-  const bool ready = board.ready();
-  const auto snapshot = board.snapshot();
-  const std::vector<const Decision*> matches = select(*snapshot, read.name_space, *selector);
+net::Response read_desired(const rules::Snapshot& snapshot, bool ready, const MetricRead& read,
+                           const Selector& selector, Instant now) {
+  const std::vector<const Decision*> matches = select(snapshot, read.name_space, selector);
   // A loose selector could match one target now, and miss another that is yet to be decided.
-  if (!ready && (matches.empty() || selector->required_value(render::target_label) == nullptr)) {
+  if (!ready && (matches.empty() || selector.required_value(render::target_label) == nullptr)) {
     return status_response(Failure::unavailable, "the first cycle has not ended");
   }
   if (matches.empty()) {
@@ -86,9 +58,38 @@ net::Response read_metric(const MetricRead& read, const Board& board, Instant no
                     "them up: select one with target=NAME",
                     quote(read.selector), matches[0]->target.name, matches[1]->target.name));
   }
-  const auto desired = fresh_desired(*matches.front(), now);
-  return desired ? value_list(*matches.front(), *desired)
-                 : status_response(Failure::unavailable, desired.error().message);
+  const Decision& decision = *matches.front();
+  const auto desired = fresh_desired(decision, now);
+  if (!desired) {
+    return status_response(Failure::unavailable, desired.error().message);
+  }
+  return value_list(render::desired_metric,
+                    std::array{ValueItem{labels_of(decision), decision.time.wall, std::to_string(*desired)}});
+}
+
+}  // namespace
+
+net::Response read_metric(const MetricRead& read, const Board& board, Instant now) {
+  const auto selector = Selector::parse(read.selector);
+  if (!selector) {
+    return status_response(Failure::bad_request, "labelSelector: " + selector.error().message);
+  }
+  const bool ready = board.ready();
+  const auto snapshot = board.snapshot();
+  if (read.metric == render::desired_metric) {
+    return read_desired(*snapshot, ready, read, *selector, now);
+  }
+  // client-go asks in lower case.
+  const std::string metric = lower_case(read.metric);
+  for (const auto& recording : snapshot->recordings) {
+    if (lower_case(recording->record->name) == metric) {
+      return read_record(*recording, read, *selector, now);
+    }
+  }
+  return ready ? status_response(Failure::not_found,
+                                 fmt::format("there is no metric {}; Trimtab serves {} and its records",
+                                             quote(read.metric), render::desired_metric))
+               : status_response(Failure::unavailable, "the first cycle has not ended");
 }
 
 }  // namespace trimtab::exporter

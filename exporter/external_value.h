@@ -13,8 +13,8 @@ struct MetricRead {
   std::string selector;
 };
 
-/// An `ExternalMetricValueList` with exactly one item, or a `Status`. An HPA adds up whatever it is given,
-/// and holds its count on an error.
+/// An `ExternalMetricValueList` of one desired count or of a record's series, or a `Status`. An HPA adds up
+/// whatever it is given, and holds its count on an error.
 net::Response read_metric(const MetricRead& read, const Board& board, Instant now);
 
 }  // namespace trimtab::exporter

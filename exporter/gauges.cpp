@@ -50,28 +50,43 @@ void write_info(const Decision& decision, const Series& series) {
 }
 
 void write_values(const Decision& decision, const Series& series) {
-  for (std::size_t index = 0; index < decision.signals.size(); ++index) {
-    if (const auto& value = decision.signals[index].last_accepted) {
-      series.add(*value, {{"signal", decision.rule->signals[index].name}});
+  for (const rules::SignalReading& reading : decision.signals) {
+    if (reading.last_accepted) {
+      series.add(*reading.last_accepted, {{"signal", reading.name}});
     }
   }
 }
 
+void write_degraded(const Decision& decision, const Series& series) {
+  for (std::size_t index = 0; index < decision.signals.size(); ++index) {
+    if (const rules::SignalReading& reading = decision.signals[index];
+        decision.rule->signals[index].has_fallback()) {
+      series.add(reading.degraded() ? 1 : 0, {{"signal", reading.name}});
+    }
+  }
+}
+
+void write_deferred(const Decision& decision, const Series& series) {
+  if (decision.rule->rollout) {
+    series.add(decision.deferred() ? 1 : 0);
+  }
+}
+
 void write_faults(const Decision& decision, const Series& series) {
-  decision.for_each_reading([&](std::string_view source, const rules::Reading& reading) {
+  decision.for_each_reading([&](const rules::Reading& reading) {
     for (std::size_t kind = 0; kind < reading.faults_seen.size(); ++kind) {
       if (const auto count = reading.faults_seen.at(kind); count > 0) {
-        series.add(count, {{"signal", source}, {"fault", breaker::fault_names.at(kind)}});
+        series.add(count, {{"signal", reading.name}, {"fault", breaker::fault_names.at(kind)}});
       }
     }
   });
 }
 
 void write_changes(const Decision& decision, const Series& series) {
-  for (const auto direction : {rules::Direction::up, rules::Direction::down}) {
+  for (const auto direction : {Direction::up, Direction::down}) {
     for (const auto cause : {rules::Cause::decision, rules::Cause::drift}) {
       if (const auto count = decision.changes_seen[{direction, cause}]; count > 0) {
-        series.add(count, {{"direction", name(direction)}, {"cause", name(cause)}});
+        series.add(count, {{"direction", rules::name(direction)}, {"cause", name(cause)}});
       }
     }
   }
@@ -90,7 +105,9 @@ constexpr auto catalogue = std::to_array<TargetFamily>({
     {{"trimtab_max_replicas", "gauge", "The upper bound in force."}, write_max},
     {{"trimtab_breaker_state", "gauge", "0 closed, 1 suspect, 2 open, 3 recovering."}, write_breaker},
     {{"trimtab_decision_info", "gauge", "The direction of the last decision, and its reason."}, write_info},
+    {{"trimtab_scale_down_deferred", "gauge", "1 while a rollout holds back a fall."}, write_deferred},
     {{"trimtab_signal_value", "gauge", "The last value of a signal that was accepted."}, write_values},
+    {{"trimtab_signal_degraded", "gauge", "1 while a fallback stands in for a signal."}, write_degraded},
     {{"trimtab_signal_faults_total", "counter", "Readings that were judged faulty."}, write_faults},
     {{"trimtab_replica_changes_total", "counter", "Changes seen in the current replicas."}, write_changes},
 });

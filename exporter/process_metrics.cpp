@@ -65,6 +65,8 @@ struct ProcessMetrics::Registry {
       gauge("trimtab_config_last_reload_successful", "1 unless the last configuration read was refused.");
   prometheus::Family<Counter>& external_requests =
       counters("trimtab_external_metrics_requests_total", "Requests to the external metrics API.");
+  prometheus::Family<Counter>& webhook_requests =
+      counters("trimtab_webhook_requests_total", "Calls to the webhooks of breakers.");
   Gauge& resident = gauge("process_resident_memory_bytes", "Resident memory.");
 };
 
@@ -95,6 +97,10 @@ void ProcessMetrics::record_query(Seconds latency, const breaker::Fault* failure
   if (failure != nullptr) {
     registry_->query_errors.Add({{"fault", std::string(name(failure->kind))}}).Increment();
   }
+}
+
+void ProcessMetrics::record_webhook(bool successful) {
+  registry_->webhook_requests.Add({{"result", successful ? "success" : "error"}}).Increment();
 }
 
 void ProcessMetrics::record_reload(bool successful) {

@@ -3,7 +3,9 @@
 #include <span>
 
 #include "exporter/gauges.h"
+#include "exporter/record_gauges.h"
 #include "net/url.h"
+#include "render/explanation.h"
 #include "render/json.h"
 #include "render/table.h"
 
@@ -18,7 +20,9 @@ net::Response error_response(unsigned status, std::string_view message) {
 
 net::Response metrics_response(const Board& board, const ProcessMetrics& metrics) {
   net::Response response{200, "text/plain; version=0.0.4; charset=utf-8", metrics.serialize()};
-  write_gauges(*board.snapshot(), response.body);
+  const auto snapshot = board.snapshot();
+  write_gauges(*snapshot, response.body);
+  write_records(*snapshot, response.body);
   return response;
 }
 
@@ -29,11 +33,13 @@ net::Response desired_response(const rules::Decision& decision, Instant now) {
 }
 
 /// `segments` is what follows `/api/v1/targets`.
-net::Response targets_response(std::span<const std::string> segments, const Board& board, Instant now) {
+net::Response targets_response(std::span<const std::string> segments, bool as_text, const Board& board,
+                               Instant now) {
   const bool ready = board.ready();
   const auto snapshot = board.snapshot();
   if (segments.empty()) {
-    return net::json_response(200, render::targets_json(*snapshot));
+    return as_text ? net::text_response(200, render::table(*snapshot))
+                   : net::json_response(200, render::targets_json(*snapshot));
   }
   const bool desired_only = segments.size() == 3 && segments[2] == "desired";
   if (segments.size() != 2 && !desired_only) {
@@ -45,8 +51,11 @@ net::Response targets_response(std::span<const std::string> segments, const Boar
     return ready ? error_response(404, "there is no target " + target.path())
                  : error_response(503, "the first cycle has not ended");
   }
-  return desired_only ? desired_response(*decision, now)
-                      : net::json_response(200, render::target_json(*decision));
+  if (desired_only) {
+    return desired_response(*decision, now);
+  }
+  return as_text ? net::text_response(200, render::explanation(*decision))
+                 : net::json_response(200, render::target_json(*decision));
 }
 
 }  // namespace
@@ -80,7 +89,8 @@ net::Response route(const net::Request& request, const Board& board, const Proce
   if (request.path.starts_with(targets_path)) {
     const std::string_view rest = request.path.substr(targets_path.size());
     if (rest.empty() || rest.starts_with('/')) {
-      return targets_response(net::path_segments(rest), board, now);
+      return targets_response(net::path_segments(rest),
+                              net::query_parameter(request.query, "format") == "text", board, now);
     }
   }
   return error_response(404, "there is no such route");

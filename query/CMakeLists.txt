@@ -1,4 +1,4 @@
 trimtab_module(query
-  SOURCES join.cpp plan.cpp poller.cpp reply.cpp send_queue.cpp
+  SOURCES history_reader.cpp join.cpp plan.cpp poller.cpp reply.cpp request.cpp send_queue.cpp
   PUBLIC trimtab::net trimtab::rules
   PRIVATE simdjson::simdjson)

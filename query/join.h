@@ -1,13 +1,11 @@
 #pragma once
 
-#include <optional>
-
 #include "query/reply.h"
 #include "rules/answer.h"
 
 namespace trimtab::query {
 
 /// Sorts a reply's series by the target that their labels name. One that names none is left out.
-rules::Answer join_series(const Reply& reply, const std::optional<rules::Join>& each);
+rules::Answer join_series(const Reply& reply, const rules::View& view);
 
 }  // namespace trimtab::query

@@ -1,26 +1,40 @@
 #include "query/plan.h"
 
 #include <algorithm>
+#include <map>
 
 namespace trimtab::query {
+namespace {
 
-Plan::Plan(const rules::Rules& rules) : request_counts(rules.size()) {
-  std::unordered_map<std::string_view, std::size_t> by_text;
-  for (std::size_t rule = 0; rule < rules.size(); ++rule) {
-    for (const rules::Query* query : rules[rule]->queries()) {
-      const auto [entry, is_new] = by_text.try_emplace(query->promql, requests.size());
-      Request& request = is_new ? requests.emplace_back(Request{query->promql}) : requests[entry->second];
-      if (request.readers.empty() || request.readers.back() != rule) {
-        request.readers.push_back(rule);
-        ++request_counts[rule];
+std::size_t index_of(const rules::View& view, std::vector<rules::View>& views) {
+  const auto index = static_cast<std::size_t>(std::ranges::find(views, view) - views.begin());
+  if (index == views.size()) {
+    views.push_back(view);
+  }
+  return index;
+}
+
+}  // namespace
+
+Plan::Plan(const rules::Policy& policy) {
+  std::map<std::pair<std::string_view, std::string_view>, std::size_t> known;
+  const auto add = [&](const std::vector<const rules::Query*>& queries, std::vector<std::size_t>& needed) {
+    const std::size_t job = jobs.size() - 1;
+    for (const rules::Query* query : queries) {
+      const auto [entry, is_new] = known.try_emplace({query->source, query->promql}, requests.size());
+      Request& request =
+          is_new ? requests.emplace_back(Request{query->source, query->promql}) : requests[entry->second];
+      if (request.readers.empty() || request.readers.back() != job) {
+        request.readers.push_back(job);
+        needed.push_back(entry->second);
       }
-      const auto join =
-          static_cast<std::size_t>(std::ranges::find(request.joins, query->each) - request.joins.begin());
-      if (join == request.joins.size()) {
-        request.joins.push_back(query->each);
-      }
-      positions[query] = {entry->second, join};
+      positions[query] = {entry->second, index_of(query->view, request.views)};
     }
+  };
+  for (const rules::Needs& needs : policy.needs()) {
+    Job& job = jobs.emplace_back();
+    add(needs.required, job.required);
+    add(needs.standby, job.standby);
   }
 }
 

@@ -1,37 +1,42 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <unordered_map>
 #include <vector>
 
-#include "rules/rule.h"
+#include "rules/policy.h"
 
 namespace trimtab::query {
 
-/// The distinct queries behind a set of rules, and who waits for each.
+/// The distinct queries behind a policy, and which of its jobs wait for each.
 struct Plan {
   struct Request {
+    std::string source;
     std::string promql;
-    /// The distinct ways in which its series are joined to targets.
-    std::vector<std::optional<rules::Join>> joins;
-    /// Indices into the rules, each once.
+    /// The distinct ways in which its series are read.
+    std::vector<rules::View> views;
+    /// Indices of jobs, each once.
     std::vector<std::size_t> readers;
+  };
+
+  /// Indices of requests, each once.
+  struct Job {
+    std::vector<std::size_t> required;
+    std::vector<std::size_t> standby;
   };
 
   struct Position {
     std::size_t request;
-    std::size_t join;
+    std::size_t view;
   };
 
   Plan() = default;
-  /// The rules have to outlive it.
-  explicit Plan(const rules::Rules& rules);
+  /// The policy's rules and records have to outlive it.
+  explicit Plan(const rules::Policy& policy);
 
   std::vector<Request> requests;
+  std::vector<Job> jobs;
   std::unordered_map<const rules::Query*, Position> positions;
-  /// For each rule.
-  std::vector<std::size_t> request_counts;
 };
 
 }  // namespace trimtab::query

@@ -3,13 +3,20 @@
 #include <algorithm>
 #include <numeric>
 
-#include "net/url.h"
 #include "query/join.h"
 
 namespace trimtab::query {
+namespace {
 
-Poller::Poller(net::EventLoop& loop, Callbacks callbacks)
-    : callbacks_(std::move(callbacks)), http_(loop), deadline_(loop), patience_(loop) {}
+/// A query that takes longer than this is slow.
+Duration patience_with(const config::Prometheus& source) {
+  return source.timeout / 10;
+}
+
+}  // namespace
+
+Poller::Poller(net::EventLoop& loop, net::HttpClient& http, Callbacks callbacks)
+    : callbacks_(std::move(callbacks)), http_(http), patience_(loop) {}
 
 // The quickest go first, and those that hung take turns at the end.
 bool Poller::Pace::goes_before(const Pace& other) const {
@@ -19,102 +26,99 @@ bool Poller::Pace::goes_before(const Pace& other) const {
   return hung ? sent_at < other.sent_at : latency < other.latency;
 }
 
-void Poller::configure(config::Prometheus source, rules::Rules rules) {
-  std::unordered_map<std::string, Pace> known;
+void Poller::configure(config::Sources sources, rules::Policy policy) {
+  std::map<std::pair<std::string, std::string>, Pace> known;
   for (std::size_t request = 0; request < paces_.size(); ++request) {
-    known.emplace(plan_.requests[request].promql, paces_[request]);
+    known[{plan_.requests[request].source, plan_.requests[request].promql}] = paces_[request];
   }
-  source_ = std::move(source);
-  rules_ = std::move(rules);
-  plan_ = Plan(rules_);
+  sources_ = std::move(sources);
+  policy_ = std::move(policy);
+  plan_ = Plan(policy_);
   paces_.clear();
   for (const Plan::Request& request : plan_.requests) {
-    paces_.push_back(known[request.promql]);
+    paces_.push_back(known[{request.source, request.promql}]);
   }
 }
 
-void Poller::start_cycle(WallTime time, Duration allowed) {
+void Poller::start_cycle(WallTime time) {
   time_ = time;
   unfinished_ = plan_.requests.size();
   progress_.assign(unfinished_, {});
-  unanswered_ = plan_.request_counts;
   std::vector<std::size_t> order(unfinished_);
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(
       order, [&](std::size_t left, std::size_t right) { return paces_[left].goes_before(paces_[right]); });
-  queue_ = {};
+  queues_.clear();
   for (const std::size_t request : order) {
-    queue_.add(request);
+    queues_[plan_.requests[request].source].add(request);
   }
-  deadline_.start(order.empty() ? Duration::zero() : allowed, [this] { end_cycle(); });
-  be_patient();
+  if (!all_ended()) {
+    be_patient();
+  }
 }
 
 void Poller::be_patient() {
   send_more();
-  patience_.start(std::clamp(source_.timeout / 10, Duration(1), Duration(1000)), [this] {
-    queue_.lose_patience();
+  Duration shortest = std::chrono::seconds(1);
+  for (const auto& [name, source] : sources_) {
+    shortest = std::min(shortest, patience_with(source));
+  }
+  patience_.start(std::max(shortest, Duration(1)), [this] {
+    for (auto& [source, queue] : queues_) {
+      queue.lose_patience();
+    }
     be_patient();
   });
 }
 
 void Poller::send_more() {
-  while (const auto request = queue_.take()) {
-    send(*request);
+  for (auto& [source, queue] : queues_) {
+    while (const auto request = queue.take()) {
+      send(*request);
+    }
   }
 }
 
 void Poller::send(std::size_t request) {
-  net::ClientRequest message{
-      .url = source_.url + "/api/v1/query",
-      .headers = {"Accept: application/json"},
-      .body = fmt::format("query={}&time={:.3f}&timeout={:.3f}",
-                          net::percent_encode(plan_.requests[request].promql),
-                          to_seconds(time_.time_since_epoch()), to_seconds(source_.timeout)),
-      .timeout = source_.timeout,
-      .size_limit = largest_reply};
-
+  const Plan::Request& planned = plan_.requests[request];
   progress_[request].sent_at = std::chrono::steady_clock::now();
   progress_[request].transfer =
-      http_.send(std::move(message), [this, request](const net::TransferResult& result) {
-        queue_.ended(request);
-        finish(request, parser_.parse(result));
-        send_more();
-        if (unfinished_ == 0) {
-          end_cycle();
-        }
-      });
+      http_.send(instant_request(sources_.at(planned.source), planned.promql, time_),
+                 [this, request](const net::TransferResult& result) {
+                   queues_[plan_.requests[request].source].ended(request);
+                   finish(request, parser_.parse(result));
+                   send_more();
+                 });
 }
 
 void Poller::finish(std::size_t request, const Reply& reply) {
   const Plan::Request& planned = plan_.requests[request];
   Progress& progress = progress_[request];
   progress.transfer.reset();
-  --unfinished_;
   Latency latency{};
   if (const auto& sent_at = progress.sent_at) {
     latency = std::chrono::steady_clock::now() - *sent_at;
-    paces_[request] = {
-        .hung = !reply && latency > source_.timeout / 10, .latency = latency, .sent_at = *sent_at};
+    paces_[request] = {.hung = !reply && latency > patience_with(sources_.at(planned.source)),
+                       .latency = latency,
+                       .sent_at = *sent_at};
   }
   callbacks_.on_query(planned.promql, latency, reply ? nullptr : &reply.error());
-  for (const auto& each : planned.joins) {
-    progress.answers.push_back(join_series(reply, each));
+  progress.series = reply ? std::optional(reply->size()) : std::nullopt;
+  for (const rules::View& view : planned.views) {
+    progress.answers.push_back(join_series(reply, view));
   }
-  const rules::Answers answers = [this](const rules::Query& query) -> const rules::Answer& {
-    const Plan::Position position = plan_.positions.at(&query);
-    return progress_[position.request].answers[position.join];
-  };
-  for (const std::size_t rule : planned.readers) {
-    if (--unanswered_[rule] == 0) {
-      callbacks_.on_rule(rule, answers);
+  for (const std::size_t job : planned.readers) {
+    if (all_in(plan_.jobs[job].required)) {
+      callbacks_.on_job(job);
     }
+  }
+  if (--unfinished_ == 0) {
+    patience_.cancel();
+    callbacks_.on_all_ended();
   }
 }
 
-void Poller::end_cycle() {
-  deadline_.cancel();
-  patience_.cancel();
+void Poller::give_up() {
   for (std::size_t request = 0; request < progress_.size(); ++request) {
     if (progress_[request].answers.empty()) {
       finish(request,
@@ -123,8 +127,30 @@ void Poller::end_cycle() {
                                                        : "not sent: slow queries took the whole cycle"));
     }
   }
-  progress_.clear();
-  callbacks_.on_cycle_end();
+}
+
+bool Poller::all_in(const std::vector<std::size_t>& requests) const {
+  return std::ranges::none_of(requests,
+                              [&](std::size_t request) { return progress_[request].answers.empty(); });
+}
+
+bool Poller::succeeded(std::size_t job) const {
+  return std::ranges::all_of(plan_.jobs[job].required,
+                             [&](std::size_t request) { return progress_[request].series.has_value(); });
+}
+
+std::size_t Poller::most_series(std::size_t job) const {
+  std::size_t most = 0;
+  for (const std::size_t request : plan_.jobs[job].required) {
+    most = std::max(most, progress_[request].series.value_or(0));
+  }
+  return most;
+}
+
+const rules::Answer& Poller::answer(const rules::Query& query) const {
+  const Plan::Position position = plan_.positions.at(&query);
+  const std::vector<rules::Answer>& answers = progress_[position.request].answers;
+  return answers.empty() ? not_yet_ : answers[position.view];
 }
 
 }  // namespace trimtab::query

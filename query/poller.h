@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -17,36 +18,53 @@
 
 namespace trimtab::query {
 
-inline constexpr std::size_t largest_reply = 64 * mebibyte;
+using Latency = std::chrono::duration<double>;
+/// Hears of each query that has ended. `failure` is null for one that was answered.
+using QueryObserver =
+    std::function<void(std::string_view promql, Latency latency, const breaker::Fault* failure)>;
 
-/// Sends each distinct query once a cycle, and hands each rule its answers as soon as they are all in.
+/// Sends each distinct query once a cycle, and tells of each job as soon as its answers are in.
 class Poller {
  public:
-  using Latency = std::chrono::duration<double>;
-
-  /// None of these may call back into the poller.
+  /// These may call only the poller's const members.
   struct Callbacks {
-    /// `failure` is null for a query that was answered.
-    std::function<void(std::string_view promql, Latency latency, const breaker::Fault* failure)> on_query;
-    std::function<void(std::size_t rule_index, const rules::Answers& answers)> on_rule;
-    std::function<void()> on_cycle_end;
+    QueryObserver on_query;
+    /// The job has its required answers. It is called again for each standby answer that comes later.
+    std::function<void(std::size_t job)> on_job;
+    std::function<void()> on_all_ended;
   };
 
-  Poller(net::EventLoop& loop, Callbacks callbacks);
+  Poller(net::EventLoop& loop, net::HttpClient& http, Callbacks callbacks);
 
-  /// Only while idle, like `start_cycle`.
-  void configure(config::Prometheus source, rules::Rules rules);
-  /// Asks for the values at `time`. Whatever is not answered after `allowed` is a fault.
-  void start_cycle(WallTime time, Duration allowed);
+  /// Only between cycles.
+  void configure(config::Sources sources, rules::Policy policy);
+  /// Asks for the values at `time`.
+  void start_cycle(WallTime time);
+  /// Makes a fault of each query that has not ended.
+  void give_up();
+  /// Frees the answers.
+  void end_cycle() { progress_.clear(); }
 
-  bool idle() const { return !deadline_.running(); }
+  bool all_ended() const { return unfinished_ == 0; }
+  bool has_standby_answers(std::size_t job) const { return all_in(plan_.jobs[job].standby); }
+  /// Whether each required query of the job gave a result.
+  bool succeeded(std::size_t job) const;
+  /// The most series that any query of the job gave.
+  std::size_t most_series(std::size_t job) const;
+  /// A fault, for a query that has not ended.
+  const rules::Answer& answer(const rules::Query& query) const;
+
+  const Plan& plan() const { return plan_; }
+  const config::Sources& sources() const { return sources_; }
 
  private:
   struct Progress {
     net::HttpClient::Transfer transfer;
     std::optional<std::chrono::steady_clock::time_point> sent_at;
-    /// One for each join, once the request has ended.
+    /// One for each view, once the request has ended.
     std::vector<rules::Answer> answers;
+    /// Absent unless it gave a result.
+    std::optional<std::size_t> series;
   };
 
   /// How a request fared when it was last sent.
@@ -58,28 +76,27 @@ class Poller {
     bool goes_before(const Pace& other) const;
   };
 
+  bool all_in(const std::vector<std::size_t>& requests) const;
   void send_more();
   void be_patient();
   void send(std::size_t request);
   void finish(std::size_t request, const Reply& reply);
-  void end_cycle();
 
   Callbacks callbacks_;
-  net::HttpClient http_;
-  net::Timer deadline_;
+  net::HttpClient& http_;
   net::Timer patience_;
   ReplyParser parser_;
+  rules::Answer not_yet_{breaker::Fault{breaker::FaultKind::unreachable, "no answer yet"}};
 
-  config::Prometheus source_;
-  rules::Rules rules_;
+  config::Sources sources_;
+  rules::Policy policy_;
   Plan plan_;
   std::vector<Pace> paces_;
 
   WallTime time_;
   std::vector<Progress> progress_;
-  SendQueue queue_;
-  /// For each rule.
-  std::vector<std::size_t> unanswered_;
+  /// By source, so that a dead one takes no room from the others.
+  std::map<std::string, SendQueue> queues_;
   std::size_t unfinished_ = 0;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 
 #include <simdjson.h>
 
@@ -40,12 +41,12 @@ breaker::Verdict read_sample(const Node& sample) {
   return value;
 }
 
-std::optional<breaker::Fault> read_series(const Node& series, InstantVector& vector) {
-  const Node sample = series["value"];
-  if (sample.error() != simdjson::SUCCESS && series["histogram"].error() == simdjson::SUCCESS) {
-    return breaker::Fault{FaultKind::query_error,
-                          "the result is a native histogram; make it a number, as with histogram_count()"};
-  }
+breaker::Fault native_histogram() {
+  return {FaultKind::query_error,
+          "the result is a native histogram; make it a number, as with histogram_count()"};
+}
+
+std::optional<breaker::Fault> add_sample(const Node& series, const Node& sample, InstantVector& vector) {
   const breaker::Verdict value = read_sample(sample);
   simdjson::dom::object labels;
   if (!value || series["metric"].get(labels) != simdjson::SUCCESS) {
@@ -56,6 +57,56 @@ std::optional<breaker::Fault> read_series(const Node& series, InstantVector& vec
   }
   vector.end_series(*value);
   return std::nullopt;
+}
+
+std::optional<breaker::Fault> read_series(const Node& series, InstantVector& vector) {
+  const Node sample = series["value"];
+  if (sample.error() != simdjson::SUCCESS && series["histogram"].error() == simdjson::SUCCESS) {
+    return native_histogram();
+  }
+  return add_sample(series, sample, vector);
+}
+
+std::optional<breaker::Fault> read_range_series(const Node& series, const Steps& steps,
+                                                std::vector<InstantVector>& vectors) {
+  simdjson::dom::array samples;
+  if (series["histograms"].error() == simdjson::SUCCESS) {
+    return native_histogram();
+  }
+  if (series["values"].get(samples) != simdjson::SUCCESS) {
+    return malformed("a series has no `values`").value();
+  }
+  for (simdjson::dom::element element : samples) {
+    const Node sample = simdjson::dom::element(element);
+    double time = 0;
+    if (sample.at(0).get(time) != simdjson::SUCCESS) {
+      return malformed("a sample has no time").value();
+    }
+    // A cache in front of Prometheus may round the range outwards.
+    const double step =
+        std::round((time - to_seconds(steps.first.time_since_epoch())) / to_seconds(steps.interval));
+    if (step < 0 || step >= steps.count) {
+      continue;
+    }
+    if (auto failure = add_sample(series, sample, vectors[static_cast<std::size_t>(step)])) {
+      return failure;
+    }
+  }
+  return std::nullopt;
+}
+
+RangeReply read_matrix(const Node& data, const Steps& steps) {
+  simdjson::dom::array all;
+  if (text_of(data["resultType"]) != "matrix" || data["result"].get(all) != simdjson::SUCCESS) {
+    return malformed("the result of a range query is not a matrix");
+  }
+  std::vector<InstantVector> vectors(static_cast<std::size_t>(steps.count));
+  for (simdjson::dom::element series : all) {
+    if (auto failure = read_range_series(simdjson::dom::element(series), steps, vectors)) {
+      return tl::unexpected(std::move(*failure));
+    }
+  }
+  return vectors;
 }
 
 Reply read_vector(const Node& result) {
@@ -111,7 +162,8 @@ std::optional<std::string> sign_of_missing_data(const Node& root) {
   return std::nullopt;
 }
 
-Reply read_response(const net::ClientResponse& response, const Node& root) {
+/// Gives the `data` of a whole and successful reply.
+tl::expected<Node, breaker::Fault> read_response(const net::ClientResponse& response, const Node& root) {
   const FaultKind kind = means_unavailable(response.status) ? FaultKind::unreachable : FaultKind::query_error;
   const std::string_view status = text_of(root["status"]);
   if (status == "error") {
@@ -132,7 +184,16 @@ Reply read_response(const net::ClientResponse& response, const Node& root) {
   if (auto sign = sign_of_missing_data(root)) {
     return fault(FaultKind::partial, std::move(*sign));
   }
-  return read_data(root["data"]);
+  return root["data"];
+}
+
+tl::expected<Node, breaker::Fault> read_transfer(const net::TransferResult& transfer,
+                                                 simdjson::dom::parser& json) {
+  if (!transfer) {
+    const bool answered = transfer.error().kind == net::TransferFailure::Kind::too_large;
+    return fault(answered ? FaultKind::query_error : FaultKind::unreachable, transfer.error().message);
+  }
+  return read_response(*transfer, json.parse(transfer->body));
 }
 
 }  // namespace
@@ -156,11 +217,13 @@ ReplyParser::ReplyParser() : state_(std::make_unique<State>()) {}
 ReplyParser::~ReplyParser() = default;
 
 Reply ReplyParser::parse(const net::TransferResult& transfer) {
-  if (!transfer) {
-    const bool answered = transfer.error().kind == net::TransferFailure::Kind::too_large;
-    return fault(answered ? FaultKind::query_error : FaultKind::unreachable, transfer.error().message);
-  }
-  return read_response(*transfer, state_->json.parse(transfer->body));
+  return read_transfer(transfer, state_->json).and_then(read_data);
+}
+
+RangeReply ReplyParser::parse_range(const net::TransferResult& transfer, const Steps& steps) {
+  return read_transfer(transfer, state_->json).and_then([&](const Node& data) {
+    return read_matrix(data, steps);
+  });
 }
 
 }  // namespace trimtab::query

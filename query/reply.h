@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "breaker/fault.h"
-#include "net/http_client.h"
+#include "query/request.h"
 
 namespace trimtab::query {
 
@@ -45,7 +45,10 @@ class InstantVector {
 
 using Reply = tl::expected<InstantVector, breaker::Fault>;
 
-/// Turns whatever came back from `/api/v1/query` into series or a named fault.
+/// One vector for each step.
+using RangeReply = tl::expected<std::vector<InstantVector>, breaker::Fault>;
+
+/// Turns whatever came back from Prometheus into series or a named fault.
 class ReplyParser {
  public:
   ReplyParser();
@@ -53,6 +56,7 @@ class ReplyParser {
 
   /// The labels point into this parser, and last until the next call.
   Reply parse(const net::TransferResult& transfer);
+  RangeReply parse_range(const net::TransferResult& transfer, const Steps& steps);
 
  private:
   struct State;

@@ -1,4 +1,4 @@
 trimtab_module(render
-  SOURCES hpa.cpp json.cpp table.cpp words.cpp
+  SOURCES columns.cpp explanation.cpp hpa.cpp json.cpp table.cpp words.cpp
   PUBLIC trimtab::rules
   PRIVATE Boost::json yaml-cpp)

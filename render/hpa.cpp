@@ -39,6 +39,8 @@ std::string document(const std::string& name, const TargetId& target, const rule
                      const rules::Rule& rule) {
   const auto window =
       std::min(std::chrono::ceil<std::chrono::seconds>(scale_down_cycles * rule.interval), longest_window);
+  // An HPA takes no bound of 0.
+  const rules::Bounds widest = rule.limits.widest();
   return fmt::format(
       R"(---
 apiVersion: autoscaling/v2
@@ -81,9 +83,9 @@ spec:
       fmt::arg("name", yaml_string(name)), fmt::arg("namespace", yaml_string(target.name_space)),
       fmt::arg("api_version", yaml_string(workload.api_version)),
       fmt::arg("kind", yaml_string(workload.kind)), fmt::arg("workload", yaml_string(workload.name)),
-      fmt::arg("min", rule.bounds.min), fmt::arg("max", rule.bounds.max), fmt::arg("metric", desired_metric),
-      fmt::arg("label", target_label), fmt::arg("target", yaml_string(target.name)),
-      fmt::arg("window", window.count()));
+      fmt::arg("min", std::max(widest.min, 1)), fmt::arg("max", std::max(widest.max, 1)),
+      fmt::arg("metric", desired_metric), fmt::arg("label", target_label),
+      fmt::arg("target", yaml_string(target.name)), fmt::arg("window", window.count()));
 }
 
 }  // namespace

@@ -1,7 +1,10 @@
 #include "render/json.h"
 
+#include <array>
 #include <cmath>
+#include <limits>
 
+#include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
 #include <boost/json/value.hpp>
 
@@ -25,9 +28,10 @@ json::value or_null(const std::optional<Value>& value, auto convert) {
   return value ? json::value(std::invoke(convert, *value)) : json::value();
 }
 
-json::object reading_json(std::string_view source, const rules::Reading& reading) {
+json::object reading_json(const rules::Reading& reading) {
   const breaker::Verdict& verdict = reading.verdict;
-  return {{"name", source},
+  return {{"name", reading.name},
+          {"verdict", name(reading.use)},
           {"value", verdict ? number(*verdict) : json::value()},
           {"last_accepted", or_null(reading.last_accepted, number)},
           {"fault", verdict ? json::value() : json::value(name(verdict.error().kind))},
@@ -36,10 +40,11 @@ json::object reading_json(std::string_view source, const rules::Reading& reading
 
 json::array readings_json(const Decision& decision) {
   json::array readings;
-  decision.for_each_reading([&]<typename Reading>(std::string_view source, const Reading& reading) {
-    json::object entry = reading_json(source, reading);
+  decision.for_each_reading([&]<typename Reading>(const Reading& reading) {
+    json::object entry = reading_json(reading);
     if constexpr (std::is_same_v<Reading, rules::SignalReading>) {
-      entry["wants"] = or_null(reading.wants, std::identity());
+      entry["fallback"] = reading.degraded() ? or_null(reading.value, number) : json::value();
+      entry["wants"] = or_null(reading.want, &rules::Want::replicas);
     }
     readings.emplace_back(std::move(entry));
   });
@@ -58,6 +63,14 @@ json::array steps_json(const Decision& decision) {
   return steps;
 }
 
+/// Null if there is none.
+json::value member_of(std::string_view text, std::string_view key) {
+  json::error_code error;
+  const json::value root = json::parse(text, error);
+  const json::value* member = root.is_object() ? root.get_object().if_contains(key) : nullptr;
+  return member != nullptr ? *member : json::value();
+}
+
 }  // namespace
 
 std::string target_json(const Decision& decision) {
@@ -74,6 +87,7 @@ std::string target_json(const Decision& decision) {
                                       {"recommended", or_null(decision.counts, &rules::Counts::recommended)},
                                       {"min", decision.bounds.min},
                                       {"max", decision.bounds.max},
+                                      {"state", or_null(decision.state, std::identity())},
                                       {"action", name(decision.action())},
                                       {"breaker", name(decision.breaker)},
                                       {"reason", name(decision.reason())},
@@ -93,6 +107,33 @@ std::string targets_json(const rules::Snapshot& snapshot) {
 
 std::string error_json(std::string_view message) {
   return json::serialize(json::object{{"error", printable(message, 1000)}});
+}
+
+std::string webhook_json(const rules::WebhookEvent& event) {
+  constexpr std::array<std::string_view, 3> kinds{"opened", "open", "closed"};
+  return fmt::format(R"({{"event":"{}","target":{}}})", kinds.at(static_cast<std::size_t>(event.kind)),
+                     target_json(*event.decision));
+}
+
+Result<std::optional<Replicas>> read_advice(std::string_view body) {
+  const json::value replicas = member_of(body, "replicas");
+  if (replicas.is_null()) {
+    return std::nullopt;
+  }
+  const double count = replicas.is_number() ? replicas.to_number<double>() : -1;
+  if (count < 0 || count != std::floor(count) || !std::isfinite(count)) {
+    return fail("`replicas` in its answer is not a whole number from 0 up");
+  }
+  return static_cast<Replicas>(std::min<double>(count, std::numeric_limits<Replicas>::max()));
+}
+
+std::optional<std::string> read_error(std::string_view body) {
+  const json::value message = member_of(body, "error");
+  return message.is_string() ? std::optional(std::string(message.get_string())) : std::nullopt;
+}
+
+bool is_targets_json(std::string_view body) {
+  return body.starts_with(R"({"targets":)") || body.starts_with(R"({"name":)");
 }
 
 }  // namespace trimtab::render

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
-#include "rules/snapshot.h"
+#include "core/result.h"
+#include "rules/engine.h"
 
 namespace trimtab::render {
 
@@ -12,5 +14,14 @@ std::string target_json(const rules::Decision& decision);
 std::string targets_json(const rules::Snapshot& snapshot);
 /// `{"error": "..."}`
 std::string error_json(std::string_view message);
+/// `{"event": "opened", "target": {...}}`
+std::string webhook_json(const rules::WebhookEvent& event);
+
+/// The count in a webhook's `{"replicas": N}`. A body without that member has none, and is no error.
+Result<std::optional<Replicas>> read_advice(std::string_view body);
+/// The message of an `error_json`.
+std::optional<std::string> read_error(std::string_view body);
+/// Whether it starts as `target_json` or `targets_json` does.
+bool is_targets_json(std::string_view body);
 
 }  // namespace trimtab::render

@@ -11,11 +11,11 @@ namespace {
 using rules::Decision;
 using rules::Reason;
 
-std::string faults(const Decision& decision) {
+std::string faults(const Decision& decision, rules::Use use = rules::Use::faulty) {
   std::vector<std::string> parts;
-  decision.for_each_reading([&](std::string_view source, const rules::Reading& reading) {
-    if (!reading.verdict) {
-      parts.push_back(fmt::format("{}: {}", source, describe(reading.verdict.error())));
+  decision.for_each_reading([&](const rules::Reading& reading) {
+    if (reading.use == use) {
+      parts.push_back(fmt::format("{}: {}", reading.name, describe(reading.verdict.error())));
     }
   });
   return join(parts, "; ");
@@ -31,48 +31,34 @@ std::string breaker_clause(const Decision& decision) {
           : found);
 }
 
-std::string load_clause(const Decision& decision, std::size_t index) {
-  return fmt::format("{} at {} a replica", format_number(decision.signals[index].last_accepted.value_or(0)),
-                     format_number(decision.rule->signals[index].per_replica));
+std::string leading_signal(const Decision& decision, const rules::Step& step) {
+  const auto leader = std::ranges::find_if(decision.signals, [&](const rules::SignalReading& reading) {
+    return reading.want && reading.want->replicas == step.replicas && reading.want->reason == step.reason;
+  });
+  return fmt::format("{}{} is {}", leader->degraded() ? "the fallback of " : "", leader->name,
+                     describe_load(decision, *leader));
 }
 
-std::string leading_signal(const Decision& decision) {
-  const auto leader = std::ranges::max_element(decision.signals, {}, &rules::SignalReading::wants);
-  const auto index = static_cast<std::size_t>(leader - decision.signals.begin());
-  return fmt::format("{} is {}", decision.rule->signals[index].name, load_clause(decision, index));
+std::string rate_limit_clause(const Decision& decision, const rules::Step& step) {
+  const bool up = decision.counts && decision.counts->recommended > step.replicas;
+  const rules::RateLimit& limit = (up ? decision.rule->scale_up : decision.rule->scale_down).limit;
+  if (limit.select == rules::Select::disabled) {
+    return fmt::format("scaling {} is disabled", up ? "up" : "down");
+  }
+  std::vector<std::string> limits;
+  if (limit.replicas) {
+    limits.push_back(count_of(static_cast<std::size_t>(*limit.replicas), "replica"));
+  }
+  if (limit.percent) {
+    limits.push_back(format_number(*limit.percent) + '%');
+  }
+  return fmt::format("it may {} by {} in {}", up ? "rise" : "fall",
+                     join(limits, limit.select == rules::Select::max ? " or " : " and "),
+                     format_duration(limit.period));
 }
 
 std::string when(WallTime time, WallTime now) {
   return time - now < std::chrono::hours(12) ? format_time_of_day(time) : format_rfc3339(time);
-}
-
-std::string because(const Decision& decision) {
-  const rules::Step* step = decision.deciding_step();
-  const Replicas held = step != nullptr ? step->replicas : 0;
-  const std::string until = step != nullptr && step->until ? when(*step->until, decision.time.wall) : "";
-  switch (decision.reason()) {
-    case Reason::signal:
-      return leading_signal(decision);
-    case Reason::tolerance:
-      return fmt::format("{}, which is within tolerance of {}", leading_signal(decision), held);
-    case Reason::starting:
-      return "nothing falls until the scale-down window has filled, at " + until;
-    case Reason::scale_down_window:
-      return fmt::format("the scale-down window holds {} until {}", held, until);
-    case Reason::breaker_hold:
-      return breaker_clause(decision);
-    case Reason::breaker_max:
-      return breaker_clause(decision) + " and its action is max";
-    case Reason::recovery_hold:
-      return "nothing falls after a gap in the readings, until " + until;
-    case Reason::min_replicas:
-      return fmt::format("the minimum is {}", held);
-    case Reason::max_replicas:
-      return fmt::format("the maximum is {}", held);
-    case Reason::current_unknown:
-      return fmt::format("the count has never been read ({})", faults(decision));
-  }
-  return {};
 }
 
 std::string move(const rules::Counts& counts) {
@@ -84,7 +70,8 @@ std::string move(const rules::Counts& counts) {
 }
 
 bool reason_tells_of_breaker(Reason reason) {
-  return reason == Reason::breaker_hold || reason == Reason::breaker_max || reason == Reason::current_unknown;
+  return reason == Reason::breaker_hold || reason == Reason::breaker_max ||
+         reason == Reason::breaker_fallback || reason == Reason::breaker_webhook;
 }
 
 }  // namespace
@@ -93,17 +80,89 @@ std::string describe(const breaker::Fault& fault) {
   return fmt::format("{}: {}", name(fault.kind), fault.detail);
 }
 
-std::string sentence(const Decision& decision) {
-  if (!decision.counts) {
-    return "no decision, because " + because(decision);
+std::string describe_load(const Decision& decision, const rules::SignalReading& reading) {
+  const rules::Signal& signal =
+      decision.rule->signals[static_cast<std::size_t>(&reading - decision.signals.data())];
+  const double value = reading.value.value_or(0);
+  const std::string pods = reading.pods > 0 ? " over " + count_of(reading.pods, "pod") : "";
+  if (signal.kind == rules::Signal::Kind::total) {
+    return fmt::format("{}{} at {} a replica", format_number(value), pods, format_number(signal.goal));
   }
-  const bool recommended = decision.steps.front().stage == rules::Stage::recommendation;
-  std::string text = fmt::format("{}, because {}", move(*decision.counts), because(decision));
-  if (recommended && decision.counts->recommended != decision.counts->desired) {
-    text = fmt::format("wanted {}; {}", decision.counts->recommended, text);
+  return fmt::format("{}{} against a setpoint of {}", format_number(value / std::max(reading.pods, 1U)), pods,
+                     format_number(signal.goal));
+}
+
+std::string because(const Decision& decision, const rules::Step& step) {
+  const std::string until = step.until ? when(*step.until, decision.time.wall) : "";
+  switch (step.reason.value_or(Reason::current_unknown)) {
+    case Reason::signal:
+      return leading_signal(decision, step);
+    case Reason::tolerance:
+      return fmt::format("{}, which is within tolerance of {}", leading_signal(decision, step),
+                         step.replicas);
+    case Reason::missing_pods:
+      return leading_signal(decision, step) +
+             ", and pods that are silent or not ready are no ground for a fall";
+    case Reason::activity:
+      return "there is work to do";
+    case Reason::idle:
+      return "there is no work to do";
+    case Reason::no_signal:
+      return "a signal has no value to go by";
+    case Reason::starting:
+      return "nothing falls until the scale-down window has filled, at " + until;
+    case Reason::scale_down_window:
+      return fmt::format("the scale-down window holds {} until {}", step.replicas, until);
+    case Reason::scale_up_window:
+      return fmt::format("the scale-up window holds {} until {}", step.replicas, until);
+    case Reason::rate_limit:
+      return rate_limit_clause(decision, step);
+    case Reason::breaker_hold:
+      return breaker_clause(decision);
+    case Reason::breaker_max:
+      return breaker_clause(decision) + " and its action is max";
+    case Reason::breaker_fallback:
+      return fmt::format("{} and its fallback is {}", breaker_clause(decision), step.replicas);
+    case Reason::breaker_webhook:
+      return fmt::format("{} and its webhook answered {}", breaker_clause(decision), step.replicas);
+    case Reason::recovery_hold:
+      return "nothing falls after a gap in the readings, until " + until;
+    case Reason::rollout:
+      return "a rollout defers the fall, at most until " + until;
+    case Reason::idle_wait:
+      return fmt::format("zero takes {} without work, which is at {} at the earliest",
+                         format_duration(decision.rule->idle_after), until);
+    case Reason::min_replicas:
+      return fmt::format("the minimum is {}", step.replicas);
+    case Reason::max_replicas:
+      return fmt::format("the maximum is {}", step.replicas);
+    case Reason::parked:
+      return "it was scaled to zero, which its bounds never allow";
+    case Reason::current_unknown:
+      break;
+  }
+  return fmt::format("the count has never been read ({})", faults(decision));
+}
+
+std::string sentence(const Decision& decision) {
+  const rules::Step* step = decision.deciding_step();
+  if (!decision.counts || step == nullptr) {
+    return "no decision, because " + because(decision, {});
+  }
+  if (step->reason == Reason::parked) {
+    return fmt::format("parked, because {}; it would have {}", because(decision, *step),
+                       decision.counts->desired);
+  }
+  std::string text = fmt::format("{}, because {}", move(*decision.counts), because(decision, *step));
+  if (const rules::Step& wanted = decision.steps.front();
+      wanted.reason != Reason::no_signal && wanted.replicas != decision.counts->desired) {
+    text = fmt::format("wanted {}; {}", wanted.replicas, text);
   }
   if (decision.breaker != breaker::State::closed && !reason_tells_of_breaker(decision.reason())) {
     text += "; " + breaker_clause(decision);
+  }
+  if (const std::string covered = faults(decision, rules::Use::covered); !covered.empty()) {
+    text += fmt::format("; degraded ({})", covered);
   }
   return text;
 }
@@ -125,20 +184,6 @@ std::string change_line(const rules::Change& change) {
 std::string clash_line(const rules::Clash& clash) {
   return fmt::format("{}: the fleets at {} and {} both match it, and the first wins", clash.target.path(),
                      clash.winner, clash.loser);
-}
-
-std::string explanation(const Decision& decision) {
-  std::string text =
-      fmt::format("{}: {}\n", printable(decision.target.path(), 2 * longest_name + 1), sentence(decision));
-  const breaker::Verdict& current = decision.current.verdict;
-  text += fmt::format("  current: {}\n", current ? format_number(*current) : describe(current.error()));
-  for (std::size_t index = 0; index < decision.signals.size(); ++index) {
-    const rules::SignalReading& reading = decision.signals[index];
-    text += fmt::format("  {}: {}{}\n", decision.rule->signals[index].name,
-                        reading.verdict ? load_clause(decision, index) : describe(reading.verdict.error()),
-                        reading.wants ? fmt::format(", wants {}", *reading.wants) : "");
-  }
-  return text;
 }
 
 }  // namespace trimtab::render

@@ -10,14 +10,17 @@ namespace trimtab::render {
 /// `nan: the value is NaN`
 std::string describe(const breaker::Fault& fault);
 
+/// `950 at 100 a replica`, for one of the decision's signals that has a value.
+std::string describe_load(const rules::Decision& decision, const rules::SignalReading& reading);
+
+/// `the maximum is 50`, for one of the decision's steps that has a reason.
+std::string because(const rules::Decision& decision, const rules::Step& step);
+
 /// `wanted 4; kept 10, because the scale-down window holds 10 until 12:05:00 UTC`
 std::string sentence(const rules::Decision& decision);
 
 /// What is new about a target, then its sentence.
 std::string change_line(const rules::Change& change);
 std::string clash_line(const rules::Clash& clash);
-
-/// The sentence, and below it each reading with its verdict.
-std::string explanation(const rules::Decision& decision);
 
 }  // namespace trimtab::render

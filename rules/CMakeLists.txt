@@ -1,3 +1,4 @@
 trimtab_module(rules
-  SOURCES answer.cpp decide.cpp decision.cpp engine.cpp history.cpp rule.cpp snapshot.cpp target.cpp window.cpp
-  PUBLIC trimtab::breaker)
+  SOURCES answer.cpp bounds.cpp decide.cpp decision.cpp engine.cpp history.cpp inputs.cpp policy.cpp
+          rate_limit.cpp recorder.cpp refill.cpp rule.cpp screening.cpp snapshot.cpp target.cpp want.cpp
+  PUBLIC trimtab::breaker cctz::cctz)

@@ -17,6 +17,22 @@ std::span<const double> Answer::values_for(const TargetId& target) const {
   return group == groups_.end() ? std::span<const double>() : group->second;
 }
 
+void Answer::add_text(std::string_view name_space, std::string_view name, Text text) {
+  add(name_space, name, text.value);
+  const Key parts = key(name_space, name);
+  texts_[TargetId{std::string(parts.name_space), std::string(parts.name)}].push_back(std::move(text));
+}
+
+std::span<const Answer::Text> Answer::texts_for(const TargetId& target) const {
+  const auto group = texts_.find(key(target.name_space, target.name));
+  return group == texts_.end() ? std::span<const Text>() : group->second;
+}
+
+std::span<const double> Answer::values_of(const Labels& labels) const {
+  const auto found = series_.find(labels);
+  return found == series_.end() ? std::span<const double>() : found->second;
+}
+
 Answer::Key Answer::key(std::string_view name_space, std::string_view name) const {
   return {by_namespace_ ? name_space : "", by_name_ ? name : ""};
 }

@@ -1,105 +1,203 @@
 #include "rules/decide.h"
 
 #include <algorithm>
-#include <cmath>
-#include <limits>
 
 namespace trimtab::rules {
 namespace {
 
-/// 2.1 / 0.3 is 7.000000000000001, which is not a reason for an eighth replica.
-constexpr double rounding_slack = 1e-12;
+/// The stages of one decision. Each takes the count so far.
+class Stages {
+ public:
+  explicit Stages(const Situation& situation)
+      : facts_(situation.facts),
+        rule_(*facts_.rule),
+        history_(situation.history),
+        breaker_(situation.breaker),
+        holds_(situation.holds),
+        standing_(history_.standing()),
+        now_(facts_.time.steady) {}
 
-Replicas round_up(double replicas) {
-  constexpr double most = std::numeric_limits<Replicas>::max();
-  return static_cast<Replicas>(std::clamp(std::ceil(replicas * (1 - rounding_slack)), 0.0, most));
-}
-
-bool within_tolerance(double replicas, const Rule& rule, Replicas standing) {
-  return replicas >= standing * (1 - rule.scale_down.tolerance) * (1 - rounding_slack) &&
-         replicas <= standing * (1 + rule.scale_up.tolerance) * (1 + rounding_slack);
-}
-
-std::optional<Step> recommend(const Situation& situation) {
-  std::optional<Replicas> highest;
-  Replicas without_tolerance = 0;
-  for (std::size_t index = 0; index < situation.signals.size(); ++index) {
-    const SignalReading& reading = situation.signals[index];
-    if (reading.wants) {
-      highest = std::max(highest, reading.wants);
-      without_tolerance =
-          std::max(without_tolerance, round_up(*reading.verdict / situation.rule.signals[index].per_replica));
+  std::optional<Want> recommend() const {
+    const std::optional<Want> highest = highest_want();
+    if (facts_.bounds.min > 0) {
+      return highest;
     }
+    const Activity activity = activity_of(facts_);
+    if (activity == Activity::idle) {
+      return Want{0, Reason::idle};
+    }
+    return activity == Activity::busy && (!highest || highest->replicas == 0) ? Want{1, Reason::activity}
+                                                                              : highest;
   }
-  if (!highest) {
-    return std::nullopt;
-  }
-  return Step{Stage::recommendation, *highest,
-              *highest == without_tolerance ? Reason::signal : Reason::tolerance};
-}
 
-Step apply_window(Replicas count, const Situation& situation) {
-  const Replicas standing = situation.history.standing();
-  if (count >= standing) {
+  Step window(Replicas count) const {
+    return count > standing_ ? scale_up_window(count) : scale_down_window(count);
+  }
+
+  Step rate_limit(Replicas count) const {
+    if (count == standing_ || standing_ == 0) {
+      return {Stage::rate_limit, count};
+    }
+    const Direction direction = count > standing_ ? Direction::up : Direction::down;
+    const RateLimit& limit = (direction == Direction::up ? rule_.scale_up : rule_.scale_down).limit;
+    const Replicas start = history_.applied_at(now_ - limit.period);
+    const auto furthest = limit.select == Select::disabled ? standing_ : limit.furthest(start, direction);
+    if (!furthest || (start == 0 && limit.select != Select::disabled)) {
+      return {Stage::rate_limit, count};
+    }
+    const Replicas allowed = std::clamp(*furthest, std::min(count, standing_), std::max(count, standing_));
+    return {Stage::rate_limit, allowed, allowed == count ? std::nullopt : std::optional(Reason::rate_limit)};
+  }
+
+  Step breaker(Replicas count, bool recommended) const {
+    if (const auto step = breaker_.tripped() ? breaker_action(count, recommended) : std::nullopt) {
+      return *step;
+    }
+    if (breaker_.state() != breaker::State::closed && count <= standing_) {
+      return {Stage::breaker, standing_, Reason::breaker_hold};
+    }
+    if (count < standing_ && now_ < holds_.recovery_ends) {
+      return {Stage::breaker, standing_, Reason::recovery_hold, wall(holds_.recovery_ends)};
+    }
+    return {Stage::breaker, count};
+  }
+
+  Step rollout(Replicas count) const {
+    const Instant ends = holds_.deferred_since.value_or(now_) + rule_.max_defer;
+    if (count < standing_ && now_ < ends && facts_.value_of(fact::rollout).value_or(0) != 0) {
+      return {Stage::rollout, standing_, Reason::rollout, wall(ends)};
+    }
+    return {Stage::rollout, count};
+  }
+
+  Step zero(Replicas count) const {
+    const bool idle = activity_of(facts_) == Activity::idle && breaker_.state() == breaker::State::closed;
+    const Duration left = rule_.idle_after - holds_.idle_for.value_or(Duration::zero());
+    if (count > 0 || standing_ == 0 || (idle && left <= Duration::zero())) {
+      return {Stage::zero, count};
+    }
+    return {Stage::zero, 1, Reason::idle_wait, wall(now_ + std::max(left, rule_.interval))};
+  }
+
+  Step bounds(Replicas count) const {
+    const Replicas bounded = std::clamp(count, facts_.bounds.min, facts_.bounds.max);
+    if (history_.current() == 0 && !rule_.allows_zero()) {
+      return {Stage::bounds, bounded, Reason::parked};
+    }
+    if (count > bounded || facts_.bounds.max == 0) {
+      return {Stage::bounds, bounded, Reason::max_replicas};
+    }
+    return {Stage::bounds, bounded, count < bounded ? std::optional(Reason::min_replicas) : std::nullopt};
+  }
+
+ private:
+  WallTime wall(Instant time) const { return facts_.time.wall_time_of(time); }
+
+  std::optional<Want> highest_want() const {
+    std::optional<Want> highest;
+    for (const SignalReading& reading : facts_.signals) {
+      // A signal that has gone with its pods gives no ground for a fall.
+      const bool gone = !reading.want && reading.seen && reading.use != Use::faulty;
+      const std::optional<Want> want = gone ? Want{standing_, Reason::no_signal} : reading.want;
+      if (want && (!highest ||
+                   std::pair(want->replicas, highest->reason) > std::pair(highest->replicas, want->reason))) {
+        highest = want;
+      }
+    }
+    return highest;
+  }
+
+  Step scale_up_window(Replicas count) const {
+    const LowWindow<Replicas>& window = history_.scale_up_window();
+    const Replicas held = std::max(standing_, window.extreme().value_or(count));
+    if (const auto recorded = window.last_reaching(held); recorded && held < count && standing_ > 0) {
+      return {Stage::window, held, Reason::scale_up_window, wall(*recorded + rule_.scale_up.window)};
+    }
     return {Stage::window, count};
   }
-  const Window& window = situation.history.scale_down_window();
-  const auto end_of = [&](Instant time) {
-    return situation.now.wall_time_of(time + situation.rule.scale_down.window);
-  };
-  const Replicas held = std::min(standing, window.highest().value_or(0));
-  const WallTime filled = end_of(window.complete_since());
-  if (held < standing && filled > situation.now.wall) {
-    return {Stage::window, standing, Reason::starting, filled};
-  }
-  if (const auto recorded = window.last_at_least(held); recorded && held > count) {
-    return {Stage::window, held, Reason::scale_down_window, end_of(*recorded)};
-  }
-  return {Stage::window, count};
-}
 
-Step apply_breaker(Replicas count, const Situation& situation) {
-  const Replicas standing = situation.history.standing();
-  if (situation.breaker.tripped() && situation.rule.breaker.action == breaker::Action::max) {
-    return {Stage::breaker, situation.bounds.max, Reason::breaker_max};
+  Step scale_down_window(Replicas count) const {
+    const HighWindow<Replicas>& window = history_.scale_down_window();
+    const Replicas held = std::min(standing_, window.extreme().value_or(0));
+    const Instant filled = history_.complete_since() + rule_.scale_down.window;
+    if (count < standing_ && held < standing_ && now_ < filled) {
+      return {Stage::window, standing_, Reason::starting, wall(filled)};
+    }
+    if (const auto recorded = window.last_reaching(held); recorded && held > count) {
+      return {Stage::window, held, Reason::scale_down_window, wall(*recorded + rule_.scale_down.window)};
+    }
+    return {Stage::window, count};
   }
-  if (situation.breaker.state() != breaker::State::closed && count <= standing) {
-    return {Stage::breaker, standing, Reason::breaker_hold};
-  }
-  if (count < standing && situation.now.steady < situation.recovery_ends) {
-    return {Stage::breaker, standing, Reason::recovery_hold,
-            situation.now.wall_time_of(situation.recovery_ends)};
-  }
-  return {Stage::breaker, count};
-}
 
-Step apply_bounds(Replicas count, const Situation& situation) {
-  if (count > situation.bounds.max) {
-    return {Stage::bounds, situation.bounds.max, Reason::max_replicas};
+  /// None where the action comes down to holding.
+  std::optional<Step> breaker_action(Replicas count, bool recommended) const {
+    const breaker::Settings& settings = rule_.breaker;
+    if (settings.action == breaker::Action::max) {
+      return Step{Stage::breaker, facts_.bounds.max, Reason::breaker_max};
+    }
+    if (settings.action == breaker::Action::fallback && settings.replicas >= std::max(count, standing_)) {
+      return Step{Stage::breaker, settings.replicas, Reason::breaker_fallback};
+    }
+    if (settings.action != breaker::Action::webhook || !holds_.advice) {
+      return std::nullopt;
+    }
+    const Step advised = scale_down_window(*holds_.advice);
+    if (recommended && count > advised.replicas) {
+      return Step{Stage::breaker, count};
+    }
+    return Step{Stage::breaker, advised.replicas, advised.reason.value_or(Reason::breaker_webhook),
+                advised.until};
   }
-  if (count < situation.bounds.min) {
-    return {Stage::bounds, situation.bounds.min, Reason::min_replicas};
-  }
-  return {Stage::bounds, count};
-}
+
+  const Decision& facts_;
+  const Rule& rule_;
+  const History& history_;
+  const breaker::Breaker& breaker_;
+  const Holds& holds_;
+  Replicas standing_;
+  Instant now_;
+};
 
 }  // namespace
 
-Replicas wanted_by(const Signal& signal, double value, const Rule& rule, Replicas standing) {
-  const double replicas = value / signal.per_replica;
-  return within_tolerance(replicas, rule, standing) ? standing : round_up(replicas);
+Activity activity_of(const Decision& facts) {
+  const bool has_query = facts.rule->activity.has_value();
+  const std::optional<double> told = facts.value_of(fact::activity);
+  bool known = told.has_value();
+  bool busy = told > 0.0;
+  for (const SignalReading& reading : facts.signals) {
+    // Beside `activity`, a signal may be one that never reaches 0, such as CPU.
+    busy = busy || (has_query ? reading.want && reading.want->replicas > 1 : reading.value > 0.0);
+    known = known || (!has_query && reading.value);
+  }
+  if (busy) {
+    return Activity::busy;
+  }
+  return known && !facts.faulty() ? Activity::idle : Activity::unknown;
 }
 
 Outcome decide(const Situation& situation) {
-  constexpr std::array stages{apply_window, apply_breaker, apply_bounds};
+  const Stages stages(situation);
   Outcome outcome{.desired = situation.history.standing()};
-  outcome.steps.reserve(stages.size() + 1);
-  if (const auto recommendation = recommend(situation)) {
-    outcome.recommended = outcome.desired = outcome.steps.emplace_back(*recommendation).replicas;
+  const auto take = [&](const Step& step) { outcome.desired = outcome.steps.emplace_back(step).replicas; };
+  outcome.steps.reserve(5);
+
+  const std::optional<Want> want = stages.recommend();
+  if (want) {
+    outcome.recommended = want->replicas;
   }
-  for (const auto stage : stages) {
-    outcome.desired = outcome.steps.emplace_back(stage(outcome.desired, situation)).replicas;
+  take({Stage::recommendation, outcome.recommended.value_or(outcome.desired),
+        want ? want->reason : Reason::no_signal});
+  take(stages.window(outcome.desired));
+  take(stages.rate_limit(outcome.desired));
+  take(stages.breaker(outcome.desired, want.has_value()));
+  if (situation.facts.rule->rollout) {
+    take(stages.rollout(outcome.desired));
   }
+  if (situation.facts.bounds.min == 0) {
+    take(stages.zero(outcome.desired));
+  }
+  take(stages.bounds(outcome.desired));
   return outcome;
 }
 

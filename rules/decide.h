@@ -1,7 +1,6 @@
 #pragma once
 
 #include <optional>
-#include <span>
 #include <vector>
 
 #include "breaker/breaker.h"
@@ -10,29 +9,40 @@
 
 namespace trimtab::rules {
 
+enum class Activity : std::uint8_t { unknown, idle, busy };
+
+/// What a target remembers besides its counts.
+struct Holds {
+  /// Nothing falls before this.
+  Instant recovery_ends = Instant::min();
+  /// The time in good, idle readings since there was last work.
+  std::optional<Duration> idle_for;
+  /// Since when a fall has been wanted during a rollout.
+  std::optional<Instant> deferred_since;
+  /// The webhook's last answer, while the breaker is open.
+  std::optional<Replicas> advice;
+};
+
 /// All that a decision depends on.
 struct Situation {
-  const Rule& rule;
+  /// With its readings, their wants and its bounds.
+  const Decision& facts;
   const History& history;
   const breaker::Breaker& breaker;
-  std::span<const SignalReading> signals;
-  Bounds bounds;
-  /// Nothing falls before this.
-  Instant recovery_ends;
-  Moment now;
+  const Holds& holds;
 };
 
 struct Outcome {
-  /// Absent if no signal is believed.
+  /// Absent if no signal has a value.
   std::optional<Replicas> recommended;
   Replicas desired = 0;
   std::vector<Step> steps;
 };
 
-/// The count that a signal's value asks for, tolerance included.
-Replicas wanted_by(const Signal& signal, double value, const Rule& rule, Replicas standing);
+/// Whether there is work, from a decision's readings and their wants.
+Activity activity_of(const Decision& facts);
 
-/// Changes nothing: `History::record` takes in the result.
+/// Changes nothing: `Target` records the result.
 Outcome decide(const Situation& situation);
 
 }  // namespace trimtab::rules

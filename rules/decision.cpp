@@ -1,5 +1,7 @@
 #include "rules/decision.h"
 
+#include <algorithm>
+
 namespace trimtab::rules {
 
 std::string_view name(Direction direction) {
@@ -16,12 +18,18 @@ std::string_view name(Action action) {
 }
 
 std::string_view name(Stage stage) {
-  constexpr std::array<std::string_view, 4> names{"recommendation", "window", "breaker", "bounds"};
+  constexpr std::array<std::string_view, 7> names{"recommendation", "window", "rate_limit", "breaker",
+                                                  "rollout",        "zero",   "bounds"};
   return names.at(static_cast<std::size_t>(stage));
 }
 
 std::string_view name(Reason reason) {
   return reason_names.at(static_cast<std::size_t>(reason));
+}
+
+std::string_view name(Use use) {
+  constexpr std::array<std::string_view, 4> names{"believed", "faulty", "covered", "absent"};
+  return names.at(static_cast<std::size_t>(use));
 }
 
 Action Decision::action() const {
@@ -44,10 +52,28 @@ const Step* Decision::deciding_step() const {
   return last;
 }
 
-bool Decision::faulty() const {
-  bool found = false;
-  for_each_reading([&](std::string_view, const Reading& reading) { found = found || !reading.verdict; });
+bool Decision::deferred() const {
+  return std::ranges::any_of(steps, [](const Step& step) { return step.reason == Reason::rollout; });
+}
+
+breaker::FaultSet Decision::faults() const {
+  breaker::FaultSet found;
+  for_each_reading([&](const Reading& reading) {
+    if (reading.use == Use::faulty) {
+      found |= breaker::only(reading.verdict.error().kind);
+    }
+  });
   return found;
+}
+
+const Reading* Decision::find_check(std::string_view name) const {
+  const auto found = std::ranges::find(checks, name, &Reading::name);
+  return found == checks.end() ? nullptr : &*found;
+}
+
+std::optional<double> Decision::value_of(std::string_view name) const {
+  const Reading* reading = find_check(name);
+  return reading != nullptr && reading->verdict ? std::optional(*reading->verdict) : std::nullopt;
 }
 
 }  // namespace trimtab::rules

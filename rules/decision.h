@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -15,33 +16,68 @@
 
 namespace trimtab::rules {
 
-enum class Direction : std::uint8_t { up, down };
 enum class Cause : std::uint8_t { decision, drift };
 enum class Action : std::uint8_t { up, down, no_change };
-enum class Stage : std::uint8_t { recommendation, window, breaker, bounds };
+enum class Stage : std::uint8_t { recommendation, window, rate_limit, breaker, rollout, zero, bounds };
 
 enum class Reason : std::uint8_t {
   signal,
   tolerance,
+  missing_pods,
+  activity,
+  idle,
+  no_signal,
   starting,
   scale_down_window,
+  scale_up_window,
+  rate_limit,
   breaker_hold,
   breaker_max,
+  breaker_fallback,
+  breaker_webhook,
   recovery_hold,
+  rollout,
+  idle_wait,
   min_replicas,
   max_replicas,
+  parked,
   current_unknown,
 };
 
-inline constexpr std::array<std::string_view, 10> reason_names{
-    "signal",      "tolerance",     "starting",     "scale_down_window", "breaker_hold",
-    "breaker_max", "recovery_hold", "min_replicas", "max_replicas",      "current_unknown"};
+inline constexpr std::array<std::string_view, 21> reason_names{
+    "signal",         "tolerance",   "missing_pods",      "activity",        "idle",
+    "no_signal",      "starting",    "scale_down_window", "scale_up_window", "rate_limit",
+    "breaker_hold",   "breaker_max", "breaker_fallback",  "breaker_webhook", "recovery_hold",
+    "rollout",        "idle_wait",   "min_replicas",      "max_replicas",    "parked",
+    "current_unknown"};
+
+/// The names of the readings that are neither signals nor guards.
+namespace fact {
+inline constexpr std::string_view current = "current";
+inline constexpr std::string_view ready = "ready";
+inline constexpr std::string_view rollout = "rollout";
+inline constexpr std::string_view activity = "activity";
+inline constexpr std::string_view state = "state";
+inline constexpr std::array all{current, ready, rollout, activity, state};
+}  // namespace fact
+
+/// What became of a reading.
+enum class Use : std::uint8_t {
+  believed,
+  /// A fault that the breaker hears of.
+  faulty,
+  /// A fault for which something else stands in fully: a fallback query, or the last known state.
+  covered,
+  /// Empty or NaN where that is to be expected, and no fault.
+  absent,
+};
 
 std::string_view name(Direction direction);
 std::string_view name(Cause cause);
 std::string_view name(Action action);
 std::string_view name(Stage stage);
 std::string_view name(Reason reason);
+std::string_view name(Use use);
 
 /// A change that `current` showed.
 struct CountChange {
@@ -64,14 +100,31 @@ class ChangeCounts {
 
 /// One query's verdict for one target in this cycle, and what earlier cycles left.
 struct Reading {
+  /// Points into the decision's rule, or is one of `fact`.
+  std::string_view name;
   breaker::Verdict verdict;
+  Use use = Use::believed;
+  breaker::FaultCounts faults_seen{};
   std::optional<double> last_accepted;
-  /// Indexed by `FaultKind`.
-  std::array<std::uint32_t, breaker::fault_names.size()> faults_seen{};
+
+  bool is_fault() const { return use == Use::faulty || use == Use::covered; }
+};
+
+struct Want {
+  Replicas replicas;
+  Reason reason;
 };
 
 struct SignalReading : Reading {
-  std::optional<Replicas> wants;
+  /// What the want is worked out from: the verdict's value, or a fallback's.
+  std::optional<double> value;
+  /// How many pods that is the sum of; 0 if it is no such sum.
+  std::uint32_t pods = 0;
+  /// It has had a series.
+  bool seen = false;
+  std::optional<Want> want;
+
+  bool degraded() const { return !verdict && value; }
 };
 
 /// The count after one stage of the decision.
@@ -100,8 +153,13 @@ struct Decision {
   Moment time;
 
   Reading current;
+  /// The other facts that the rule has queries for, then its guards.
+  std::vector<Reading> checks;
   /// In the order of `rule->signals`.
   std::vector<SignalReading> signals;
+  /// The last version state that was read.
+  std::optional<std::string> state;
+
   breaker::State breaker = breaker::State::closed;
   Bounds bounds;
   /// Absent, like the steps, until the workload's count has been read once.
@@ -116,12 +174,27 @@ struct Decision {
   Reason reason() const;
   /// The step that `reason` comes from.
   const Step* deciding_step() const;
-  bool faulty() const;
-  /// Calls `visit(name, reading)` for the count and for each signal.
-  void for_each_reading(auto&& visit) const {
-    visit(std::string_view("current"), current);
-    for (std::size_t index = 0; index < signals.size(); ++index) {
-      visit(std::string_view(rule->signals[index].name), signals[index]);
+  /// A rollout is holding back a fall.
+  bool deferred() const;
+
+  /// The kinds of fault that the breaker hears of.
+  breaker::FaultSet faults() const;
+  bool faulty() const { return faults().any(); }
+  const Reading* find_check(std::string_view name) const;
+  /// The value of a fact or a guard, if it is believed.
+  std::optional<double> value_of(std::string_view name) const;
+
+  void for_each_reading(auto&& visit) const { visit_readings(*this, visit); }
+  void for_each_reading(auto&& visit) { visit_readings(*this, visit); }
+
+ private:
+  static void visit_readings(auto& self, auto& visit) {
+    visit(self.current);
+    for (auto& reading : self.signals) {
+      visit(reading);
+    }
+    for (auto& reading : self.checks) {
+      visit(reading);
     }
   }
 };

@@ -7,7 +7,8 @@ namespace {
 
 bool same_fleet(const Rule& left, const Rule& right) {
   return left.is_fleet() && right.is_fleet() && left.name_space == right.name_space &&
-         left.current.promql == right.current.promql && left.current.each == right.current.each;
+         left.current.promql == right.current.promql && left.current.source == right.current.source &&
+         left.current.view == right.current.view;
 }
 
 /// A rule that has been removed may go on holding a count, but not moving it.
@@ -16,23 +17,41 @@ std::shared_ptr<const Rule> frozen(Rule rule) {
   return std::make_shared<const Rule>(std::move(rule));
 }
 
+TargetId identity(const TargetId& key, const Rule& fleet) {
+  return {key.name_space.empty() ? fleet.name_space : key.name_space, key.name};
+}
+
+std::optional<WebhookEvent::Kind> webhook_event(const Decision* before, const Decision& after) {
+  const bool was_tripped = before != nullptr && is_tripped(before->breaker);
+  if (after.rule->breaker.action != breaker::Action::webhook ||
+      (!was_tripped && !is_tripped(after.breaker))) {
+    return std::nullopt;
+  }
+  if (!was_tripped) {
+    return WebhookEvent::Kind::opened;
+  }
+  return is_tripped(after.breaker) ? WebhookEvent::Kind::open : WebhookEvent::Kind::closed;
+}
+
 bool is_news(const Decision* before, const Decision& after) {
   if (before == nullptr || !before->counts || !after.counts) {
     const breaker::State earlier = before == nullptr ? breaker::State::closed : before->breaker;
     return after.breaker != earlier || after.action() != Action::no_change;
   }
-  return after.breaker != before->breaker || after.change || after.counts->desired != before->counts->desired;
+  return after.breaker != before->breaker || after.change ||
+         after.counts->desired != before->counts->desired || after.deferred() != before->deferred();
 }
 
 }  // namespace
 
-void Engine::configure(const Rules& rules) {
+void Engine::configure(const Policy& policy) {
+  configure_records(policy);
   const std::vector<Group> old_groups = std::exchange(groups_, {});
   for (auto& [id, slot] : slots_) {
     slot.owner.reset();
   }
   has_unclaimed_ = true;
-  for (const auto& rule : rules) {
+  for (const auto& rule : policy.rules) {
     const Group& group = groups_.emplace_back(Group{.rule = rule, .untried = rule->is_fleet()});
     if (const auto& name = group.rule->name) {
       const auto slot = slots_.try_emplace({rule->name_space, *name}).first;
@@ -45,6 +64,16 @@ void Engine::configure(const Rules& rules) {
     if (old_group.rule->is_fleet()) {
       carry_over(old_group);
     }
+  }
+}
+
+void Engine::configure_records(const Policy& policy) {
+  std::map<std::string, Recorder> by_name;
+  for (auto& [record, recorder] : std::exchange(recorders_, {})) {
+    by_name.emplace(record->name, std::move(recorder));
+  }
+  for (const auto& record : policy.records) {
+    recorders_.emplace_back(record, std::move(by_name[record->name]));
   }
 }
 
@@ -68,30 +97,95 @@ void Engine::assign(Slots::iterator slot, std::size_t owner) {
   groups_[owner].members.push_back(slot);
 }
 
-Report Engine::decide(std::size_t rule_index, const Answers& answers, Moment now) {
-  Group& group = groups_.at(rule_index);
-  const Inputs inputs(group.rule, answers);
-  Report report;
-  if (group.rule->is_fleet()) {
-    update_doubt(group, *inputs.current);
+bool Engine::needs_standby(std::size_t job, const Answers& answers, Moment now) const {
+  if (job >= groups_.size()) {
+    return false;
   }
-  // A failed query says nothing about which workloads exist.
-  if (group.rule->is_fleet() && !inputs.current->failure()) {
-    forget_missing(group, *inputs.current, now, report);
-    discover(rule_index, *inputs.current, report);
+  const Group& group = groups_[job];
+  const Inputs inputs(group.rule, answers, now);
+  const auto needed_by = [&](const TargetId& target) {
+    return std::ranges::any_of(group.rule->signals, [&](const Signal& signal) {
+      return std::holds_alternative<Query>(signal.fallback) &&
+             !inputs.measure(signal.query, target, signal.pods_per_replica.has_value()).verdict;
+    });
+  };
+  return std::ranges::any_of(group.members, needed_by,
+                             [](Slots::iterator member) -> const TargetId& { return member->first; }) ||
+         std::ranges::any_of(newcomers(group, answers), needed_by);
+}
+
+std::vector<TargetId> Engine::newcomers(const Group& group, const Answers& answers) const {
+  std::vector<TargetId> targets;
+  if (group.rule->is_fleet()) {
+    for (const auto& [key, values] : answers(group.rule->current).groups()) {
+      if (TargetId id = identity(key, *group.rule); !slots_.contains(id)) {
+        targets.push_back(std::move(id));
+      }
+    }
+  } else if (!group.members.empty() && !group.members.front()->second.target.decision()) {
+    targets.push_back(group.members.front()->first);
+  }
+  return targets;
+}
+
+// A target that joins a running fleet has no past: the cycle before saw that `current` did not have it.
+std::optional<Refill> Engine::begin_refill(std::size_t job, const Answers& answers) {
+  if (job >= groups_.size() || !std::exchange(groups_[job].fresh, false)) {
+    return std::nullopt;
+  }
+  const std::vector<TargetId> targets = newcomers(groups_[job], answers);
+  return targets.empty() ? std::nullopt : std::optional(Refill(groups_[job].rule, targets));
+}
+
+void Engine::adopt(Refill refill) {
+  for (auto& [id, target] : refill.targets()) {
+    if (Slot& slot = slots_[id]; !slot.target.decision()) {
+      slot.target = std::move(target);
+      slot.refilled = true;
+    }
+  }
+}
+
+Report Engine::decide(std::size_t job, const Answers& answers, Moment now) {
+  Report report;
+  if (job >= groups_.size()) {
+    auto& [record, recorder] = recorders_.at(job - groups_.size());
+    recorder.run_cycle(record, answers, now);
+    return report;
+  }
+  Group& group = groups_[job];
+  group.fresh = false;
+  const Inputs inputs(group.rule, answers, now);
+  if (const Answer& current = inputs.answer(group.rule->current); group.rule->is_fleet()) {
+    update_doubt(group, current);
+    // A failed query says nothing about which workloads exist.
+    if (!current.failure()) {
+      forget_missing(group, current, now, report);
+      discover(job, current, report);
+    }
   }
   for (const auto member : group.members) {
-    run_cycle(*member, inputs, now, report);
+    run_cycle(*member, inputs, report);
   }
   return report;
 }
 
-void Engine::run_cycle(Slots::value_type& entry, const Inputs& inputs, Moment now, Report& report) {
-  Target& target = entry.second.target;
-  Snapshot::Entry before = target.decision();
-  target.run_cycle(entry.first, inputs, now);
-  if (is_news(before.get(), *target.decision())) {
-    report.changes.push_back({std::move(before), target.decision()});
+void Engine::run_cycle(Slots::value_type& entry, const Inputs& inputs, Report& report) {
+  auto& [id, slot] = entry;
+  Snapshot::Entry before = std::exchange(slot.refilled, false) ? nullptr : slot.target.decision();
+  slot.target.run_cycle(id, inputs);
+  const Snapshot::Entry& after = slot.target.decision();
+  if (const auto kind = webhook_event(before.get(), *after)) {
+    report.webhooks.push_back({*kind, after});
+  }
+  if (is_news(before.get(), *after)) {
+    report.changes.push_back({std::move(before), after});
+  }
+}
+
+void Engine::advise(const TargetId& target, std::optional<Replicas> advice) {
+  if (const auto slot = slots_.find(target); slot != slots_.end()) {
+    slot->second.target.advise(advice);
   }
 }
 
@@ -131,8 +225,7 @@ void Engine::discover(std::size_t fleet, const Answer& current, Report& report) 
   std::erase_if(group.lost_to_other_fleets,
                 [&](const TargetId& id) { return current.values_for(id).empty(); });
   for (const auto& [key, values] : current.groups()) {
-    const auto slot = key.name_space.empty() ? slots_.try_emplace({group.rule->name_space, key.name}).first
-                                             : slots_.try_emplace(key).first;
+    const auto slot = slots_.try_emplace(identity(key, *group.rule)).first;
     if (slot->second.owner != fleet) {
       contest(slot, fleet, report);
     }
@@ -203,7 +296,7 @@ void Engine::hold_unclaimed(const breaker::Fault& doubt, Moment now, Report& rep
     if (!rule) {
       rule = frozen(*old_rule);
     }
-    run_cycle(entry, Inputs(rule, [&](const Query&) -> const Answer& { return unanswered; }), now, report);
+    run_cycle(entry, Inputs(rule, [&](const Query&) -> const Answer& { return unanswered; }, now), report);
   }
 }
 
@@ -213,6 +306,11 @@ std::shared_ptr<const Snapshot> Engine::snapshot() const {
   for (const auto& [id, slot] : slots_) {
     if (const auto& decision = slot.target.decision()) {
       result->decisions.push_back(decision);
+    }
+  }
+  for (const auto& [record, recorder] : recorders_) {
+    if (const auto& recording = recorder.recording()) {
+      result->recordings.push_back(recording);
     }
   }
   return result;

@@ -8,6 +8,9 @@
 #include <vector>
 
 #include "rules/answer.h"
+#include "rules/policy.h"
+#include "rules/recorder.h"
+#include "rules/refill.h"
 #include "rules/snapshot.h"
 #include "rules/target.h"
 
@@ -27,11 +30,20 @@ struct Clash {
   std::string loser;
 };
 
+/// A cycle that a target's webhook is to hear of.
+struct WebhookEvent {
+  enum class Kind : std::uint8_t { opened, open, closed };
+
+  Kind kind;
+  Snapshot::Entry decision;
+};
+
 /// What is worth telling about one call. A steady target is in none of the lists.
 struct Report {
   std::vector<Change> changes;
   std::vector<Clash> clashes;
   std::vector<TargetId> retired;
+  std::vector<WebhookEvent> webhooks;
 };
 
 /// Knows which targets exist and which rule governs each, and runs their cycles.
@@ -39,11 +51,20 @@ class Engine {
  public:
   /// Replaces the rules. Targets keep their state under whichever new rule claims them, and are held while
   /// a fleet cannot tell whether it does.
-  void configure(const Rules& rules);
+  void configure(const Policy& policy);
 
-  /// Runs one cycle for the targets of one rule. Rules are independent, and may come in any order.
-  Report decide(std::size_t rule_index, const Answers& answers, Moment now);
-  /// Call when every rule has been decided: retires the targets that no rule has claimed.
+  /// Whether a signal of the job is faulty, and has a fallback query that is worth waiting for.
+  bool needs_standby(std::size_t job, const Answers& answers, Moment now) const;
+  /// For the job's targets that are new and could have a past. Asking a second time gives none.
+  std::optional<Refill> begin_refill(std::size_t job, const Answers& answers);
+  /// Call just before deciding the job.
+  void adopt(Refill refill);
+
+  /// Runs one cycle of one of the policy's jobs. They are independent, and may come in any order.
+  Report decide(std::size_t job, const Answers& answers, Moment now);
+  /// Takes in the answer of a target's webhook, or the lack of one.
+  void advise(const TargetId& target, std::optional<Replicas> advice);
+  /// Call when every job has been decided: retires the targets that no rule has claimed.
   Report end_cycle(Moment now);
 
   std::shared_ptr<const Snapshot> snapshot() const;
@@ -57,6 +78,8 @@ class Engine {
     std::optional<std::size_t> owner;
     /// For how long `current` has answered without it.
     Duration missing_for{};
+    /// Its last decision is of the past, and was never published.
+    bool refilled = false;
   };
   using Slots = std::map<TargetId, Slot>;
 
@@ -68,9 +91,14 @@ class Engine {
     std::optional<breaker::Fault> doubt;
     /// Its `current` came with the last reload, and has never had a series.
     bool untried = false;
+    /// It has not had a cycle since the last reload.
+    bool fresh = true;
   };
 
+  void configure_records(const Policy& policy);
   void assign(Slots::iterator slot, std::size_t owner);
+  /// The targets of the group that the engine has never decided.
+  std::vector<TargetId> newcomers(const Group& group, const Answers& answers) const;
   void carry_over(const Group& old_fleet);
   static void update_doubt(Group& fleet, const Answer& current);
   void discover(std::size_t fleet, const Answer& current, Report& report);
@@ -79,10 +107,11 @@ class Engine {
   void hold_unclaimed(const breaker::Fault& doubt, Moment now, Report& report);
 
   static bool forgotten(Slot& slot, const Rule& rule, Moment now);
-  static void run_cycle(Slots::value_type& entry, const Inputs& inputs, Moment now, Report& report);
+  static void run_cycle(Slots::value_type& entry, const Inputs& inputs, Report& report);
 
   Slots slots_;
   std::vector<Group> groups_;
+  std::vector<std::pair<std::shared_ptr<const Record>, Recorder>> recorders_;
   bool has_unclaimed_ = false;
 };
 

@@ -3,8 +3,8 @@
 #include <optional>
 #include <vector>
 
+#include "core/window.h"
 #include "rules/decision.h"
-#include "rules/window.h"
 
 namespace trimtab::rules {
 
@@ -13,28 +13,41 @@ class History {
  public:
   History(Replicas current, Instant now);
 
-  void advance(const Rule& rule, Instant now);
   /// Takes in a good reading of the workload's count.
-  std::optional<CountChange> observe(Replicas current, Instant now);
+  std::optional<CountChange> observe(Replicas current, Instant now, Duration interval);
+  /// Forgets what has become too old to matter.
+  void advance(const Rule& rule, Instant now);
   /// Gives up on a move that `current` has not shown for `settle`.
   void expire_move(Duration settle, Instant now);
   /// Gives a waiting move its whole `settle` again.
-  void renew_move(Instant now);
-  /// Takes in the cycle's decision.
-  void record(std::optional<Replicas> recommended, Replicas desired, Instant now);
+  void renew_move(Instant now) { moved_at_ = now; }
+  /// Lets the workload's count stand, whatever was decided.
+  void stand_at_current(Instant now);
+
+  /// A count that the workload may not fall below for a scale-down window.
+  void record_need(Replicas count, Instant now) { highest_needs_.record(now, count); }
+  /// A count that it may not rise above for a scale-up window.
+  void record_enough(Replicas count, Instant now) { lowest_needs_.record(now, count); }
+  void record_decision(Replicas desired, Instant now);
 
   Replicas current() const { return current_; }
   /// The count last decided on, unless that move is known to have failed.
   Replicas standing() const { return standing_; }
-  const Window& scale_down_window() const { return scale_down_window_; }
+  /// The count from which a rate limit measures.
+  Replicas applied_at(Instant time) const;
+  const HighWindow<Replicas>& scale_down_window() const { return highest_needs_; }
+  const LowWindow<Replicas>& scale_up_window() const { return lowest_needs_; }
+  /// The scale-down window knows nothing before this: the target was new, or its window was shorter.
+  Instant complete_since() const { return complete_since_; }
 
  private:
-  struct Superseded {
+  struct Entry {
     Instant time;
     Replicas count;
   };
 
   bool was_asked_for(Replicas from, Replicas to) const;
+  void supersede(Replicas standing, Instant now);
 
   Replicas current_;
   Replicas standing_;
@@ -43,8 +56,12 @@ class History {
   /// When `standing_` was published.
   Instant moved_at_;
   /// Earlier decisions that a lagging `current` may yet show.
-  std::vector<Superseded> superseded_;
-  Window scale_down_window_;
+  std::vector<Entry> superseded_;
+  /// By how much each recent move changed `applied_`.
+  std::vector<Entry> budget_spent_;
+  HighWindow<Replicas> highest_needs_;
+  LowWindow<Replicas> lowest_needs_;
+  Instant complete_since_;
 };
 
 }  // namespace trimtab::rules

@@ -3,46 +3,53 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "breaker/breaker.h"
-#include "breaker/screen.h"
-#include "core/duration.h"
+#include "breaker/jump.h"
 #include "core/labels.h"
 #include "core/target_id.h"
+#include "rules/bounds.h"
+#include "rules/query.h"
+#include "rules/rate_limit.h"
 
 namespace trimtab::rules {
 
-/// Which labels of a series name its target.
-struct Join {
-  std::string name_label;
-  std::optional<std::string> namespace_label;
-
-  bool operator==(const Join&) const = default;
-};
-
-struct Query {
-  std::string promql;
-  /// Without it, the whole result is about every target of the rule.
-  std::optional<Join> each;
-  breaker::Screen screen;
-};
-
 struct Signal {
+  enum class Kind : std::uint8_t {
+    /// A load that replicas share: `goal` is what one carries.
+    total,
+    /// A level such as latency: `goal` is the setpoint.
+    level,
+  };
+
   std::string name;
   Query query;
-  double per_replica = 1;
+  Kind kind = Kind::total;
+  double goal = 1;
+  /// Set if it has one series a pod.
+  std::optional<int> pods_per_replica;
+  bool optional = false;
+  breaker::JumpSettings jump;
+  std::variant<std::monostate, Query, double> fallback;
+
+  /// The value that one replica is good for. A level that is not a sum over pods has none.
+  std::optional<double> per_replica() const;
+  bool has_fallback() const { return fallback.index() != 0; }
+};
+
+struct Guard {
+  std::string name;
+  Query query;
+  breaker::GuardBounds bounds;
 };
 
 /// How the count may move in one direction.
 struct Shaping {
   double tolerance = 0;
   Duration window{};
-};
-
-struct Bounds {
-  Replicas min = 1;
-  Replicas max = 1;
+  RateLimit limit;
 };
 
 struct Workload {
@@ -62,19 +69,27 @@ struct Rule {
   Labels labels;
 
   Query current;
+  std::optional<Query> ready;
+  std::optional<Query> rollout;
+  std::optional<Query> activity;
+  std::optional<Query> state;
   std::vector<Signal> signals;
+  std::vector<Guard> guards;
 
-  Bounds bounds;
-  Shaping scale_up;
-  Shaping scale_down{.tolerance = 0.1, .window = std::chrono::minutes(5)};
+  Limits limits;
+  Shaping scale_up{.limit = {.replicas = 4, .percent = 1000}};
+  Shaping scale_down{.tolerance = 0.1, .window = std::chrono::minutes(5), .limit = {.percent = 100}};
+  /// How long `rollout` may defer a fall.
+  Duration max_defer{};
   breaker::Settings breaker;
   Duration interval = std::chrono::seconds(15);
   Duration settle = std::chrono::minutes(2);
+  Duration idle_after = std::chrono::minutes(5);
   Duration forget_after = std::chrono::minutes(15);
 
   bool is_fleet() const { return !name; }
-  /// Everything that has to be answered before this rule's targets can be decided.
-  std::vector<const Query*> queries() const;
+  bool allows_zero() const { return limits.widest().min == 0; }
+  Needs needs() const;
 };
 
 using Rules = std::vector<std::shared_ptr<const Rule>>;

@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "breaker/screen.h"
-#include "rules/decide.h"
+#include "rules/want.h"
 
 namespace trimtab::rules {
 namespace {
@@ -11,130 +10,128 @@ namespace {
 /// More cycles than this between two decisions, and the process must have been paused.
 constexpr int cycles_in_a_pause = 3;
 
-breaker::Verdict judge(const Answer& answer, const Query& query, const TargetId& target) {
-  if (const auto& failure = answer.failure()) {
-    return tl::unexpected(*failure);
+std::optional<Replicas> ready_count(const Decision& decision) {
+  const Reading* ready = decision.find_check(fact::ready);
+  if (ready == nullptr || ready->is_fault()) {
+    return std::nullopt;
   }
-  return breaker::judge(answer.values_for(target), query.screen);
+  return static_cast<Replicas>(ready->verdict.value_or(0));
 }
 
-Reading follow(const Reading* previous, breaker::Verdict verdict, bool repeated) {
-  Reading reading{.verdict = std::move(verdict)};
-  if (previous != nullptr) {
-    reading.last_accepted = previous->last_accepted;
-    reading.faults_seen = previous->faults_seen;
-  }
-  const bool counted = repeated && previous != nullptr && !previous->verdict;
-  if (reading.verdict) {
-    reading.last_accepted = *reading.verdict;
-  } else if (!counted) {
-    ++reading.faults_seen.at(static_cast<std::size_t>(reading.verdict.error().kind));
-  }
-  return reading;
-}
-
-const Reading* find_signal(const Decision* decision, const std::string& name) {
-  if (decision == nullptr) {
-    return nullptr;
-  }
-  const std::vector<Signal>& signals = decision->rule->signals;
-  const auto found = std::ranges::find(signals, name, &Signal::name);
-  return found == signals.end() ? nullptr
-                                : &decision->signals[static_cast<std::size_t>(found - signals.begin())];
+bool wants_to_fall_in_rollout(const Decision& decision, Replicas standing) {
+  const auto step = std::ranges::find(decision.steps, Stage::rollout, &Step::stage);
+  return step != decision.steps.end() && std::prev(step)->replicas < standing &&
+         decision.value_of(fact::rollout).value_or(0) != 0;
 }
 
 }  // namespace
 
-Inputs::Inputs(std::shared_ptr<const Rule> for_rule, const Answers& answers)
-    : rule(std::move(for_rule)), current(&answers(rule->current)) {
-  for (const Signal& signal : rule->signals) {
-    signals.push_back(&answers(signal.query));
-  }
-}
-
-void Target::run_cycle(const TargetId& id, const Inputs& inputs, Moment now) {
-  auto next = std::make_shared<Decision>(
-      Decision{.target = id, .rule = inputs.rule, .time = now, .bounds = inputs.rule->bounds});
-  read(*next, inputs);
+void Target::run_cycle(const TargetId& id, const Inputs& inputs, Mode mode) {
+  auto next = std::make_shared<Decision>(Decision{.target = id, .rule = inputs.rule(), .time = inputs.now()});
+  const Screening::Cycle cycle{inputs, decision_.get(), *next};
+  Screening::read_current(cycle);
+  observe(*next, mode);
+  screening_.read_rest(cycle, history_ ? &*history_ : nullptr);
   update_breaker(*next);
   next->breaker = breaker_.state();
-  update_history(*next);
   if (history_) {
-    conclude(*next, *history_);
+    prepare(*next, *history_, cycle.elapsed());
+    Outcome outcome = decide({*next, *history_, breaker_, holds_});
+    const Replicas earlier =
+        decision_ && decision_->counts ? decision_->counts->recommended : history_->standing();
+    next->counts = Counts{history_->current(), outcome.desired, outcome.recommended.value_or(earlier)};
+    next->steps = std::move(outcome.steps);
+    record(*next, outcome, *history_);
+  }
+  if (mode == Mode::refill) {
+    next->changes_seen = {};
+    next->for_each_reading([](Reading& reading) { reading.faults_seen = {}; });
   }
   decision_ = std::move(next);
 }
 
-void Target::read(Decision& next, const Inputs& inputs) const {
-  const Rule& rule = *next.rule;
-  const bool repeated = repeats(next.time);
-  next.current = follow(decision_ ? &decision_->current : nullptr,
-                        breaker::judge_count(judge(*inputs.current, rule.current, next.target)), repeated);
-  next.signals.reserve(rule.signals.size());
-  for (std::size_t index = 0; index < rule.signals.size(); ++index) {
-    const Signal& signal = rule.signals[index];
-    next.signals.push_back({follow(find_signal(decision_.get(), signal.name),
-                                   judge(*inputs.signals[index], signal.query, next.target), repeated)});
+void Target::advise(std::optional<Replicas> advice) {
+  holds_.advice = breaker_.tripped() ? advice : std::nullopt;
+}
+
+void Target::observe(Decision& next, Mode mode) {
+  const Instant now = next.time.steady;
+  next.changes_seen = decision_ ? decision_->changes_seen : ChangeCounts{};
+  if (!next.current.verdict) {
+    return;
+  }
+  const auto current = static_cast<Replicas>(*next.current.verdict);
+  History& history = history_ ? *history_ : history_.emplace(current, now);
+  next.change = history.observe(current, now, next.rule->interval);
+  if (next.change) {
+    ++next.changes_seen[*next.change];
+  }
+  if (mode == Mode::refill) {
+    history.stand_at_current(now);
   }
 }
 
 void Target::update_breaker(const Decision& next) {
   const Instant now = next.time.steady;
-  if (repeats(next.time) && (decision_->faulty() || !next.faulty())) {
+  if (decision_ && decision_->time.steady == now && (decision_->faulty() || !next.faulty())) {
     return;
   }
-  if (next.faulty()) {
-    breaker_.record_fault(next.rule->breaker, now);
+  if (const breaker::FaultSet faults = next.faults(); faults.any()) {
+    breaker_.record_faults(faults, next.rule->breaker, now);
   } else {
     hold_after(breaker_.record_clean(next.rule->breaker, now), next);
   }
   if (decision_ && now - decision_->time.steady > cycles_in_a_pause * decision_->rule->interval) {
     hold_after(now - decision_->time.steady, next);
   }
+  advise(holds_.advice);
 }
 
 // The window saw nothing of an outage, and rates read low just after one.
 void Target::hold_after(Duration outage, const Decision& next) {
-  const Duration window = next.rule->scale_down.window;
   const Instant now = next.time.steady;
-  recovery_ends_ = std::min(std::max(recovery_ends_, now + outage), now + window);
+  holds_.recovery_ends =
+      std::min(std::max(holds_.recovery_ends, now + outage), now + next.rule->scale_down.window);
 }
 
-void Target::update_history(Decision& next) {
-  const Instant now = next.time.steady;
-  if (const breaker::Verdict& count = next.current.verdict) {
-    const auto current = static_cast<Replicas>(*count);
-    next.change = (history_ ? *history_ : history_.emplace(current, now)).observe(current, now);
-  }
-  next.changes_seen = decision_ ? decision_->changes_seen : ChangeCounts{};
-  if (next.change) {
-    ++next.changes_seen[*next.change];
-  }
-  if (!history_) {
-    return;
-  }
-  history_->advance(*next.rule, now);
+/// Brings the memory up to this cycle's readings.
+void Target::prepare(Decision& next, History& history, Duration elapsed) {
+  const Rule& rule = *next.rule;
+  history.advance(rule, next.time.steady);
   // Only trusted readings can show that a move has failed, and a held count must not fall.
   if (breaker_.state() == breaker::State::closed) {
-    history_->expire_move(next.rule->settle, now);
+    history.expire_move(rule.settle, next.time.steady);
   } else {
-    history_->renew_move(now);
+    history.renew_move(next.time.steady);
+  }
+  const Sizes sizes{history.current(), history.standing(), ready_count(next)};
+  for (std::size_t index = 0; index < rule.signals.size(); ++index) {
+    next.signals[index].want = wanted_by(rule.signals[index], next.signals[index], rule, sizes);
+  }
+  if (const Activity activity = activity_of(next); activity == Activity::busy) {
+    holds_.idle_for.reset();
+  } else if (activity == Activity::idle) {
+    holds_.idle_for = holds_.idle_for ? *holds_.idle_for + elapsed : Duration::zero();
   }
 }
 
-void Target::conclude(Decision& next, History& history) const {
-  const Rule& rule = *next.rule;
-  for (std::size_t index = 0; index < rule.signals.size(); ++index) {
-    if (SignalReading& reading = next.signals[index]; reading.verdict) {
-      reading.wants = wanted_by(rule.signals[index], *reading.verdict, rule, history.standing());
-    }
+void Target::record(const Decision& next, const Outcome& outcome, History& history) {
+  const Instant now = next.time.steady;
+  if (outcome.recommended) {
+    history.record_need(*outcome.recommended, now);
+    whole_recommendation_ = next.faulty() ? whole_recommendation_ : *outcome.recommended;
   }
-  Outcome outcome = decide({rule, history, breaker_, next.signals, next.bounds, recovery_ends_, next.time});
-  const Replicas earlier =
-      decision_ && decision_->counts ? decision_->counts->recommended : history.standing();
-  next.counts = Counts{history.current(), outcome.desired, outcome.recommended.value_or(earlier)};
-  next.steps = std::move(outcome.steps);
-  history.record(outcome.recommended, outcome.desired, next.time.steady);
+  // Doubt about a signal must neither restart the scale-up window nor empty it.
+  history.record_enough(std::max(outcome.recommended.value_or(0), whole_recommendation_), now);
+  if (breaker_.tripped() && next.rule->breaker.action == breaker::Action::webhook) {
+    history.record_need(holds_.advice.value_or(history.standing()), now);
+  }
+  if (wants_to_fall_in_rollout(next, history.standing())) {
+    holds_.deferred_since = holds_.deferred_since.value_or(now);
+  } else if (breaker_.state() == breaker::State::closed) {
+    holds_.deferred_since.reset();
+  }
+  history.record_decision(outcome.desired, now);
 }
 
 }  // namespace trimtab::rules

@@ -2,46 +2,48 @@
 
 #include <memory>
 #include <optional>
-#include <vector>
 
 #include "breaker/breaker.h"
-#include "rules/answer.h"
+#include "rules/decide.h"
 #include "rules/decision.h"
 #include "rules/history.h"
+#include "rules/inputs.h"
+#include "rules/screening.h"
 
 namespace trimtab::rules {
-
-/// One cycle's answers to one rule's queries.
-struct Inputs {
-  Inputs(std::shared_ptr<const Rule> for_rule, const Answers& answers);
-
-  std::shared_ptr<const Rule> rule;
-  const Answer* current;
-  std::vector<const Answer*> signals;
-};
 
 /// The memory of one target. It outlives rules, which is how a reload loses nothing.
 class Target {
  public:
+  enum class Mode : std::uint8_t {
+    live,
+    /// A cycle of the past: what stood then is the count that was recorded, and no counter moves.
+    refill,
+  };
+
   /// Judges the readings, decides, and records the decision. A second call for the same moment, as
   /// after a reload, takes the first one's place and is not a further cycle to the breaker.
-  void run_cycle(const TargetId& id, const Inputs& inputs, Moment now);
+  void run_cycle(const TargetId& id, const Inputs& inputs, Mode mode = Mode::live);
+  /// Takes in the webhook's answer, or the lack of one, for the cycles to come.
+  void advise(std::optional<Replicas> advice);
 
   /// Null before the first cycle.
   const std::shared_ptr<const Decision>& decision() const { return decision_; }
 
  private:
-  bool repeats(Moment now) const { return decision_ && decision_->time.steady == now.steady; }
-  void read(Decision& next, const Inputs& inputs) const;
+  void observe(Decision& next, Mode mode);
   void update_breaker(const Decision& next);
-  void update_history(Decision& next);
-  void conclude(Decision& next, History& history) const;
   void hold_after(Duration outage, const Decision& next);
+  void prepare(Decision& next, History& history, Duration elapsed);
+  void record(const Decision& next, const Outcome& outcome, History& history);
 
+  Screening screening_;
   breaker::Breaker breaker_;
   /// Absent until the workload's count has been read.
   std::optional<History> history_;
-  Instant recovery_ends_ = Instant::min();
+  Holds holds_;
+  /// The last recommendation that no fault had a part in.
+  Replicas whole_recommendation_ = 0;
   std::shared_ptr<const Decision> decision_;
 };
 

@@ -1,4 +1,5 @@
 find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
 
 add_executable(unit_tests
   breaker/breaker_test.cpp
@@ -8,14 +9,24 @@ add_executable(unit_tests
   daemon/cadence_test.cpp
   exporter/external_test.cpp
   exporter/gauges_test.cpp
+  exporter/record_test.cpp
   exporter/routes_test.cpp
   kube/kube_test.cpp
   query/query_test.cpp
   render/words_test.cpp
+  rules/action_test.cpp
+  rules/bounds_test.cpp
   rules/decision_test.cpp
   rules/fleet_test.cpp
-  support/scenario.cpp)
-target_link_libraries(unit_tests PRIVATE trimtab::daemon GTest::gmock_main PkgConfig::prometheus)
+  rules/jump_test.cpp
+  rules/promises_test.cpp
+  rules/restart_test.cpp
+  rules/shaping_test.cpp
+  rules/signal_test.cpp
+  support/model_hpa.cpp
+  support/scenario.cpp
+  support/story.cpp)
+target_link_libraries(unit_tests PRIVATE trimtab::daemon GTest::gmock_main PkgConfig::prometheus rapidcheck)
 # Optimising the tests would double the time of a build, and gain nothing.
 target_compile_options(unit_tests PRIVATE -O0)
 add_test(NAME unit COMMAND unit_tests)

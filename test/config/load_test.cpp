@@ -27,10 +27,10 @@ TEST(Config, Defaults) {
   const Settings settings = parse_text(url + web_target()).value();
   EXPECT_EQ(settings.interval, 15s);
   EXPECT_EQ(settings.listen.text(), "127.0.0.1:9789");
-  EXPECT_EQ(settings.prometheus.url, "http://localhost:9090");
-  EXPECT_EQ(settings.prometheus.timeout, 10s);
+  EXPECT_EQ(settings.sources.at("").url, "http://localhost:9090");
+  EXPECT_EQ(settings.sources.at("").timeout, 10s);
   EXPECT_FALSE(settings.external_metrics);
-  EXPECT_EQ(parse_text(std::string(url) + "interval = '2s'")->prometheus.timeout, 2s);
+  EXPECT_EQ(parse_text(std::string(url) + "interval = '2s'")->sources.at("").timeout, 2s);
 }
 
 TEST(Config, GivesEveryProblemAtOnceWithItsPlace) {
@@ -50,7 +50,7 @@ per_replica = true
               ElementsAre(R"(a.toml:1:12: `interval` must be a duration in quotes, such as "15s", not 15)",
                           "a.toml:2:1: `prometheus.url` is required",
                           "a.toml:3:1: unknown key `uri`; the nearest valid key is `url`",
-                          "a.toml:6:7: `max` must be a whole number from 1 to 1000000, not 2.0",
+                          "a.toml:6:7: `max` must be a whole number from 0 to 1000000, not 2.0",
                           "a.toml:8:16: unknown key `windw`; the nearest valid key is `window`",
                           "a.toml:12:15: `per_replica` must be a finite number, not true"));
 }
@@ -87,11 +87,45 @@ TEST(Config, NamesTheCause) {
       {web_target("forget_after = '1m'"), "is for a fleet"},
       {web_target() + web_target(), "default/web is already defined at a.toml:2"},
       {web_target() + "valid = [2, 1]", "the lower first"},
-      {web_target() + signal + "name = 'load'", "another signal named"},
+      {web_target() + signal + "name = 'load'", "another signal or guard named"},
       {web_target() + signal + "name = 'current'", "is kept for"},
       {web_target() + signal + "per_replica = 0", "must be above 0"},
       {fleet("workload = 'Deployment/web'"), "needs a target with a `name`"},
       {fleet("each.namespace = 'ns'\nnamespace = 'shop'"), "contradicts"},
+      {web_target() + "setpoint = 1", "not both"},
+      {web_target() + signal + "name = 'p'\nsetpoint = 1", "`ready` is required"},
+      {web_target() + "jump = 1", "must be above 1"},
+      {web_target() + "jump = false\nconfirm = '1m'", "`confirm` needs the jump check"},
+      {web_target() + "max_age = '1m'", "`max_age` needs `timestamp`"},
+      {web_target() + "pods_per_replica = 2", "needs `per_pod = true`"},
+      {web_target() + "per_pod = true\nreduce = 'max'", "`reduce` needs a signal without `per_pod`"},
+      {web_target() + "on_empty = -1", "outside `valid`"},
+      {web_target() + "on_empty = 0\noptional = true", "contradicts `on_empty`"},
+      {web_target() + "source = 'other'", "there is no [source.other]"},
+      {web_target() + "fallback = { value = 1, query = 'q' }", "goes with no other key"},
+      {"[source.other]", "`source.other.url` is required"},
+      {web_target("guard = [{ name = 'g', query = 'q' }]"), "needs `above` or `below`"},
+      {web_target("guard = [{ name = 'g', query = 'q', above = 1, below = 2 }]"), "every value"},
+      {web_target("breaker.on = ['nan', 'stael']"), R"(not the string "stael")"},
+      {web_target("breaker.action = 'fallback'"), "`replicas` is required"},
+      {web_target("breaker.url = 'http://localhost'"), R"(`url` needs `action = "webhook"`)"},
+      {web_target("breaker = { action = 'webhook', url = 'file:///a' }"), "must start with http://"},
+      {web_target("scale_down.percent = 101"), "from 0 to 100"},
+      {web_target("scale_down.max_defer = '1m'"), "needs `rollout`"},
+      {web_target("activity = 'q'"), "needs a `min` of 0"},
+      {web_target("when.current.min = 2"), "needs `state`"},
+      {web_target("state.query = 'q'"), "`label` is required"},
+      {web_target("state = { query = 'q', label = 'l' }\nwhen = { a.min = 1, A.min = 2 }"), "the same state"},
+      {web_target("schedule = [{ from = '08:00' }]"), "`min` or `max` is required"},
+      {web_target("schedule = [{ min = 2, from = '8am' }]"), "is not a time from"},
+      {web_target("schedule = [{ min = 2, to = '24:01' }]"), "is not a time from"},
+      {web_target("schedule = [{ min = 2, from = '08:00', to = '08:00' }]"), "the same as `from`"},
+      {web_target("schedule = [{ min = 2, days = [] }]"), "must not be empty"},
+      {web_target("schedule = [{ min = 2, timezone = 'Europe/Olso' }]"), "is not a time zone"},
+      {web_target("schedule = [{ min = 2, timezone = '../zoneinfo/UTC' }]"), "is not a time zone"},
+      {"record = [{ name = 'a-b', query = 'q' }]", "is not a metric name"},
+      {"record = [{ name = 'trimtab_targets', query = 'q' }]", "Trimtab's own series"},
+      {"record = [{ name = 'a', query = 'q' }, { name = 'A', query = 'q' }]", "already defined"},
   };
   for (const auto& [text, cause] : cases) {
     EXPECT_THAT(problems(parse_text(url + text)), Contains(HasSubstr(cause))) << text.substr(0, 200);
@@ -124,11 +158,11 @@ labels = { tier = false, zone = "z" }
 signal = [{ name = "three", query = "q", per_replica = 3 }]
 )"))
                                 .value();
-  const rules::Rule& plain = *settings.rules.at(0);
-  const rules::Rule& own = *settings.rules.at(1);
-  EXPECT_EQ(plain.bounds.min, 2);
+  const rules::Rule& plain = *settings.policy.rules.at(0);
+  const rules::Rule& own = *settings.policy.rules.at(1);
+  EXPECT_EQ(plain.limits.base.min, 2);
   EXPECT_EQ(plain.signals.size(), 2);
-  EXPECT_EQ(own.bounds.min, 1);
+  EXPECT_EQ(own.limits.base.min, 1);
   EXPECT_EQ(own.current.promql, "d");
   EXPECT_EQ(own.current.screen.highest, 99);
   EXPECT_EQ(own.scale_down.window, 2min);
@@ -147,9 +181,9 @@ TEST(Config, FilesAddUpAndPathsStartAtTheirFile) {
                                 {"etc/c/c.toml", R"(kubernetes.kubeconfig = "/kubeconfig"
 external_metrics = { listen = "[::1]:1", cert_file = "tls.crt", key_file = "../tls.key" })"}};
   const Settings settings = parse(files, "etc").value();
-  EXPECT_EQ(settings.prometheus.timeout, 3s);
-  EXPECT_EQ(settings.rules.size(), 2);
-  EXPECT_EQ(settings.rules[0]->bounds.min, 2);
+  EXPECT_EQ(settings.sources.at("").timeout, 3s);
+  EXPECT_EQ(settings.policy.rules.size(), 2);
+  EXPECT_EQ(settings.policy.rules[0]->limits.base.min, 2);
   EXPECT_EQ(settings.external_metrics->cert_file, "etc/c/tls.crt");
   EXPECT_EQ(settings.external_metrics->cluster.kubeconfig, "/kubeconfig");
 
@@ -170,7 +204,7 @@ TEST(Config, AFileSavedOnWindowsReadsTheSame) {
     big_endian += {'\0', letter};
   }
   for (const std::string& text : {crlf, "\xef\xbb\xbf" + crlf, little_endian, big_endian}) {
-    EXPECT_EQ(parse_text(text).value().rules.at(0)->name, "web");
+    EXPECT_EQ(parse_text(text).value().policy.rules.at(0)->name, "web");
   }
 }
 

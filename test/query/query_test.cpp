@@ -20,7 +20,7 @@ std::string success(std::string_view type, std::string_view result, std::string_
 
 rules::Answer answer(const std::string& body, const std::optional<rules::Join>& each = {}, int status = 200) {
   ReplyParser parser;
-  return join_series(parser.parse(net::ClientResponse{status, "application/json", body}), each);
+  return join_series(parser.parse(net::ClientResponse{status, "application/json", body}), {each});
 }
 
 std::vector<double> values(const rules::Answer& answered, const TargetId& target = {}) {
@@ -95,11 +95,51 @@ TEST(Join, SortsSeriesByTheirLabels) {
 TEST(Plan, HasEachQueryAndEachJoinOnce) {
   const auto settings =
       test::parse_text("prometheus.url = 'http://x'\n" + test::web_target() + test::fleet("", "load"));
-  const Plan plan(settings.value().rules);
+  const Plan plan(settings.value().policy);
   ASSERT_EQ(plan.requests.size(), 2);
-  EXPECT_EQ(plan.requests[1].joins.size(), 2);
+  EXPECT_EQ(plan.requests[1].views.size(), 2);
   EXPECT_THAT(plan.requests[1].readers, ElementsAre(0, 1));
-  EXPECT_THAT(plan.request_counts, ElementsAre(2, 1));
+  EXPECT_THAT(plan.jobs[1].required, ElementsAre(1));
+}
+
+TEST(Plan, AFallbackAtAnotherSourceIsAnotherRequest) {
+  const auto settings = test::parse_text("prometheus.url = 'http://x'\nsource.b.url = 'http://y'\n" +
+                                         test::web_target() + "fallback.source = 'b'");
+  const Plan plan(settings.value().policy);
+  ASSERT_THAT(plan.jobs.at(0).standby, ElementsAre(2));
+  EXPECT_EQ(plan.requests.at(2).source, "b");
+  EXPECT_EQ(plan.requests.at(2).promql, "load");
+}
+
+TEST(Join, ARecordKeepsItsLabelsUnderNamesThatCanBeExported) {
+  ReplyParser parser;
+  const std::string body =
+      success("vector", R"([{"metric":{"__name__":"n","a.b":"1","record":"2","9":"3"},"value":[1,"7"]}])");
+  const rules::Answer answered = join_series(parser.parse(net::ClientResponse{200, "application/json", body}),
+                                             {.series = rules::View::Series::apart});
+  ASSERT_EQ(answered.series().size(), 1);
+  EXPECT_EQ(answered.series().begin()->first,
+            (Labels{{"a_b", "1"}, {"exported_record", "2"}, {"label_9", "3"}}));
+}
+
+TEST(Range, SortsSamplesIntoStepsAndKeepsGaps) {
+  using namespace std::chrono_literals;
+  ReplyParser parser;
+  const auto parse = [&](const std::string& body) {
+    return parser.parse_range(net::ClientResponse{200, "application/json", body}, {WallTime(100s), 100ms, 3});
+  };
+  const std::string body = success("matrix", R"([{"metric":{"a":"x"},"values":[[100,"1"],[100.2,"3"]]},
+      {"metric":{"a":"y"},"values":[[100.2,"4"]]}])");
+  for (std::size_t length = 0; length < body.size(); ++length) {
+    EXPECT_FALSE(parse(body.substr(0, length))) << length;
+  }
+  EXPECT_FALSE(parse(success("vector", "[]")));
+  const std::vector<InstantVector> steps = parse(body).value();
+  ASSERT_EQ(steps.size(), 3);
+  EXPECT_EQ(steps[0][0].value, 1);
+  EXPECT_EQ(steps[1].size(), 0);
+  ASSERT_EQ(steps[2].size(), 2);
+  EXPECT_EQ(steps[2][1].label("a"), "y");
 }
 
 TEST(SendQueue, MakesRoomBesideSlowRequestsUpToALimit) {

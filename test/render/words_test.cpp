@@ -4,6 +4,7 @@
 
 #include <gtest/gtest.h>
 
+#include "render/explanation.h"
 #include "render/json.h"
 #include "test/support/scenario.h"
 
@@ -11,7 +12,7 @@ namespace trimtab::render {
 namespace {
 
 TEST(Words, TellTheStoryOfATarget) {
-  test::Scenario scenario(test::web_target("max = 12"));
+  test::Scenario scenario(test::web_target("max = 12") + test::no_jumps);
   const auto after = [&](double load, int cycles = 1) {
     scenario.set("load", load).follow(cycles);
     return sentence(scenario.decision());
@@ -37,16 +38,60 @@ TEST(Json, HasEachStep) {
   EXPECT_EQ(
       target_json(scenario.decision()),
       R"({"name":"web","namespace":"default","labels":{"team":"a\"b"},"time":"1970-01-01T12:00:00Z","current":5,)"
-      R"("desired":5,"recommended":1,"min":1,"max":50,"action":"no_change","breaker":"closed","reason":"starting",)"
+      R"("desired":5,"recommended":1,"min":1,"max":50,"state":null,"action":"no_change","breaker":"closed","reason":"starting",)"
       R"("explanation":")" +
           sentence(scenario.decision()) +
           R"(","readings":[)"
-          R"({"name":"current","value":5,"last_accepted":5,"fault":null,"detail":null},)"
-          R"({"name":"load","value":100,"last_accepted":100,"fault":null,"detail":null,"wants":1}],"steps":[)"
+          R"({"name":"current","verdict":"believed","value":5,"last_accepted":5,"fault":null,"detail":null},)"
+          R"({"name":"load","verdict":"believed","value":100,"last_accepted":100,"fault":null,"detail":null,"fallback":null,"wants":1}],"steps":[)"
           R"({"step":"recommendation","replicas":1,"reason":"signal","until":null},)"
           R"({"step":"window","replicas":5,"reason":"starting","until":"1970-01-01T12:05:00Z"},)"
+          R"({"step":"rate_limit","replicas":5,"reason":null,"until":null},)"
           R"({"step":"breaker","replicas":5,"reason":null,"until":null},)"
           R"({"step":"bounds","replicas":5,"reason":null,"until":null}]})");
+}
+
+TEST(Words, ExplainEachReadingAndEachStep) {
+  test::Scenario scenario =
+      test::steady(10, test::web_target("guard = [{ name = 'errors', query = 'errors', above = 0.1 }]") +
+                           "fallback = 'spare'");
+  scenario.set("load", NAN).set("spare", 400).cycle();
+  EXPECT_EQ(explanation(scenario.decision()),
+            "default/web: wanted 4; kept 10, because the scale-down window holds 10 until 12:14:45 UTC; "
+            "degraded (load: nan: the value is NaN)\n"
+            R"(  At 1970-01-01T12:10:00Z the breaker is closed, and the bounds are 1 to 50.
+
+  READING  VERDICT   VALUE
+  current  believed  10
+  load     covered   nan: the value is NaN; its fallback is 400 at 100 a replica, wants 4
+  errors   absent    empty: the result has no series for this target
+
+  STEP            REPLICAS  WHY
+  recommendation  4         the fallback of load is 400 at 100 a replica
+  window          10        the scale-down window holds 10 until 12:14:45 UTC
+  rate_limit      10
+  breaker         10
+  bounds          10
+)");
+}
+
+TEST(Words, NameTheRateLimit) {
+  test::Scenario scenario =
+      test::steady(10, test::web_target("scale_up = { replicas = 2, percent = 50, period = '1m' }"));
+  scenario.set("load", 3000).cycle();
+  EXPECT_EQ(sentence(scenario.decision()),
+            "wanted 30; up from 10 to 15, because it may rise by 2 replicas or 50% in 1m");
+}
+
+TEST(Json, AdviceIsAWholeNumberOrNothing) {
+  EXPECT_EQ(read_advice(R"({"replicas": 7.0, "why": "x"})").value(), 7);
+  EXPECT_EQ(read_advice(R"({"replicas": 1e30})").value(), 2147483647);
+  for (const char* body : {"", "ok", "7", "{}", R"({"replicas": null})", R"({"replicas": 7)"}) {
+    EXPECT_EQ(read_advice(body).value(), std::nullopt) << body;
+  }
+  for (const char* count : {"-1", "2.5", "true", R"("7")"}) {
+    EXPECT_FALSE(read_advice(fmt::format(R"({{"replicas": {}}})", count))) << count;
+  }
 }
 
 }  // namespace

@@ -8,18 +8,19 @@ namespace trimtab::rules {
 namespace {
 
 using breaker::State;
+using test::no_window;
 using test::Scenario;
+using test::settle_cycles;
 using test::web_target;
+using test::window_cycles;
 
-constexpr int window_cycles = 20;
-constexpr int settle_cycles = 8;
-constexpr std::string_view no_window = R"(scale_down.window = "0s")";
+/// These tests take large steps, which is the jump check's matter.
+std::string trusting(std::string_view keys = "") {
+  return web_target(keys) + test::no_jumps;
+}
 
-/// Long enough at `replicas` for the window to be full of it.
 Scenario steady(Replicas replicas, std::string_view keys = "") {
-  Scenario scenario(web_target(keys));
-  scenario.set("current", replicas).set("load", replicas * 100).cycle(2 * window_cycles);
-  return scenario;
+  return test::steady(replicas, trusting(keys));
 }
 
 TEST(Recommendation, RoundsUpOutsideTheTolerance) {
@@ -49,7 +50,7 @@ TEST(Recommendation, HasAnUpwardToleranceIfAsked) {
 }
 
 TEST(Recommendation, IsTheLargestAndIgnoresFloatingPointDust) {
-  Scenario scenario(web_target(no_window) +
+  Scenario scenario(trusting(no_window) +
                     "[[target.signal]]\nname = 'cpu'\nquery = 'cpu'\nper_replica = 0.3");
   EXPECT_EQ(scenario.set("current", 2).set("load", 300).set("cpu", 2.1).follow(), 7);
   EXPECT_EQ(scenario.set("load", 900).follow(), 9);
@@ -66,7 +67,7 @@ TEST(Window, HoldsTheHighestRecommendationForItsLength) {
 }
 
 TEST(Window, NothingFallsAfterAStartUntilItHasFilled) {
-  Scenario scenario(web_target());
+  Scenario scenario(trusting());
   EXPECT_EQ(scenario.set("current", 10).set("load", 100).follow(window_cycles), 10);
   EXPECT_EQ(scenario.decision().reason(), Reason::starting);
   EXPECT_EQ(scenario.follow(), 1);
@@ -160,7 +161,7 @@ TEST(Faults, AnUnreadableCountKeepsItsValueAndAllowsOnlyRises) {
 }
 
 TEST(Faults, ACountThatWasNeverReadGivesNoDesired) {
-  Scenario scenario(web_target("breaker.action = 'max'"));
+  Scenario scenario(trusting("breaker.action = 'max'"));
   EXPECT_EQ(scenario.set("load", 100).cycle(5), -1);
   EXPECT_EQ(scenario.decision().reason(), Reason::current_unknown);
 }
@@ -194,7 +195,7 @@ TEST(Faults, ALoneBlipRestartsNoWindow) {
 TEST(Reload, ALoweredCeilingActsAtOnceEvenOnBadData) {
   Scenario scenario = steady(10);
   scenario.fail("load").cycle(5);
-  scenario.configure(web_target("max = 4"));
+  scenario.configure(trusting("max = 4"));
   EXPECT_EQ(scenario.repeat(), 4);
 }
 
@@ -202,7 +203,7 @@ TEST(Reload, IsNoCycleToTheBreaker) {
   Scenario scenario = steady(10);
   scenario.fail("load").cycle();
   for (int reload = 0; reload < 5; ++reload) {
-    scenario.configure(web_target());
+    scenario.configure(trusting());
     scenario.repeat();
   }
   EXPECT_EQ(scenario.decision().breaker, State::suspect);
@@ -211,13 +212,13 @@ TEST(Reload, IsNoCycleToTheBreaker) {
 
 TEST(Reload, ALongerWindowHasToFillFirst) {
   Scenario scenario = steady(10, no_window);
-  scenario.configure(web_target());
+  scenario.configure(trusting());
   EXPECT_EQ(scenario.set("load", 100).follow(window_cycles - 1), 10);
   EXPECT_EQ(scenario.follow(), 1);
 }
 
 TEST(Report, HasNothingOnASteadyTarget) {
-  Scenario scenario(web_target());
+  Scenario scenario(trusting());
   scenario.set("current", 3).set("load", 300);
   for (int cycle = 0; cycle < 50; ++cycle) {
     scenario.cycle();

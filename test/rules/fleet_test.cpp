@@ -16,7 +16,7 @@ constexpr int forget_cycles = 60;
 
 Scenario two_apps(const std::string& targets = fleet()) {
   Scenario scenario(targets);
-  scenario.set("current", {{"db", 2}, {"web", 2}})
+  scenario.set("current", {{"db", 2}, {"web", 3}})
       .set("load", {{"web", 900}, {"db", 200}, {"stray", 100}})
       .cycle();
   return scenario;
@@ -39,7 +39,7 @@ TEST(Fleet, ABadSeriesIsAFaultOfItsTargetAlone) {
 
 TEST(Fleet, AVanishedTargetIsRetiredOnlyAfterForgetAfter) {
   Scenario scenario = two_apps();
-  scenario.set("current", {{"web", 2}}).cycle(forget_cycles);
+  scenario.set("current", {{"web", 3}}).cycle(forget_cycles);
   EXPECT_TRUE(scenario.decision("db").faulty());
   scenario.cycle();
   EXPECT_THAT(scenario.names(), ElementsAre("web"));
@@ -63,8 +63,8 @@ TEST(Fleet, ANamedTargetBeatsItWithoutAClash) {
 
 TEST(Fleet, TheFirstOfTwoWinsAndTheClashIsReportedOnce) {
   Scenario scenario(fleet("max = 5", "first") + fleet());
-  EXPECT_EQ(scenario.set("current", {{"web", 2}}).set("load", {{"web", 900}}).cycle(), 9);
-  EXPECT_EQ(scenario.set("first", {{"web", 2}}).cycle(), 5);
+  EXPECT_EQ(scenario.set("current", {{"web", 3}}).set("load", {{"web", 900}}).cycle(), 9);
+  EXPECT_EQ(scenario.set("first", {{"web", 3}}).cycle(), 5);
   ASSERT_EQ(scenario.report().clashes.size(), 1);
   EXPECT_EQ(scenario.report().clashes[0].winner, "a.toml:2");
   EXPECT_EQ(scenario.cycle(), 5);
@@ -83,7 +83,7 @@ TEST(Fleet, WithANewQueryItKeepsWhatThatFindsAndDropsTheRest) {
   scenario.fail("narrower").set("load", {{"web", 100}}).configure(fleet("", "narrower"));
   scenario.cycle(2);
   EXPECT_THAT(scenario.names(), ElementsAre("db", "web"));
-  EXPECT_EQ(scenario.set("narrower", {{"web", 2}}).cycle(), 9);
+  EXPECT_EQ(scenario.set("narrower", {{"web", 3}}).cycle(), 9);
   EXPECT_THAT(scenario.names(), ElementsAre("web"));
 }
 

@@ -4,6 +4,8 @@
 #include <array>
 #include <stdexcept>
 
+#include <cctz/time_zone.h>
+
 namespace trimtab::test {
 namespace {
 
@@ -26,6 +28,21 @@ void append(std::vector<Item>& all, const std::vector<Item>& more) {
   all.insert(all.end(), more.begin(), more.end());
 }
 
+rules::Answer answer(const std::vector<Scenario::Series>& all, const rules::View& view) {
+  rules::Answer result(view.each);
+  for (const auto& [name, value] : all) {
+    if (view.series) {
+      const bool apart = view.series == rules::View::Series::apart && !name.empty();
+      result.add_series(apart ? Labels{{"app", name}} : Labels(), value);
+    } else if (view.text_label) {
+      result.add_text("", "", {name, value});
+    } else {
+      result.add("default", name, value);
+    }
+  }
+  return result;
+}
+
 }  // namespace
 
 config::Loaded parse_text(const std::string& text) {
@@ -45,8 +62,8 @@ void Scenario::configure(const std::string& targets) {
   if (!settings) {
     throw std::invalid_argument(settings.error().begin()->text());
   }
-  rules_ = settings->rules;
-  engine_.configure(rules_);
+  policy_ = settings->policy;
+  engine_.configure(policy_);
 }
 
 Scenario& Scenario::set(const std::string& promql, std::vector<Series> series) {
@@ -59,33 +76,68 @@ Scenario& Scenario::fail(const std::string& promql, breaker::FaultKind kind) {
   return *this;
 }
 
-rules::Answer Scenario::answer(const rules::Query& query) const {
-  rules::Answer result(query.each);
-  const auto scripted = script_.find(query.promql);
-  if (scripted == script_.end()) {
-    return result;
+Scenario& Scenario::add_pods(const std::string& promql, int count, double value) {
+  auto& series = std::get<std::vector<Series>>(script_[promql]);
+  series.insert(series.end(), static_cast<std::size_t>(count), {"", value});
+  return *this;
+}
+
+Scenario& Scenario::at(const std::string& time) {
+  cctz::time_point<cctz::seconds> parsed;
+  if (!cctz::parse("%Y-%m-%dT%H:%M:%S%Ez", time, cctz::utc_time_zone(), &parsed)) {
+    throw std::invalid_argument(time);
   }
-  if (const auto* fault = std::get_if<breaker::Fault>(&scripted->second)) {
-    return rules::Answer(*fault);
+  now_.wall = parsed - std::chrono::seconds(15);
+  return *this;
+}
+
+void Scenario::restart(Past past) {
+  engine_ = {};
+  engine_.configure(policy_);
+  refilling_ = past == Past::readable;
+}
+
+rules::Answers Scenario::answers(const Script& script) {
+  return [&script, made = std::map<const rules::Query*, rules::Answer>()](
+             const rules::Query& query) mutable -> const rules::Answer& {
+    const auto scripted = script.find(query.promql);
+    if (scripted == script.end()) {
+      return made.try_emplace(&query, query.view.each).first->second;
+    }
+    if (const auto* fault = std::get_if<breaker::Fault>(&scripted->second)) {
+      return made.try_emplace(&query, *fault).first->second;
+    }
+    return made.try_emplace(&query, answer(std::get<std::vector<Series>>(scripted->second), query.view))
+        .first->second;
+  };
+}
+
+void Scenario::refill(std::size_t job, const rules::Answers& present) {
+  if (auto refill = engine_.begin_refill(job, present)) {
+    const Instant oldest = now_.steady - (refill->cycles() * refill->rule().interval);
+    for (const auto& [time, script] : past_) {
+      if (time.steady >= oldest && time.steady < now_.steady) {
+        refill->run_cycle(answers(script), time);
+      }
+    }
+    engine_.adopt(std::move(*refill));
   }
-  for (const Series& series : std::get<std::vector<Series>>(scripted->second)) {
-    result.add("default", series.name, series.value);
-  }
-  return result;
 }
 
 Replicas Scenario::repeat() {
-  std::map<const rules::Query*, rules::Answer> answers;
-  const auto find = [&](const rules::Query& query) -> const rules::Answer& {
-    return answers.try_emplace(&query, answer(query)).first->second;
-  };
+  const rules::Answers present = answers(script_);
+  const bool refilling = std::exchange(refilling_, false);
   report_ = {};
-  // Backwards, since nothing may depend on the order in which rules are answered.
-  for (std::size_t index = rules_.size(); index-- > 0;) {
-    const rules::Report report = engine_.decide(index, find, now_);
+  // Backwards, since nothing may depend on the order in which jobs are answered.
+  for (std::size_t job = policy_.rules.size() + policy_.records.size(); job-- > 0;) {
+    if (refilling) {
+      refill(job, present);
+    }
+    const rules::Report report = engine_.decide(job, present, now_);
     append(report_.changes, report.changes);
     append(report_.clashes, report.clashes);
     append(report_.retired, report.retired);
+    append(report_.webhooks, report.webhooks);
   }
   append(report_.retired, engine_.end_cycle(now_).retired);
   const rules::Decision* web = snapshot()->find({"default", "web"});
@@ -97,6 +149,7 @@ Replicas Scenario::cycle(int count) {
   for (int done = 0; done < count; ++done) {
     pause(std::chrono::seconds(15));
     desired = repeat();
+    past_.emplace_back(now_, script_);
   }
   return desired;
 }
@@ -124,6 +177,12 @@ std::vector<std::string> Scenario::names() const {
   std::ranges::transform(all->decisions, std::back_inserter(result),
                          [](const auto& each) { return each->target.name; });
   return result;
+}
+
+Scenario steady(Replicas replicas, const std::string& targets) {
+  Scenario scenario(targets);
+  scenario.set("current", replicas).set("load", replicas * 100).cycle(2 * window_cycles);
+  return scenario;
 }
 
 }  // namespace trimtab::test

@@ -23,9 +23,12 @@ std::string fleet(std::string_view more_keys = "", std::string_view current = "c
 class Scenario {
  public:
   struct Series {
+    /// Its target in a fleet, its label `app` in a record, and its text for `state`.
     std::string name;
     double value;
   };
+
+  enum class Past : std::uint8_t { readable, lost };
 
   explicit Scenario(const std::string& targets) { configure(targets); }
 
@@ -33,6 +36,9 @@ class Scenario {
   /// What a query gives from now on. One that was never set is empty.
   Scenario& set(const std::string& promql, double value) { return set(promql, {{"", value}}); }
   Scenario& set(const std::string& promql, std::vector<Series> series);
+  /// Adds as many series of one value to what a query gives.
+  Scenario& add_pods(const std::string& promql, int count, double value);
+  Scenario& empty(const std::string& promql) { return set(promql, std::vector<Series>()); }
   Scenario& fail(const std::string& promql, breaker::FaultKind kind = breaker::FaultKind::unreachable);
 
   /// Each returns the desired count of `default/web` after the last cycle, or -1.
@@ -42,6 +48,11 @@ class Scenario {
   /// The last cycle again, as after a reload.
   Replicas repeat();
   void pause(Duration length) { now_ = now_ + length; }
+  /// Sets the wall clock for the next cycle, from `2026-01-02T03:04:05+01:00`.
+  Scenario& at(const std::string& time);
+  /// A new process, whose first cycle can read the cycles so far back, or cannot.
+  void restart(Past past);
+  void advise(std::optional<Replicas> advice) { engine_.advise({"default", "web"}, advice); }
 
   const rules::Decision& decision(const std::string& name = "web") const;
   std::vector<std::string> names() const;
@@ -51,13 +62,27 @@ class Scenario {
   Moment now() const { return now_; }
 
  private:
-  rules::Answer answer(const rules::Query& query) const;
+  using Script = std::map<std::string, std::variant<std::vector<Series>, breaker::Fault>>;
 
-  rules::Rules rules_;
+  static rules::Answers answers(const Script& script);
+  void refill(std::size_t job, const rules::Answers& present);
+
+  rules::Policy policy_;
   rules::Engine engine_;
   rules::Report report_;
-  std::map<std::string, std::variant<std::vector<Series>, breaker::Fault>> script_;
+  Script script_;
+  std::vector<std::pair<Moment, Script>> past_;
+  bool refilling_ = false;
   Moment now_{Instant(std::chrono::hours(1)), WallTime(std::chrono::hours(12) - std::chrono::seconds(15))};
 };
+
+inline constexpr int window_cycles = 20;
+inline constexpr int settle_cycles = 8;
+inline constexpr const char* no_window = "scale_down.window = '0s'\n";
+/// For the end of a signal.
+inline constexpr const char* no_jumps = "jump = false\n";
+
+/// `current` has been `replicas`, and `load` what they carry, for long enough to fill every memory.
+Scenario steady(Replicas replicas, const std::string& targets = web_target());
 
 }  // namespace trimtab::test

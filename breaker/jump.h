@@ -1,0 +1,56 @@
+#pragma once
+
+#include <optional>
+
+#include "breaker/fault.h"
+#include "core/replicas.h"
+#include "core/window.h"
+
+namespace trimtab::breaker {
+
+/// For how many cycles an accepted value is the measure of later ones.
+inline constexpr int jump_memory_cycles = 20;
+
+struct JumpSettings {
+  /// Without one, nothing is a jump.
+  std::optional<double> factor = 4;
+  Duration confirm{};
+};
+
+/// Doubts a value that is far from the recent ones, until it has lasted.
+class JumpDetector {
+ public:
+  struct Sample {
+    double value;
+    /// The value that the present replicas are good for, where there are replicas.
+    std::optional<double> carried;
+    Instant time;
+    /// Since the cycle before.
+    Duration elapsed;
+  };
+
+  /// Call once a cycle, before the others.
+  void advance(Instant now, Duration interval);
+
+  /// Which way the sample jumps, if it does.
+  std::optional<Direction> direction(const Sample& sample, const JumpSettings& settings) const;
+  /// Accepts the sample, unless it is a jump that has yet to be confirmed.
+  Verdict judge(const Sample& sample, const JumpSettings& settings);
+  void accept(const Sample& sample);
+
+ private:
+  struct Pending {
+    Direction direction;
+    double first_value;
+    /// Cycles with other faults add nothing.
+    Duration lasted{};
+  };
+
+  std::optional<double> baseline(const Sample& sample, Direction direction) const;
+
+  HighWindow<double> highest_;
+  LowWindow<double> lowest_;
+  std::optional<Pending> pending_;
+};
+
+}  // namespace trimtab::breaker

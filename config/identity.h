@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "core/result.h"
+#include "rules/rule.h"
+
+namespace trimtab::config {
+
+/// Of a target, a namespace, a signal or a guard.
+Result<std::string> parse_name(std::string_view text);
+/// `Deployment/checkout` or `Kind.group/name`
+Result<rules::Workload> parse_workload(std::string_view text);
+
+}  // namespace trimtab::config

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "config/section.h"
+#include "rules/bounds.h"
+
+namespace trimtab::config {
+
+inline constexpr int most_replicas = 1'000'000;
+
+/// A target's `min`, `max`, `schedule` and `when`.
+rules::Limits read_limits(Section& target, bool has_state);
+
+}  // namespace trimtab::config

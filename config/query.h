@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "breaker/jump.h"
+#include "config/section.h"
+#include "config/settings.h"
+#include "rules/query.h"
+
+namespace trimtab::config {
+
+/// What a query takes from its surroundings.
+struct Context {
+  const Sources& sources;
+  Duration interval;
+  std::optional<rules::Join> each;
+  /// The query is a record's, whose series belong to no target.
+  bool for_record = false;
+};
+
+std::optional<rules::Join> read_join(Section& parent, const std::optional<rules::Join>& otherwise);
+
+/// The query that is the value of `key`: PromQL, or a table of a query's keys.
+std::optional<rules::Query> read_query(Section& parent, std::string_view key, const Context& context,
+                                       const breaker::Screen& screen = {});
+
+/// A query's keys, from a table that may have others too. What it leaves out comes from `base`.
+rules::Query read_query_keys(Section& section, const Context& context, rules::Query base = {});
+/// The same, without the keys that are about numbers.
+rules::Query read_unscreened_keys(Section& section, const Context& context, rules::Query base = {});
+
+breaker::JumpSettings read_jump(Section& section, Duration interval);
+
+}  // namespace trimtab::config

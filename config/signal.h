@@ -1,0 +1,11 @@
+#pragma once
+
+#include "config/query.h"
+#include "rules/rule.h"
+
+namespace trimtab::config {
+
+/// The rule has to have its facts already.
+void read_signals_and_guards(Section& target, const Context& context, rules::Rule& rule);
+
+}  // namespace trimtab::config

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <algorithm>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "core/time.h"
+
+namespace trimtab {
+
+/// The most extreme value recorded in the recent past.
+template <typename Value, typename Beyond>
+class Window {
+ public:
+  void forget_up_to(Instant time) {
+    entries_.erase(entries_.begin(), std::ranges::upper_bound(entries_, time, {}, &Entry::time));
+  }
+
+  void record(Instant now, Value value) {
+    while (!entries_.empty() && !Beyond()(entries_.back().value, value)) {
+      entries_.pop_back();
+    }
+    entries_.push_back({now, value});
+  }
+
+  /// Replaces what lies beyond `limit` with it.
+  void limit_to(Value limit) {
+    for (Entry& entry : entries_) {
+      entry.value = Beyond()(entry.value, limit) ? limit : entry.value;
+    }
+  }
+
+  std::optional<Value> extreme() const {
+    return entries_.empty() ? std::nullopt : std::optional(entries_.front().value);
+  }
+
+  /// When `value`, or one beyond it, was last recorded.
+  std::optional<Instant> last_reaching(Value value) const {
+    const auto end = std::ranges::partition_point(
+        entries_, [&](const Entry& entry) { return !Beyond()(value, entry.value); });
+    return end == entries_.begin() ? std::nullopt : std::optional(std::prev(end)->time);
+  }
+
+ private:
+  struct Entry {
+    Instant time;
+    Value value;
+  };
+
+  /// Oldest and most extreme first: an entry that a later one passes can never be the extreme again.
+  std::vector<Entry> entries_;
+};
+
+template <typename Value>
+using HighWindow = Window<Value, std::greater<>>;
+template <typename Value>
+using LowWindow = Window<Value, std::less<>>;
+
+}  // namespace trimtab

@@ -1,0 +1,95 @@
+#include "daemon/evaluator.h"
+
+#include "core/log.h"
+#include "render/words.h"
+
+namespace trimtab::daemon {
+
+Evaluator::Evaluator(net::EventLoop& loop, rules::Engine& engine, Start start, Callbacks callbacks)
+    : engine_(engine),
+      start_(start),
+      callbacks_(std::move(callbacks)),
+      http_(loop),
+      poller_(loop, http_,
+              {.on_query = callbacks_.on_query,
+               .on_job = std::bind_front(&Evaluator::consider, this),
+               .on_all_ended = std::bind_front(&Evaluator::end_soon_if_done, this)}),
+      answers_(std::bind_front(&query::Poller::answer, &poller_)),
+      end_(loop) {}
+
+void Evaluator::configure(const config::Settings& settings) {
+  interval_ = settings.interval;
+  engine_.configure(settings.policy);
+  poller_.configure(settings.sources, settings.policy);
+}
+
+void Evaluator::start_cycle(Moment time, Duration allowed) {
+  time_ = time;
+  ending_ = false;
+  taken_.assign(poller_.plan().jobs.size(), false);
+  end_.start(allowed, [this] { end_cycle(); });
+  poller_.start_cycle(time.wall);
+  end_soon_if_done();
+}
+
+void Evaluator::consider(std::size_t job) {
+  if (taken_[job] || (!poller_.has_standby_answers(job) && engine_.needs_standby(job, answers_, time_))) {
+    return;
+  }
+  taken_[job] = true;
+  // A query that fails now would fail over a range too, and hold up the decision while it did.
+  const bool may_refill = start_ == Start::warm && !ending_ && poller_.succeeded(job);
+  if (auto wanted = may_refill ? engine_.begin_refill(job, answers_) : std::nullopt) {
+    refill(job, std::move(*wanted));
+  } else {
+    decide(job);
+  }
+}
+
+void Evaluator::refill(std::size_t job, rules::Refill refill) {
+  rules::Refill& kept = refills_.emplace(job, std::move(refill)).first->second;
+  query::HistoryReader& history =
+      history_ ? *history_ : history_.emplace(http_, poller_.sources(), poller_.plan(), time_, interval_);
+  history.read({.job = job,
+                .cycles = kept.cycles(),
+                .series = poller_.most_series(job),
+                .on_cycle = std::bind_front(&rules::Refill::run_cycle, &kept),
+                .on_end = std::bind_front(&Evaluator::end_refill, this, job)});
+}
+
+void Evaluator::end_refill(std::size_t job, const std::optional<breaker::Fault>& failure) {
+  rules::Refill refill = std::move(refills_.extract(job).mapped());
+  if (failure) {
+    log::warn("{}: starting without history, so nothing falls until the window has filled ({})",
+              refill.rule().origin, render::describe(*failure));
+  } else {
+    engine_.adopt(std::move(refill));
+  }
+  decide(job);
+  end_soon_if_done();
+}
+
+void Evaluator::decide(std::size_t job) {
+  callbacks_.on_job(job, answers_, engine_.decide(job, answers_, time_));
+}
+
+// Not at once: the poller or the history reader is still in the middle of a call.
+void Evaluator::end_soon_if_done() {
+  if (!ending_ && poller_.all_ended() && refills_.empty()) {
+    end_.start(Duration::zero(), [this] { end_cycle(); });
+  }
+}
+
+void Evaluator::end_cycle() {
+  ending_ = true;
+  history_.reset();
+  poller_.give_up();
+  while (!refills_.empty()) {
+    end_refill(refills_.begin()->first,
+               breaker::Fault{breaker::FaultKind::unreachable, "it was not read by the end of the cycle"});
+  }
+  poller_.end_cycle();
+  callbacks_.on_end();
+}
+
+}  // namespace trimtab::daemon

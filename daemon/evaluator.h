@@ -1,0 +1,65 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "config/settings.h"
+#include "query/history_reader.h"
+#include "query/poller.h"
+#include "rules/engine.h"
+
+namespace trimtab::daemon {
+
+/// Runs single cycles: has the queries sent, and hands each job to the engine as soon as it can be decided.
+class Evaluator {
+ public:
+  enum class Start : std::uint8_t {
+    /// New targets are first taken through the recent past.
+    warm,
+    cold,
+  };
+
+  struct Callbacks {
+    query::QueryObserver on_query;
+    /// A job has been decided.
+    std::function<void(std::size_t job, const rules::Answers& answers, const rules::Report& report)> on_job;
+    std::function<void()> on_end;
+  };
+
+  Evaluator(net::EventLoop& loop, rules::Engine& engine, Start start, Callbacks callbacks);
+
+  /// Only while idle, like `start_cycle`.
+  void configure(const config::Settings& settings);
+  /// Whatever is not answered after `allowed` is a fault.
+  void start_cycle(Moment time, Duration allowed);
+
+  bool idle() const { return !end_.running(); }
+
+ private:
+  void consider(std::size_t job);
+  void refill(std::size_t job, rules::Refill refill);
+  void end_refill(std::size_t job, const std::optional<breaker::Fault>& failure);
+  void decide(std::size_t job);
+  void end_soon_if_done();
+  void end_cycle();
+
+  rules::Engine& engine_;
+  Start start_;
+  Callbacks callbacks_;
+  net::HttpClient http_;
+  query::Poller poller_;
+  rules::Answers answers_;
+  net::Timer end_;
+  Duration interval_{};
+
+  Moment time_;
+  /// For each job: it has been decided, or is being refilled.
+  std::vector<bool> taken_;
+  std::map<std::size_t, rules::Refill> refills_;
+  std::optional<query::HistoryReader> history_;
+  bool ending_ = false;
+};
+
+}  // namespace trimtab::daemon

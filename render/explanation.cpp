@@ -1,0 +1,84 @@
+#include "render/explanation.h"
+
+#include "core/text.h"
+#include "render/columns.h"
+#include "render/words.h"
+
+namespace trimtab::render {
+namespace {
+
+using rules::Decision;
+
+constexpr std::string_view indent = "  ";
+
+std::string detail(const Decision& decision, const rules::Reading& reading) {
+  const bool is_state = reading.name == rules::fact::state;
+  if (reading.verdict) {
+    return is_state ? decision.state.value_or("") : format_number(*reading.verdict);
+  }
+  std::string text = describe(reading.verdict.error());
+  if (is_state) {
+    text += decision.state ? "; it was last " + *decision.state : "; the highest bounds of any state hold";
+  }
+  return text;
+}
+
+std::string detail(const Decision& decision, const rules::SignalReading& reading) {
+  std::vector<std::string> parts;
+  if (!reading.verdict) {
+    parts.push_back(describe(reading.verdict.error()));
+  }
+  if (reading.value) {
+    parts.push_back((reading.degraded() ? "its fallback is " : "") + describe_load(decision, reading));
+  }
+  return join(parts, "; ") + (reading.want ? fmt::format(", wants {}", reading.want->replicas) : "");
+}
+
+std::string readings(const Decision& decision) {
+  std::vector<Row> rows{{"READING", "VERDICT", "VALUE"}};
+  decision.for_each_reading([&](const auto& reading) {
+    rows.push_back({std::string(reading.name), std::string(name(reading.use)), detail(decision, reading)});
+  });
+  return columns(std::move(rows), indent);
+}
+
+std::string steps(const Decision& decision) {
+  std::vector<Row> rows{{"STEP", "REPLICAS", "WHY"}};
+  for (const rules::Step& step : decision.steps) {
+    rows.push_back({std::string(name(step.stage)), std::to_string(step.replicas),
+                    step.reason ? because(decision, step) : ""});
+  }
+  return columns(std::move(rows), indent);
+}
+
+std::string series_name(const Labels& labels) {
+  std::vector<std::string> pairs;
+  for (const auto& [label, value] : labels) {
+    pairs.push_back(fmt::format("{}={}", label, quote(value)));
+  }
+  return '{' + join(pairs, ", ") + '}';
+}
+
+}  // namespace
+
+std::string explanation(const Decision& decision) {
+  return columns({{fmt::format("{}: {}", decision.target.path(), sentence(decision))}}) +
+         fmt::format("{}At {} the breaker is {}, and the bounds are {} to {}.\n\n", indent,
+                     format_rfc3339(decision.time.wall), name(decision.breaker), decision.bounds.min,
+                     decision.bounds.max) +
+         readings(decision) + (decision.steps.empty() ? "" : '\n' + steps(decision));
+}
+
+std::string explanation(const rules::Recording& recording) {
+  std::vector<Row> rows;
+  for (const rules::RecordedSeries& series : recording.series) {
+    rows.push_back({series_name(series.labels),
+                    series.fault ? describe(*series.fault) : format_number(series.value.value_or(0))});
+  }
+  return fmt::format(
+             "{}: {}\n", recording.record->name,
+             recording.failure ? describe(*recording.failure) : fmt::format("{} series", rows.size())) +
+         columns(rows, indent);
+}
+
+}  // namespace trimtab::render

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "rules/decision.h"
+#include "rules/record.h"
+
+namespace trimtab::render {
+
+/// The decision's sentence, and below it each reading with its verdict and each step with its count.
+std::string explanation(const rules::Decision& decision);
+/// Each series with its value or its fault.
+std::string explanation(const rules::Recording& recording);
+
+}  // namespace trimtab::render

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <bitset>
+#include <chrono>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <cctz/time_zone.h>
+
+#include "core/replicas.h"
+#include "core/time.h"
+
+namespace trimtab::rules {
+
+struct Bounds {
+  Replicas min = 1;
+  Replicas max = 1;
+};
+
+/// Replaces one bound, or both.
+struct Override {
+  std::optional<Replicas> min;
+  std::optional<Replicas> max;
+};
+
+struct Schedule {
+  /// The days on which it starts, from Monday.
+  std::bitset<7> days;
+  /// Local times of day. If `to` is the earlier, it is on the next day.
+  std::chrono::minutes from{};
+  std::chrono::minutes to{};
+  cctz::time_zone zone;
+  Override bounds;
+
+  bool active(WallTime time) const;
+};
+
+/// Every bound that a rule can have.
+struct Limits {
+  Bounds base;
+  std::vector<Schedule> schedules;
+  /// By version state, in lower case.
+  std::map<std::string, Override> by_state;
+
+  /// The base, under the schedules that are active. Its floor may still be above its ceiling.
+  Bounds scheduled(WallTime time) const;
+  /// The bounds in force. While no state has ever been read, they are the highest of any state.
+  Bounds in_force(Bounds scheduled, const std::optional<std::string>& state) const;
+  /// What holds whichever bounds are in force.
+  Bounds widest() const;
+};
+
+}  // namespace trimtab::rules

@@ -1,0 +1,80 @@
+#include "rules/want.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace trimtab::rules {
+namespace {
+
+/// 2.1 / 0.3 is 7.000000000000001, which is not a reason for an eighth replica.
+constexpr double rounding_slack = 1e-12;
+/// A level answers to the count, so without some slack it would hunt for ever.
+constexpr double least_level_tolerance = 0.1;
+
+Replicas round_up(double replicas) {
+  constexpr double most = std::numeric_limits<Replicas>::max();
+  return static_cast<Replicas>(std::clamp(std::ceil(replicas * (1 - rounding_slack)), 0.0, most));
+}
+
+double tolerance(const Signal& signal, const Shaping& shaping) {
+  return signal.kind == Signal::Kind::level ? std::max(shaping.tolerance, least_level_tolerance)
+                                            : shaping.tolerance;
+}
+
+/// What the value says by itself, and the least that the pods behind it leave it safe to go to.
+struct Estimate {
+  double measured;
+  double floor = 0;
+};
+
+// The floor never passes the standing decision: what is not known may stop a fall, but not cause a rise.
+Estimate from_pods(double measured, const SignalReading& reading, int pods_per_replica, const Sizes& sizes) {
+  const double reporting = static_cast<double>(reading.pods) / pods_per_replica;
+  if (measured >= reporting * (1 - rounding_slack)) {
+    return {measured, static_cast<double>(sizes.standing)};
+  }
+  const double ready = sizes.ready.value_or(std::max(sizes.current, sizes.standing));
+  return {measured, std::min<double>(measured + std::max(ready - reporting, 0.0), sizes.standing)};
+}
+
+std::optional<Estimate> estimate(const Signal& signal, const SignalReading& reading, const Rule& rule,
+                                 const Sizes& sizes) {
+  if (!reading.value) {
+    return std::nullopt;
+  }
+  if (const auto per_replica = signal.per_replica()) {
+    const double measured = *reading.value / *per_replica;
+    return reading.pods > 0 ? from_pods(measured, reading, signal.pods_per_replica.value_or(1), sizes)
+                            : Estimate{measured};
+  }
+  if (!sizes.ready) {
+    return std::nullopt;
+  }
+  const double ratio = *reading.value / signal.goal;
+  const bool has_room = ratio < 1 - tolerance(signal, rule.scale_down);
+  return Estimate{*sizes.ready * ratio, has_room ? 0.0 : sizes.standing};
+}
+
+}  // namespace
+
+std::optional<Want> wanted_by(const Signal& signal, const SignalReading& reading, const Rule& rule,
+                              const Sizes& sizes) {
+  const auto estimated = estimate(signal, reading, rule, sizes);
+  if (!estimated) {
+    return std::nullopt;
+  }
+  const auto settle_on = [&](double replicas) {
+    const bool within_tolerance =
+        replicas >= sizes.standing * (1 - tolerance(signal, rule.scale_down)) * (1 - rounding_slack) &&
+        replicas <= sizes.standing * (1 + tolerance(signal, rule.scale_up)) * (1 + rounding_slack);
+    return within_tolerance ? sizes.standing : round_up(replicas);
+  };
+  const Replicas unaided = settle_on(estimated->measured);
+  if (const Replicas padded = settle_on(estimated->floor); padded > unaided) {
+    return Want{padded, Reason::missing_pods};
+  }
+  return Want{unaided, unaided == round_up(estimated->measured) ? Reason::signal : Reason::tolerance};
+}
+
+}  // namespace trimtab::rules
