@@ -141,7 +141,6 @@ void Engine::adopt(Refill refill) {
   for (auto& [id, target] : refill.targets()) {
     if (Slot& slot = slots_[id]; !slot.target.decision()) {
       slot.target = std::move(target);
-      slot.refilled = true;
     }
   }
 }
@@ -172,7 +171,7 @@ Report Engine::decide(std::size_t job, const Answers& answers, Moment now) {
 
 void Engine::run_cycle(Slots::value_type& entry, const Inputs& inputs, Report& report) {
   auto& [id, slot] = entry;
-  Snapshot::Entry before = std::exchange(slot.refilled, false) ? nullptr : slot.target.decision();
+  Snapshot::Entry before = slot.target.refilled() ? nullptr : slot.target.decision();
   slot.target.run_cycle(id, inputs);
   const Snapshot::Entry& after = slot.target.decision();
   if (const auto kind = webhook_event(before.get(), *after)) {

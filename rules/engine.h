@@ -78,8 +78,6 @@ class Engine {
     std::optional<std::size_t> owner;
     /// For how long `current` has answered without it.
     Duration missing_for{};
-    /// Its last decision is of the past, and was never published.
-    bool refilled = false;
   };
   using Slots = std::map<TargetId, Slot>;
 

@@ -1,6 +1,7 @@
 #include "rules/target.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "rules/want.h"
 
@@ -31,6 +32,10 @@ void Target::run_cycle(const TargetId& id, const Inputs& inputs, Mode mode) {
   const Screening::Cycle cycle{inputs, decision_.get(), *next};
   Screening::read_current(cycle);
   observe(*next, mode);
+  // What a refill decided was never published, so it is no ground for a count below the workload's.
+  if (std::exchange(mode_, mode) == Mode::refill && history_ && history_->standing() < history_->current()) {
+    history_->stand_at_current(next->time.steady);
+  }
   screening_.read_rest(cycle, history_ ? &*history_ : nullptr);
   update_breaker(*next);
   next->breaker = breaker_.state();
@@ -57,7 +62,10 @@ void Target::advise(std::optional<Replicas> advice) {
 void Target::observe(Decision& next, Mode mode) {
   const Instant now = next.time.steady;
   next.changes_seen = decision_ ? decision_->changes_seen : ChangeCounts{};
-  if (!next.current.verdict) {
+  // In a cycle that is run again, the same count is no sign that the first run's move was applied.
+  const bool seen = decision_ && decision_->time.steady == now &&
+                    decision_->current.verdict.value_or(-1) == next.current.verdict;
+  if (!next.current.verdict || seen) {
     return;
   }
   const auto current = static_cast<Replicas>(*next.current.verdict);

@@ -27,6 +27,8 @@ class Target {
   /// Takes in the webhook's answer, or the lack of one, for the cycles to come.
   void advise(std::optional<Replicas> advice);
 
+  /// Its last decision is of the past, and was never published.
+  bool refilled() const { return mode_ == Mode::refill; }
   /// Null before the first cycle.
   const std::shared_ptr<const Decision>& decision() const { return decision_; }
 
@@ -37,6 +39,8 @@ class Target {
   void prepare(Decision& next, History& history, Duration elapsed);
   void record(const Decision& next, const Outcome& outcome, History& history);
 
+  /// Of the last cycle.
+  Mode mode_ = Mode::live;
   Screening screening_;
   breaker::Breaker breaker_;
   /// Absent until the workload's count has been read.

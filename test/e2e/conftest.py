@@ -40,6 +40,21 @@ def exporter(shared_exporter, prometheus):
 
 
 @pytest.fixture
+def own_exporter():
+    exporter = Exporter()
+    yield exporter
+    exporter.server.stop()
+
+
+@pytest.fixture
+def own_prometheus(own_exporter, tmp_path):
+    """For a test that needs a past without other tests in it, or that would leave a mark."""
+    server = Prometheus(tmp_path / "prometheus", {"load": own_exporter.server.port})
+    yield server
+    server.kill()
+
+
+@pytest.fixture
 def scripted():
     server = ScriptedPrometheus()
     yield server

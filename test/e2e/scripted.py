@@ -19,19 +19,27 @@ def vector(*series, **more):
 
 
 class ScriptedPrometheus:
-    """`replies` maps a query to a JSON text, or to a function of the request's handler."""
+    """`replies` maps a query to a JSON text, or to a function of the request's handler. `history` does the
+    same for range queries, which are otherwise empty."""
 
     def __init__(self):
         self.replies = {}
+        self.history = {}
         self.requests = []
+        self.range_requests = []
         script = self
 
         class Query(web.Handler):
             def do_POST(self):
                 form = parse_qs(self.rfile.read(int(self.headers["Content-Length"])).decode())
                 self.form = {key: values[0] for key, values in form.items()}
-                script.requests.append({**self.form, "path": self.path, "connection": self.client_address})
-                reply = script.replies[self.form["query"]]
+                request = {**self.form, "path": self.path, "connection": self.client_address}
+                if self.path.endswith("/query_range"):
+                    script.range_requests.append(request)
+                    reply = script.history.get(self.form["query"], success("matrix", []))
+                else:
+                    script.requests.append(request)
+                    reply = script.replies[self.form["query"]]
                 reply(self) if callable(reply) else self.reply(reply, "application/json")
 
         self.server = web.Server(Query)

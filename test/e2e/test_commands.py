@@ -1,5 +1,6 @@
 """The command line."""
 
+import json
 import re
 
 import pytest
@@ -25,7 +26,18 @@ def test_help_and_version():
 
 @pytest.mark.parametrize(
     "line",
-    ["", "frobnicate", "run", "check --config x --lvie", "manifests --config x", "manifests -c x --for y"],
+    [
+        "",
+        "frobnicate",
+        "run",
+        "check --config x --lvie",
+        "manifests --config x",
+        "manifests -c x --for y",
+        "explain",
+        "explain a/b/c",
+        "status --format xml",
+        "status --url localhost",
+    ],
 )
 def test_bad_command_line(line):
     result = trimtab(*line.split())
@@ -79,7 +91,7 @@ def test_check_live(write, prometheus):
 
     bad = trimtab("check", "--live", "--config", write(top + target("web", "4", "0/0") + fleet("up")))
     assert bad.returncode == 1
-    assert "  load: nan: the value is NaN\n" in bad.stdout
+    assert re.search(r"\n  load +faulty +nan: the value is NaN\n", bad.stdout)
     assert 'none with the labels "deployment" and "namespace"' in bad.stderr
 
 
@@ -115,3 +127,22 @@ def test_manifests_prints_all_or_nothing(write, other, cause):
     )
     assert (result.returncode, result.stdout) == (1, "")
     assert cause in result.stderr
+
+
+def test_status_and_explain(daemon, prometheus):
+    daemon.start(header(prometheus.url, "1h") + target("web", "4", "550") + target("a b", "4", "0/0"))
+    url = ("--url", f"http://127.0.0.1:{daemon.port}")
+    assert re.search(r"\ndefault/web +4 +6 +closed +up from 4 to 6", trimtab("status", *url).stdout)
+    assert len(json.loads(trimtab("status", *url, "--format", "json").stdout)["targets"]) == 2
+    explained = trimtab("explain", "default/a b", *url).stdout
+    assert explained.startswith("default/a b: kept 4, because the breaker is open")
+    assert re.search(r"\n  load +faulty +nan: the value is NaN\n", explained)
+    assert json.loads(trimtab("explain", "web", *url, "--format", "json").stdout)["desired"] == 6
+
+    for arguments, cause in [
+        (["explain", "shop/web", *url], "there is no target shop/web"),
+        (["status", "--url", dead_url()], "cannot reach Trimtab"),
+        (["status", "--url", prometheus.url], "does not answer as Trimtab does"),
+    ]:
+        result = trimtab(*arguments)
+        assert (result.returncode, result.stdout) == (1, "") and cause in result.stderr

@@ -9,7 +9,7 @@ import check_includes
 import pytest
 from rig.process import ROOT
 from scripted import vector
-from settings import header, member, target, trimtab
+from settings import dead_url, header, member, target, trimtab
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 EXAMPLES = sorted((ROOT / "examples").rglob("*.toml"))
@@ -64,6 +64,7 @@ def test_every_command_in_the_manual_is_understood(tmp_path):
     lines = "".join(blocks("sh")) + "\n".join(first_column((ROOT / "docs/commands.md").read_text()))
     commands = re.findall(r"^\s*(?:build/)?trimtab ([^#|\n]*)", lines, re.M)
     for command in commands:
+        command += f" --url {dead_url()}" if command.startswith(("status", "explain")) else ""
         words = [
             re.sub(r"^(PATH|.*\.toml)$", str(tmp_path / "absent"), word) for word in shlex.split(command)
         ]
@@ -77,9 +78,12 @@ def test_keys_are_those_of_the_binary(tmp_path):
         "Top level": "",
         "`[[target]]`": "[[target]]\n",
         "`[[target.signal]]`": "[[target]]\n[[target.signal]]\n",
+        "`[[target.guard]]`": "[[target]]\n[[target.guard]]\n",
+        "`[[target.schedule]]`": "[[target]]\n[[target.schedule]]\n",
+        "`[[record]]`": "[[record]]\n",
         "A query": "[[target]]\n[target.current]\n",
     }
-    documented = {"target", "signal"}
+    documented = {"target", "signal", "guard", "schedule", "record"}
     for heading, prefix in tables.items():
         for key in first_column(section("docs/configuration.md", heading)):
             assert (
@@ -87,7 +91,9 @@ def test_keys_are_those_of_the_binary(tmp_path):
             ), key
             documented.update(key.split("."))
     source = "".join(file.read_text() for file in (ROOT / "config").glob("*.cpp"))
-    getters = r"(?:text|path|integer|number|range|duration|parsed|tables?|choice<[\w:]+>)"
+    getters = (
+        r"(?:text|path|flag|choices|integer|number|number_above|range|duration|parsed|tables?|choice<[\w:]+>)"
+    )
     assert set(re.findall(rf'\.{getters}\(\s*"(\w+)"', source)) <= documented
 
 
@@ -95,19 +101,23 @@ def test_faults_and_reasons_are_those_of_the_binary():
     assert first_column(section("docs/decisions.md", "Reasons")) == names_in(
         "rules/decision.h", "reason_names"
     )
-    faults_and_states = first_column(section("docs/decisions.md", "The breaker"))
-    assert faults_and_states[:-4] == names_in("breaker/fault.h", "fault_names")
+    faults_and_verdicts = first_column(section("docs/breaker.md", "Faults"))
+    assert faults_and_verdicts[:-4] == names_in("breaker/fault.h", "fault_names")
 
 
 def test_series_and_routes_are_those_of_the_binary(daemon, scripted):
     scripted.replies = {"max(replicas)": vector(1), "sum(load)": vector(100)}
-    daemon.start(header(scripted.url) + target("web"))
+    scripted.replies |= {"rollout": vector(0), "depth": vector(1)}
+    keys = f'rollout = "rollout"\nbreaker = {{ action = "webhook", url = "{dead_url()}" }}'
+    record = '[[record]]\nname = "depth"\nquery = "depth"'
+    daemon.start(header(scripted.url) + target("web", more=keys) + "fallback.value = 1\n" + record)
     daemon.wait_for_target("default/web", current=1)
-    scripted.replies = {"max(replicas)": vector(2), "sum(load)": vector("NaN")}
+    scripted.replies |= {"max(replicas)": vector(2), "sum(load)": vector("NaN"), "depth": vector("NaN")}
+    daemon.wait_for_log("the webhook failed")
     decision = daemon.wait_for_target("default/web", current=2, breaker="open")
 
     names = first_column((ROOT / "docs/metrics.md").read_text())
-    served = re.findall(r"^# TYPE (\w+)", daemon.get("/metrics").text, re.M)
+    served = re.findall(r"^# TYPE (?!depth )(\w+)", daemon.get("/metrics").text, re.M)
     only_with_a_cluster = {"trimtab_external_metrics_requests_total"}
     assert {name for name in names if name.startswith(("trimtab_", "process_"))} == set(
         served
@@ -122,21 +132,25 @@ def test_examples_decide_on_a_real_prometheus(prometheus, exporter, tmp_path):
     start = time.time()
     exporter.update(
         {
-            "kube_deployment_spec_replicas" + member("checkout"): 2,
-            "kube_deployment_spec_replicas" + member("search"): 2,
+            "kube_deployment_spec_replicas" + member("checkout"): 5,
+            "kube_deployment_spec_replicas" + member("search"): 5,
+            "kube_deployment_status_replicas_ready" + member("checkout"): 5,
+            "kube_deployment_status_replicas_ready" + member("search"): 5,
             "http_requests_total" + member("checkout"): lambda: (time.time() - start) * 9e6,
             "http_requests_total" + member("search"): lambda: (time.time() - start) * 9e6,
             'kube_statefulset_replicas{namespace="jobs",statefulset="mailer"}': 1,
+            'kube_statefulset_status_replicas{namespace="jobs",statefulset="mailer"}': 1,
+            'kube_statefulset_status_replicas_updated{namespace="jobs",statefulset="mailer"}': 1,
             'rabbitmq_queue_messages{queue="mail"}': 2400,
         }
     )
     prometheus.wait_for("rate(http_requests_total[1m] offset 1s)")
-    checkout = "shop/checkout: wanted \\d+; up from 2 to 50"
+    checkout = "shop/checkout: wanted \\d+; up from 5 to 50"
     expected = {
         "service.toml": [checkout],
         "trimtab.toml": [checkout],
-        "fleet.toml": [checkout, "shop/search: wanted \\d+; up from 2 to 20"],
-        "queue-worker.toml": ["jobs/mailer: up from 1 to 5"],
+        "fleet.toml": [checkout, "shop/search: wanted \\d+; up from 5 to 20"],
+        "queue-worker.toml": ["jobs/mailer: up from 1 to 5", 'queue_depth: 1 series\n  {queue="mail"}  2400'],
     }
     assert {example.name for example in EXAMPLES} == set(expected)
     for example in EXAMPLES:

@@ -139,3 +139,42 @@ def test_cluster_is_unharmed_while_prometheus_is_down(cluster, provider, daemon)
     assert cluster.get("/api/v1/namespaces/doomed").status == 404
 
     assert re.findall(r"(?im)^[EW]\d{4} .*openapi.*", cluster.api_server.log()[registered:]) == []
+
+
+def test_hpa_on_a_record(cluster, namespace, provider, daemon, prometheus, exporter):
+    cluster.create_deployment(namespace, "web", 2)
+    series = f'load{{namespace="{namespace}",queue="mail"}}'
+    exporter.update({series: 59.5, series.replace(namespace, "other"): 190})
+    record = (
+        '[[record]]\nname = "Queue:depth"\nquery = "load"\nvalid = [-inf, inf]\nhold = "2s"\njump = false'
+    )
+    daemon.start(header(prometheus.url, more=provider.settings()) + record)
+    provider.register()
+    metric = {
+        "metric": {"name": "Queue:depth", "selector": {"matchLabels": {"queue": "mail"}}},
+        "target": {"type": "AverageValue", "averageValue": "10"},
+    }
+    spec = {
+        "scaleTargetRef": {"apiVersion": "apps/v1", "kind": "Deployment", "name": "web"},
+        "maxReplicas": 20,
+        "metrics": [{"type": "External", "external": metric}],
+        "behavior": {"scaleDown": {"stabilizationWindowSeconds": 0}},
+    }
+    hpa = {
+        "apiVersion": "autoscaling/v2",
+        "kind": "HorizontalPodAutoscaler",
+        "metadata": {"name": "web"},
+        "spec": spec,
+    }
+    cluster.kubectl("apply", f"--namespace={namespace}", "-f", "-", stdin=json.dumps(hpa))
+    wait_for("6 replicas", lambda: cluster.replicas(namespace, "web") == 6)
+    generation = cluster.deployment(namespace, "web")["metadata"]["generation"]
+
+    for bad in ("NaN", -5, 2**63, "+Inf"):
+        exporter[series] = bad
+        daemon.wait_for_increase(SUCCESSFUL_READS.replace("200", "503"), 3)
+        exporter[series] = 59.5
+        daemon.wait_for_increase(SUCCESSFUL_READS, 1)
+    assert cluster.deployment(namespace, "web")["metadata"]["generation"] == generation
+    exporter[series] = 30
+    wait_for("3 replicas", lambda: cluster.replicas(namespace, "web") == 3)

@@ -14,7 +14,7 @@ RELOAD_SUCCESSFUL = "trimtab_config_last_reload_successful"
 
 
 def test_state_is_kept_series_go_and_a_bad_file_changes_nothing(daemon, scripted):
-    scripted.replies = {"max(replicas)": vector(2), "sum(load)": vector(900), "bad": vector("NaN")}
+    scripted.replies = {"max(replicas)": vector(3), "sum(load)": vector(900), "bad": vector("NaN")}
     top = header(scripted.url)
     kept = target("kept", window="1h") + target("broken", load="bad")
     daemon.start(top + kept + target("removed"))
@@ -37,7 +37,7 @@ def test_state_is_kept_series_go_and_a_bad_file_changes_nothing(daemon, scripted
     daemon.wait_for_log("No such file or directory")
     daemon.wait_cycles(2)
     assert daemon.metric(RELOAD_SUCCESSFUL) == 0
-    assert [each["desired"] for each in daemon.targets().values()] == [1, 2, 9]
+    assert [each["desired"] for each in daemon.targets().values()] == [1, 3, 9]
 
     daemon.configure(top + kept.replace("max = 20", "max = 6"))
     daemon.wait_for_target("default/kept", desired=6, reason="max_replicas")

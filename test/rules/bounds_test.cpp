@@ -69,8 +69,8 @@ int cycles_to_zero(Scenario& scenario) {
 
 TEST(Zero, ComesAfterIdleAfterAndWorkResetsTheClock) {
   Scenario scenario = idling();
-  EXPECT_EQ(scenario.decision().reason(), Reason::idle_wait);
   EXPECT_EQ(scenario.follow(idle_cycles - 1), 1);
+  EXPECT_EQ(scenario.decision().reason(), Reason::idle_wait);
   scenario.set("load", 0.001).follow();
   EXPECT_EQ(cycles_to_zero(scenario.set("load", 0)), idle_cycles + 1);
 }

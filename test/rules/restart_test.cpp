@@ -69,5 +69,13 @@ TEST(Restart, RefillsEachTargetOfAFleet) {
   EXPECT_EQ(scenario.decision("db").counts->desired, 4);
 }
 
+TEST(Restart, ARiseThatHasOnlyJustShownIsNotUndone) {
+  Scenario scenario = steady(10);
+  scenario.set("load", 1801).cycle();
+  scenario.set("load", 1800).cycle();
+  scenario.restart(Past::readable);
+  EXPECT_EQ(scenario.set("current", 19).cycle(), 19);
+}
+
 }  // namespace
 }  // namespace trimtab::rules

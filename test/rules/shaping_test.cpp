@@ -104,5 +104,13 @@ TEST(Drift, ToZeroParksATargetThatIsNeverZero) {
   EXPECT_EQ(scenario.set("current", 1).set("load", 1000).cycle(), 10);
 }
 
+TEST(RateLimit, AReloadTakesNoSecondStep) {
+  const std::string targets = web_target("scale_down = { window = '0s', replicas = 5 }") + no_jumps;
+  Scenario scenario = steady(30, targets);
+  EXPECT_EQ(scenario.set("current", 1).set("load", 100).cycle(), 25);
+  scenario.configure(targets);
+  EXPECT_EQ(scenario.repeat(), 25);
+}
+
 }  // namespace
 }  // namespace trimtab::rules

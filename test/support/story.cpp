@@ -36,8 +36,11 @@ bool happens_once(Event event) {
 
 class Stage {
  public:
-  explicit Stage(const Setup& setup)
-      : toml_(setup.toml()), scenario_(toml_), hpa_(setup.start, {setup.dead_band ? 0.1 : 0.0, setup.lag}) {}
+  explicit Stage(const Setting& setting)
+      : toml_(setting.toml()),
+        scenario_(toml_),
+        twin_(toml_),
+        hpa_(setting.start, {setting.dead_band ? 0.1 : 0.0, setting.lag}) {}
 
   Frame run_cycle(const Episode& episode, Event event) {
     if (event == Event::drift) {
@@ -45,7 +48,8 @@ class Stage {
     }
     Frame frame{.event = event, .shown = hpa_.scrape()};
     script(scenario_, event, episode.load, frame.shown);
-    const Replicas undisturbed = scenario_.cycle();
+    script(twin_, event, episode.load, frame.shown);
+    const Replicas undisturbed = std::min(scenario_.cycle(), twin_.cycle());
     if (disturb(event)) {
       frame.undisturbed = undisturbed;
       scenario_.repeat();
@@ -73,12 +77,14 @@ class Stage {
 
   std::string toml_;
   Scenario scenario_;
+  /// Reads the same, and is never disturbed.
+  Scenario twin_;
   ModelHpa hpa_;
 };
 
 }  // namespace
 
-std::string Setup::toml() const {
+std::string Setting::toml() const {
   constexpr std::array actions{"'freeze'", "'max'", "'fallback', replicas = 12"};
   const std::string limit =
       rate_limit > 0 ? fmt::format("replicas = {}", rate_limit) : "replicas = false, percent = false";
@@ -89,9 +95,9 @@ std::string Setup::toml() const {
          "[[target.signal]]\nname = 'second'\nquery = 'second'\nper_replica = 100\n";
 }
 
-std::ostream& operator<<(std::ostream& out, const Setup& setup) {
-  return out << fmt::format("start {}, dead band {}, lag {}\n{}", setup.start, setup.dead_band, setup.lag,
-                            setup.toml());
+std::ostream& operator<<(std::ostream& out, const Setting& setting) {
+  return out << fmt::format("start {}, dead band {}, lag {}\n{}", setting.start, setting.dead_band,
+                            setting.lag, setting.toml());
 }
 
 std::ostream& operator<<(std::ostream& out, const Episode& episode) {
@@ -99,8 +105,8 @@ std::ostream& operator<<(std::ostream& out, const Episode& episode) {
                             episode.load, episode.drift_to);
 }
 
-std::vector<Frame> play(const Setup& setup, std::span<const Episode> episodes) {
-  Stage stage(setup);
+std::vector<Frame> play(const Setting& setting, std::span<const Episode> episodes) {
+  Stage stage(setting);
   std::vector<Frame> frames;
   for (const Episode& episode : episodes) {
     for (int cycle = 0; cycle < episode.cycles; ++cycle) {

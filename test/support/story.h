@@ -12,7 +12,7 @@
 namespace trimtab::test {
 
 /// What stays the same through a story.
-struct Setup {
+struct Setting {
   Replicas start;
   Replicas min;
   Replicas max;
@@ -54,7 +54,7 @@ struct Episode {
   Replicas drift_to;
 };
 
-std::ostream& operator<<(std::ostream& out, const Setup& setup);
+std::ostream& operator<<(std::ostream& out, const Setting& setting);
 std::ostream& operator<<(std::ostream& out, const Episode& episode);
 
 /// One cycle as it looked from outside.
@@ -66,7 +66,7 @@ struct Frame {
   Replicas shown;
   /// What the workload had after the HPA's turn.
   Replicas replicas;
-  /// After a reload or a restart, what the old configuration or process decided in this cycle; else -1.
+  /// After a reload or a restart, the lower of what was decided without this one and without any; else -1.
   Replicas undisturbed = -1;
 
   /// -1 if there is none.
@@ -75,6 +75,6 @@ struct Frame {
 
 /// Runs the engine in a loop with a model HPA. The signals are `load`, and `second`, which wants half as
 /// much.
-std::vector<Frame> play(const Setup& setup, std::span<const Episode> episodes);
+std::vector<Frame> play(const Setting& setting, std::span<const Episode> episodes);
 
 }  // namespace trimtab::test
