@@ -100,7 +100,8 @@ def test_concurrency_is_bounded_and_hanging_queries_starve_nobody(daemon, script
     scripted.replies = {**hanging, "max(replicas)": vector(5), "good": vector(700)}
     daemon.start(header(scripted.url, "2s") + "".join(target(name, load=name) for name in [*hanging, "good"]))
     daemon.wait_for_target("default/good", desired=7, breaker="closed")
-    faults = 'trimtab_signal_faults_total{target="good",target_namespace="default",signal="load",fault="unreachable"}'
+    labels = 'target="good",target_namespace="default",signal="load",fault="unreachable"'
+    faults = f"trimtab_signal_faults_total{{{labels}}}"
     before = daemon.metric(faults)
     daemon.process.child.send_signal(signal.SIGHUP)
     daemon.wait_cycles(3)
