@@ -5,11 +5,21 @@
 #include "core/text.h"
 
 namespace trimtab::breaker {
+namespace {
+
+constexpr int dips_in_a_rhythm = 3;
+
+}  // namespace
 
 void JumpDetector::advance(Instant now, Duration interval) {
-  const Instant oldest = now - (jump_memory_cycles * interval);
-  highest_.forget_up_to(oldest - Duration(1));
-  lowest_.forget_up_to(oldest - Duration(1));
+  // The baseline has to outlast any `confirm`.
+  if (pending_) {
+    return;
+  }
+  const Instant forgotten = now - (jump_memory_cycles * interval) - Duration(1);
+  highest_.forget_up_to(forgotten);
+  lowest_.forget_up_to(forgotten);
+  dips_ = last_dip_ <= forgotten ? 0 : dips_;
 }
 
 std::optional<double> JumpDetector::baseline(const Sample& sample, Direction direction) const {
@@ -32,22 +42,36 @@ std::optional<Direction> JumpDetector::direction(const Sample& sample, const Jum
   return std::nullopt;
 }
 
+const JumpDetector::Pending& JumpDetector::doubt(const Sample& sample, Direction way) {
+  if (pending_ && pending_->direction == way) {
+    pending_->lasted += sample.elapsed;
+    return *pending_;
+  }
+  if (way == Direction::down) {
+    dips_ = std::min(dips_ + 1, dips_in_a_rhythm);
+    last_dip_ = sample.time;
+  }
+  return pending_.emplace(Pending{way, sample.value});
+}
+
+bool JumpDetector::confirmed(const Pending& jump, const Sample& sample, const JumpSettings& settings) const {
+  // Doubting each dip of a load that keeps dipping would hold the count for ever.
+  if (jump.direction == Direction::down && dips_ == dips_in_a_rhythm &&
+      sample.window > 2 * settings.confirm) {
+    return true;
+  }
+  // One scrape is often read twice, so the same value again proves less.
+  return jump.lasted >= (sample.value != jump.first_value ? settings.confirm : 2 * settings.confirm);
+}
+
 Verdict JumpDetector::judge(const Sample& sample, const JumpSettings& settings) {
-  if (const auto way = direction(sample, settings)) {
-    if (pending_ && pending_->direction == *way) {
-      pending_->lasted += sample.elapsed;
-    } else {
-      pending_ = Pending{*way, sample.value};
-    }
-    // One scrape is often read twice, so the same value again proves less.
-    const bool changed = sample.value != pending_->first_value;
-    if (pending_->lasted < (changed ? settings.confirm : 2 * settings.confirm)) {
-      return fault(
-          FaultKind::jump,
-          fmt::format("{} is over {} times {} than {}, and is not yet confirmed", format_number(sample.value),
-                      format_number(settings.factor.value_or(0)), way == Direction::up ? "more" : "less",
-                      format_number(baseline(sample, *way).value_or(0))));
-    }
+  if (const auto way = direction(sample, settings);
+      way && !confirmed(doubt(sample, *way), sample, settings)) {
+    return fault(
+        FaultKind::jump,
+        fmt::format("{} is over {} times {} than {}, and is not yet confirmed", format_number(sample.value),
+                    format_number(settings.factor.value_or(0)), way == Direction::up ? "more" : "less",
+                    format_number(baseline(sample, *way).value_or(0))));
   }
   accept(sample);
   return sample.value;

@@ -27,6 +27,8 @@ class JumpDetector {
     Instant time;
     /// Since the cycle before.
     Duration elapsed;
+    /// How long a window would keep a low value from having any effect.
+    Duration window{};
   };
 
   /// Call once a cycle, before the others.
@@ -46,11 +48,16 @@ class JumpDetector {
     Duration lasted{};
   };
 
+  const Pending& doubt(const Sample& sample, Direction way);
+  bool confirmed(const Pending& jump, const Sample& sample, const JumpSettings& settings) const;
   std::optional<double> baseline(const Sample& sample, Direction direction) const;
 
   HighWindow<double> highest_;
   LowWindow<double> lowest_;
   std::optional<Pending> pending_;
+  /// How many falls have begun, each within the memory of the one before.
+  int dips_ = 0;
+  Instant last_dip_;
 };
 
 }  // namespace trimtab::breaker

@@ -71,6 +71,7 @@ std::string explanation(const Decision& decision) {
 
 std::string explanation(const rules::Recording& recording) {
   std::vector<Row> rows;
+  rows.reserve(recording.series.size());
   for (const rules::RecordedSeries& series : recording.series) {
     rows.push_back({series_name(series.labels),
                     series.fault ? describe(*series.fault) : format_number(series.value.value_or(0))});

@@ -57,13 +57,29 @@ std::string rate_limit_clause(const Decision& decision, const rules::Step& step)
                      format_duration(limit.period));
 }
 
+std::string bound_origin(const Decision& decision, Replicas bound) {
+  const rules::Limits& limits = decision.rule->limits;
+  const auto gives_it = [&](rules::Bounds bounds) { return bounds.min == bound || bounds.max == bound; };
+  if (gives_it(limits.base)) {
+    return "";
+  }
+  if (gives_it(limits.scheduled(decision.time.wall))) {
+    return " by a schedule";
+  }
+  return decision.state ? " in the state " + quote(*decision.state) : " until the state has been read";
+}
+
 std::string when(WallTime time, WallTime now) {
   return time - now < std::chrono::hours(12) ? format_time_of_day(time) : format_rfc3339(time);
 }
 
-std::string move(const rules::Counts& counts) {
+std::string move(const rules::Counts& counts, Reason reason) {
   if (counts.desired == counts.current) {
     return fmt::format("kept {}", counts.desired);
+  }
+  // The move is an earlier decision's, and not the fault's.
+  if (reason == Reason::breaker_hold || reason == Reason::recovery_hold) {
+    return fmt::format("at {}, but held at {}", counts.current, counts.desired);
   }
   return fmt::format("{} from {} to {}", counts.desired > counts.current ? "up" : "down", counts.current,
                      counts.desired);
@@ -133,9 +149,9 @@ std::string because(const Decision& decision, const rules::Step& step) {
       return fmt::format("zero takes {} without work, which is at {} at the earliest",
                          format_duration(decision.rule->idle_after), until);
     case Reason::min_replicas:
-      return fmt::format("the minimum is {}", step.replicas);
+      return fmt::format("the minimum is {}{}", step.replicas, bound_origin(decision, step.replicas));
     case Reason::max_replicas:
-      return fmt::format("the maximum is {}", step.replicas);
+      return fmt::format("the maximum is {}{}", step.replicas, bound_origin(decision, step.replicas));
     case Reason::parked:
       return "it was scaled to zero, which its bounds never allow";
     case Reason::current_unknown:
@@ -153,7 +169,8 @@ std::string sentence(const Decision& decision) {
     return fmt::format("parked, because {}; it would have {}", because(decision, *step),
                        decision.counts->desired);
   }
-  std::string text = fmt::format("{}, because {}", move(*decision.counts), because(decision, *step));
+  std::string text =
+      fmt::format("{}, because {}", move(*decision.counts, decision.reason()), because(decision, *step));
   if (const rules::Step& wanted = decision.steps.front();
       wanted.reason != Reason::no_signal && wanted.replicas != decision.counts->desired) {
     text = fmt::format("wanted {}; {}", wanted.replicas, text);

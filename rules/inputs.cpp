@@ -1,6 +1,7 @@
 #include "rules/inputs.h"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include <fmt/core.h>
@@ -19,6 +20,9 @@ tl::expected<std::string, breaker::Fault> choose_text(std::span<const Answer::Te
   std::set<std::string> all;
   std::set<std::string> marked;
   for (const auto& [text, value] : texts) {
+    if (std::isnan(value)) {
+      return breaker::fault(FaultKind::nan, fmt::format("the value for {} is NaN", quote(text)));
+    }
     all.insert(text);
     if (value != 0) {
       marked.insert(text);

@@ -22,7 +22,11 @@ int Refill::cycles() const {
       std::max({rule.scale_down.window, rule.scale_up.window, rule.scale_down.limit.period,
                 rule.scale_up.limit.period, rule.allows_zero() ? rule.idle_after : Duration::zero()});
   // The oldest of that was judged by the jump baseline, and may have been held after an outage.
-  const Duration before_that = std::max(breaker::jump_memory_cycles * rule.interval, rule.scale_down.window);
+  Duration before_that = rule.scale_down.window;
+  for (const Signal& signal : rule.signals) {
+    before_that =
+        std::max(before_that, (breaker::jump_memory_cycles * rule.interval) + (2 * signal.jump.confirm));
+  }
   return static_cast<int>(std::min(((remembered + before_that) / rule.interval) + 1, most_cycles));
 }
 

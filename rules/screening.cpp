@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/core.h>
+
 namespace trimtab::rules {
 namespace {
 
@@ -112,6 +114,29 @@ void use_fallback(const Cycle& cycle, const Signal& signal, SignalReading& readi
   }
 }
 
+std::optional<JumpDetector::Sample> jump_sample(const Cycle& cycle, const Signal& signal,
+                                                const SignalReading& reading, const History* history) {
+  if (!reading.value || reading.use == Use::faulty) {
+    return std::nullopt;
+  }
+  std::optional<double> carried;
+  if (history != nullptr) {
+    const auto per_replica = signal.per_replica();
+    carried = per_replica ? *per_replica * std::max(history->standing(), history->current()) : signal.goal;
+  }
+  return JumpDetector::Sample{*reading.value, carried, cycle.next.time.steady, cycle.elapsed(),
+                              cycle.next.rule->scale_down.window};
+}
+
+void reject_jump(SignalReading& reading, breaker::Fault jump) {
+  if (!reading.verdict) {
+    jump.detail = fmt::format("{}; its fallback: {}", reading.verdict.error().detail, jump.detail);
+  }
+  reading.verdict = tl::unexpected(std::move(jump));
+  reading.use = Use::faulty;
+  reading.value.reset();
+}
+
 }  // namespace
 
 Duration Cycle::elapsed() const {
@@ -215,18 +240,8 @@ void Screening::read_signals(const Cycle& cycle, const History* history, Pods po
 void Screening::check_jumps(const Cycle& cycle, const History* history, Pods pods) {
   Decision& next = cycle.next;
   const std::vector<Signal>& signals = next.rule->signals;
-  const auto sample_of = [&](std::size_t index) -> std::optional<JumpDetector::Sample> {
-    const SignalReading& reading = next.signals[index];
-    if (!reading.value || reading.use == Use::faulty) {
-      return std::nullopt;
-    }
-    const auto per_replica = signals[index].per_replica();
-    std::optional<double> carried;
-    if (history != nullptr) {
-      carried = per_replica ? *per_replica * std::max(history->standing(), history->current())
-                            : signals[index].goal;
-    }
-    return JumpDetector::Sample{*reading.value, carried, next.time.steady, cycle.elapsed()};
+  const auto sample_of = [&](std::size_t index) {
+    return jump_sample(cycle, signals[index], next.signals[index], history);
   };
   std::vector<std::optional<Direction>> directions(signals.size());
   for (std::size_t index = 0; index < signals.size(); ++index) {
@@ -242,15 +257,14 @@ void Screening::check_jumps(const Cycle& cycle, const History* history, Pods pod
     }
     SignalReading& reading = next.signals[index];
     const SignalReading* earlier = earlier_signal(cycle, reading.name);
-    const bool waking =
-        pods == Pods::none || (pods == Pods::starting && earlier != nullptr && earlier->use == Use::absent);
+    // Under an HPA, a pod goes on running while zero is desired.
+    const bool waking = (pods == Pods::none && history->current() == 0) ||
+                        (pods == Pods::starting && earlier != nullptr && earlier->use == Use::absent);
     const bool seconded = directions[index] && std::ranges::count(directions, directions[index]) > 1;
     if (waking || seconded) {
       detectors_[index].accept(*sample);
     } else if (auto verdict = detectors_[index].judge(*sample, signals[index].jump); !verdict) {
-      reading.verdict = std::move(verdict);
-      reading.use = Use::faulty;
-      reading.value.reset();
+      reject_jump(reading, std::move(verdict.error()));
     }
   }
 }

@@ -19,12 +19,6 @@ std::optional<Replicas> ready_count(const Decision& decision) {
   return static_cast<Replicas>(ready->verdict.value_or(0));
 }
 
-bool wants_to_fall_in_rollout(const Decision& decision, Replicas standing) {
-  const auto step = std::ranges::find(decision.steps, Stage::rollout, &Step::stage);
-  return step != decision.steps.end() && std::prev(step)->replicas < standing &&
-         decision.value_of(fact::rollout).value_or(0) != 0;
-}
-
 }  // namespace
 
 void Target::run_cycle(const TargetId& id, const Inputs& inputs, Mode mode) {
@@ -134,9 +128,12 @@ void Target::record(const Decision& next, const Outcome& outcome, History& histo
   if (breaker_.tripped() && next.rule->breaker.action == breaker::Action::webhook) {
     history.record_need(holds_.advice.value_or(history.standing()), now);
   }
-  if (wants_to_fall_in_rollout(next, history.standing())) {
+  // A fall in several steps is one fall.
+  const bool still_falling = next.value_of(fact::rollout).value_or(0) != 0 &&
+                             std::max(outcome.recommended.value_or(0), next.bounds.min) < history.standing();
+  if (next.deferred()) {
     holds_.deferred_since = holds_.deferred_since.value_or(now);
-  } else if (breaker_.state() == breaker::State::closed) {
+  } else if (!still_falling && breaker_.state() == breaker::State::closed) {
     holds_.deferred_since.reset();
   }
   history.record_decision(outcome.desired, now);

@@ -43,17 +43,19 @@ std::optional<Estimate> estimate(const Signal& signal, const SignalReading& read
   if (!reading.value) {
     return std::nullopt;
   }
-  if (const auto per_replica = signal.per_replica()) {
+  // A number that stands in for a level is a mean, and no sum over pods.
+  if (const auto per_replica = signal.per_replica();
+      per_replica && (signal.kind == Signal::Kind::total || reading.pods > 0)) {
     const double measured = *reading.value / *per_replica;
     return reading.pods > 0 ? from_pods(measured, reading, signal.pods_per_replica.value_or(1), sizes)
                             : Estimate{measured};
   }
-  if (!sizes.ready) {
+  if (!sizes.ready && !signal.pods_per_replica) {
     return std::nullopt;
   }
   const double ratio = *reading.value / signal.goal;
   const bool has_room = ratio < 1 - tolerance(signal, rule.scale_down);
-  return Estimate{*sizes.ready * ratio, has_room ? 0.0 : sizes.standing};
+  return Estimate{sizes.ready.value_or(sizes.current) * ratio, has_room ? 0.0 : sizes.standing};
 }
 
 }  // namespace

@@ -94,5 +94,24 @@ TEST(Json, AdviceIsAWholeNumberOrNothing) {
   }
 }
 
+TEST(Words, BlameNoMoveOnAFault) {
+  test::Scenario scenario = test::steady(10, test::web_target(test::no_window));
+  scenario.set("load", 400).cycle();
+  scenario.set("load", NAN).cycle();
+  EXPECT_EQ(sentence(scenario.decision()),
+            "at 10, but held at 4, because the breaker is suspect (load: nan: the value is NaN)");
+}
+
+TEST(Words, SayWhereABoundComesFrom) {
+  test::Scenario scenario(test::web_target(
+      "schedule = [{ min = 5 }]\nstate = { query = 'state', label = 'l' }\nwhen.drained.max = 0"));
+  scenario.set("current", 1).set("load", 100).set("state", {{"Current", 1}}).follow();
+  EXPECT_EQ(sentence(scenario.decision()),
+            "wanted 1; up from 1 to 5, because the minimum is 5 by a schedule");
+  scenario.set("state", {{"Drained", 1}}).follow();
+  EXPECT_EQ(sentence(scenario.decision()),
+            R"(wanted 1; down from 5 to 0, because the maximum is 0 in the state "Drained")");
+}
+
 }  // namespace
 }  // namespace trimtab::render

@@ -44,6 +44,7 @@ TEST(State, AnUnreadableOneLowersNoFloor) {
   EXPECT_EQ(version("Current").fail("state").follow(100), 2);
   EXPECT_EQ(version("Current").empty("state").follow(100), 2);
   EXPECT_EQ(version("Current").set("state", {{"Drained", 1}, {"Inactive", 1}}).follow(100), 2);
+  EXPECT_EQ(version("Current").set("state", {{"Current", 0}, {"Drained", NAN}}).follow(100), 2);
   EXPECT_EQ(version("").follow(100), 3);
 }
 

@@ -94,5 +94,28 @@ TEST(Jump, AReloadDoesNotConfirmIt) {
   EXPECT_EQ(scenario.decision().breaker, State::suspect);
 }
 
+TEST(Jump, ConfirmMayBeLongerThanTheMemory) {
+  Scenario scenario = steady(10, web_target(no_window) + "confirm = '10m'");
+  EXPECT_EQ(scenario.set("load", 1).follow(80), 10);
+  EXPECT_EQ(scenario.follow(3), 1);
+}
+
+TEST(Jump, ALoadThatKeepsDippingComesDownToItsPeaksAndNoFurther) {
+  for (const char* keys : {"", no_window}) {
+    Scenario scenario = steady(50, web_target(keys));
+    for (int cycle = 0; cycle < 3 * window_cycles; ++cycle) {
+      ASSERT_GE(scenario.set("load", cycle % 3 == 2 ? 0 : 1500).follow(), 15);
+    }
+    EXPECT_EQ(scenario.decision().counts->desired, 15);
+  }
+}
+
+TEST(Jump, ARunningPodIsNotZero) {
+  Scenario scenario(web_target("min = 0"));
+  EXPECT_EQ(scenario.set("current", 1).set("load", 0).cycle(3 * window_cycles), 0);
+  EXPECT_EQ(scenario.set("load", 10'000).cycle(), 0);
+  EXPECT_EQ(scenario.set("load", 10'001).cycle(), 50);
+}
+
 }  // namespace
 }  // namespace trimtab::rules

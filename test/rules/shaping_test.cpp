@@ -96,6 +96,13 @@ TEST(Rollout, DefersForAtMostMaxDefer) {
   EXPECT_EQ(scenario.follow(), 5);
 }
 
+TEST(Rollout, AFallInStepsIsDeferredOnce) {
+  Scenario scenario =
+      rolling_out("scale_down.max_defer = '5m'\nscale_down.replicas = 1\nscale_down.period = '30s'");
+  EXPECT_EQ(scenario.set("load", 500).follow(window_cycles + 10), 5);
+  EXPECT_EQ(scenario.set("load", 300).follow(window_cycles), 5);
+}
+
 TEST(Drift, ToZeroParksATargetThatIsNeverZero) {
   Scenario scenario = steady(10);
   scenario.set("current", 0).empty("load").cycle(2 * window_cycles);

@@ -164,5 +164,11 @@ TEST(Fallback, AValueCanOnlyRaise) {
   EXPECT_EQ(steady(3, targets).fail("load").follow(), 7);
 }
 
+TEST(Fallback, AValueForALevelIsThePodsMean) {
+  Scenario scenario(with_signal("per_pod = true, setpoint = 100, fallback.value = 200"));
+  EXPECT_EQ(scenario.set("current", 10).set("ready", 10).add_pods("load", 10, 150).cycle(), 15);
+  EXPECT_EQ(scenario.fail("load").cycle(), 20);
+}
+
 }  // namespace
 }  // namespace trimtab::rules
