@@ -97,6 +97,16 @@ TEST(Standing, AMoveThatNeverShowsHoldsNoWindowAboveWhatRan) {
   EXPECT_EQ(scenario.cycle(), 2);
 }
 
+TEST(Standing, AMoveThatNeverShowedHoldsNoLaterCountEither) {
+  Scenario scenario = steady(10);
+  scenario.set("load", 3000).cycle();
+  scenario.set("load", 200).cycle(settle_cycles);
+  scenario.configure(trusting("min = 25"));
+  EXPECT_EQ(scenario.follow(2), 25);
+  scenario.configure(trusting());
+  EXPECT_EQ(scenario.follow(), 10);
+}
+
 TEST(Standing, InTheDeadBandOneLowReadingDoesNotGetThrough) {
   for (int cycles = 40; cycles <= 40 + settle_cycles; ++cycles) {
     Scenario scenario = steady(20);

@@ -150,6 +150,17 @@ TEST(Promise, AMoveThatDidNotTakeEffectHoldsNoWindowAboveWhatRan) {
   });
 }
 
+TEST(Promise, AFailedRiseIsGivenUpAfterSettle) {
+  check([](Setting setting, std::vector<Episode> episodes) {
+    setting.dead_band = false;
+    episodes.push_back({Event::none, 100, 1000});
+    episodes.push_back({Event::stuck_hpa, *between(1, 20), 3000});
+    episodes.push_back({Event::stuck_hpa, test::settle_cycles + 1, 800});
+    const std::vector<Frame> frames = play(setting, episodes);
+    RC_ASSERT(frames.back().desired() <= frames.back().replicas);
+  });
+}
+
 TEST(Promise, DesiredIsWithinTheBounds) {
   check_each_cycle([](const Setting& setting, Frames, const Frame& frame) {
     RC_ASSERT(frame.desired() >= setting.min);
