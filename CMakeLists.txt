@@ -14,9 +14,10 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(cmake/dependencies.cmake)
+include(cmake/embed.cmake)
 include(cmake/module.cmake)
 
-foreach(folder core breaker rules config net query kube render exporter daemon)
+foreach(folder core breaker rules config net query kube render exporter replay daemon)
   add_subdirectory(${folder})
 endforeach()
 

@@ -1,12 +1,9 @@
 #include "breaker/breaker.h"
 
-#include <array>
-
 namespace trimtab::breaker {
 
 std::string_view name(State state) {
-  constexpr std::array<std::string_view, 4> names{"closed", "suspect", "open", "recovering"};
-  return names.at(static_cast<std::size_t>(state));
+  return state_names.at(static_cast<std::size_t>(state));
 }
 
 void Breaker::record_faults(FaultSet faults, const Settings& settings, Instant now) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -13,6 +14,8 @@ namespace trimtab::breaker {
 /// The numbers are the values of the `trimtab_breaker_state` gauge.
 enum class State : std::uint8_t { closed = 0, suspect = 1, open = 2, recovering = 3 };
 enum class Action : std::uint8_t { freeze, max, fallback, webhook };
+
+inline constexpr std::array<std::string_view, 4> state_names{"closed", "suspect", "open", "recovering"};
 
 std::string_view name(State state);
 

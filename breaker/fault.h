@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <tl/expected.hpp>
 
@@ -37,6 +38,8 @@ inline FaultSet only(FaultKind kind) {
 }
 
 std::string_view name(FaultKind kind);
+
+std::vector<std::string> names(FaultSet faults);
 
 /// Why a reading is not believed.
 struct Fault {

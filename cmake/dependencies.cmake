@@ -14,9 +14,17 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
 pkg_check_modules(toml REQUIRED IMPORTED_TARGET tomlplusplus)
 
-# Debian's cctz has neither a CMake package nor a pkg-config file.
-find_library(cctz_library cctz REQUIRED)
-find_path(cctz_headers cctz/time_zone.h REQUIRED)
-add_library(cctz::cctz UNKNOWN IMPORTED)
-set_target_properties(cctz::cctz PROPERTIES
-  IMPORTED_LOCATION ${cctz_library} INTERFACE_INCLUDE_DIRECTORIES ${cctz_headers})
+# For a library that has neither a CMake package nor a pkg-config file in Debian.
+function(import_library name header)
+  find_library(${name}_library ${name} REQUIRED)
+  find_path(${name}_headers ${header} REQUIRED)
+  add_library(${name}::${name} UNKNOWN IMPORTED)
+  set_target_properties(${name}::${name} PROPERTIES
+    IMPORTED_LOCATION ${${name}_library} INTERFACE_INCLUDE_DIRECTORIES ${${name}_headers})
+endfunction()
+import_library(cctz cctz/time_zone.h)
+import_library(csv csv.h)
+
+find_path(dygraphs_folder dygraph.min.js PATHS /usr/share/javascript/dygraphs REQUIRED)
+find_file(dygraphs_licence NAMES LICENSE.txt copyright
+  PATHS ${dygraphs_folder} ${dygraphs_folder}/.. /usr/share/doc/libjs-dygraphs NO_DEFAULT_PATH REQUIRED)

@@ -1,5 +1,5 @@
 trimtab_module(config
   SOURCES address.cpp files.cpp identity.cpp limits.cpp load.cpp problem.cpp query.cpp record.cpp section.cpp
-          shaping.cpp signal.cpp target.cpp
+          shaping.cpp signal.cpp target.cpp time_zone.cpp
   PUBLIC trimtab::rules
-  PRIVATE Boost::headers CURL::libcurl PkgConfig::toml)
+  PRIVATE CURL::libcurl PkgConfig::toml)

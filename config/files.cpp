@@ -1,9 +1,6 @@
 #include "config/files.h"
 
 #include <algorithm>
-#include <optional>
-
-#include <boost/locale/encoding_utf.hpp>
 
 #include "core/file.h"
 #include "core/text.h"
@@ -37,25 +34,6 @@ Result<std::vector<fs::path>> list_files(const fs::path& path) {
   return files;
 }
 
-/// Windows PowerShell and Notepad's "Unicode" write UTF-16.
-std::optional<std::string> from_utf16(std::string_view bytes) {
-  const bool little_endian = bytes.starts_with("\xff\xfe");
-  if ((!little_endian && !bytes.starts_with("\xfe\xff")) || bytes.size() % 2 != 0) {
-    return std::nullopt;
-  }
-  std::u16string units;
-  for (std::size_t index = 2; index < bytes.size(); index += 2) {
-    const auto first = static_cast<unsigned char>(bytes[index]);
-    const auto second = static_cast<unsigned char>(bytes[index + 1]);
-    units += static_cast<char16_t>(little_endian ? (second << 8) | first : (first << 8) | second);
-  }
-  try {
-    return boost::locale::conv::utf_to_utf<char>(units, boost::locale::conv::stop);
-  } catch (const boost::locale::conv::conversion_error&) {
-    return std::nullopt;
-  }
-}
-
 }  // namespace
 
 tl::expected<std::vector<SourceFile>, Problems> read_files(const fs::path& path) {
@@ -87,7 +65,7 @@ std::string files_stamp(const fs::path& path) {
 }
 
 tl::expected<std::string, Problem> decode(const SourceFile& file) {
-  std::string text = from_utf16(file.content).value_or(file.content);
+  std::string text = to_utf8(file.content);
   std::size_t number = 1;
   for (std::size_t start = 0; start < text.size(); ++number) {
     const std::size_t end = std::min(text.find('\n', start), text.size());

@@ -5,8 +5,6 @@
 
 namespace trimtab::config {
 
-inline constexpr int most_replicas = 1'000'000;
-
 /// A target's `min`, `max`, `schedule` and `when`.
 rules::Limits read_limits(Section& target, bool has_state);
 

@@ -13,19 +13,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-tl::expected<toml::table, Problem> parse_toml(const SourceFile& file) {
-  const auto text = decode(file);
-  if (!text) {
-    return forward_error(text);
-  }
-  try {
-    return toml::parse(*text, std::string_view(file.path));
-  } catch (const toml::parse_error& error) {
-    const toml::source_position& at = error.source().begin;
-    return tl::unexpected(Problem{{file.path, at.line, at.column}, printable(error.description())});
-  }
-}
-
 log::Settings read_log(Section section) {
   log::Settings settings;
   settings.level =

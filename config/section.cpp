@@ -46,6 +46,19 @@ std::string list(std::span<const std::string_view> names) {
 
 }  // namespace
 
+tl::expected<toml::table, Problem> parse_toml(const SourceFile& file) {
+  const auto text = decode(file);
+  if (!text) {
+    return forward_error(text);
+  }
+  try {
+    return toml::parse(*text, std::string_view(file.path));
+  } catch (const toml::parse_error& error) {
+    const toml::source_position& at = error.source().begin;
+    return tl::unexpected(Problem{{file.path, at.line, at.column}, printable(error.description())});
+  }
+}
+
 Place place_of(const toml::source_region& region) {
   return {region.path ? *region.path : "", region.begin.line, region.begin.column};
 }
@@ -116,6 +129,11 @@ bool Section::is_table(std::string_view key) {
   return node != nullptr && node->is_table();
 }
 
+bool Section::is_array(std::string_view key) {
+  const toml::node* node = find(key);
+  return node != nullptr && node->is_array();
+}
+
 bool Section::is_unset(std::string_view key) const {
   const auto layer =
       std::ranges::find_if(layers_, [&](const Layer& each) { return each.table->contains(key); });
@@ -153,6 +171,23 @@ std::optional<std::string> Section::text(std::string_view key) {
     return std::nullopt;
   }
   return node->as_string()->get();
+}
+
+std::vector<std::string> Section::texts(std::string_view key) {
+  const toml::node* node = find(key);
+  if (node == nullptr || node->is_string()) {
+    const auto one = text(key);
+    return one ? std::vector{*one} : std::vector<std::string>();
+  }
+  std::vector<std::string> all;
+  if (node->is_array() && node->is_homogeneous(toml::node_type::string)) {
+    for (const toml::node& element : *node->as_array()) {
+      all.push_back(element.as_string()->get());
+    }
+  } else {
+    reject(*node, key, "a string in quotes, or an array of them");
+  }
+  return all;
 }
 
 std::optional<std::filesystem::path> Section::path(std::string_view key) {
@@ -228,12 +263,12 @@ std::optional<Duration> Section::duration(std::string_view key, Duration shortes
 }
 
 std::optional<std::size_t> Section::choice_index(std::string_view key,
-                                                 std::initializer_list<std::string_view> names) {
+                                                 std::span<const std::string_view> names) {
   const toml::node* node = find(key);
   if (node == nullptr) {
     return std::nullopt;
   }
-  const auto* const found = std::ranges::find(names, node->value_exact<std::string_view>());
+  const auto found = std::ranges::find(names, node->value_exact<std::string_view>());
   if (found != names.end()) {
     return static_cast<std::size_t>(found - names.begin());
   }

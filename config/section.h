@@ -11,6 +11,7 @@
 
 #include <toml++/toml.h>
 
+#include "config/files.h"
 #include "config/problem.h"
 #include "core/duration.h"
 #include "core/result.h"
@@ -39,11 +40,14 @@ class Section {
   bool has(std::string_view key);
   bool has_own(std::string_view key);
   bool is_table(std::string_view key);
+  bool is_array(std::string_view key);
   bool is_unset(std::string_view key) const;
   std::vector<std::string_view> keys() const;
 
   bool flag(std::string_view key);
   std::optional<std::string> text(std::string_view key);
+  /// A string, or an array of them.
+  std::vector<std::string> texts(std::string_view key);
   /// Relative to the file that holds it.
   std::optional<std::filesystem::path> path(std::string_view key);
   std::optional<int> integer(std::string_view key, int lowest, int highest);
@@ -54,6 +58,8 @@ class Section {
   std::optional<std::pair<double, double>> range(std::string_view key);
   std::optional<Duration> duration(std::string_view key, Duration shortest = {},
                                    Duration longest = Duration::max());
+
+  std::optional<std::size_t> choice_index(std::string_view key, std::span<const std::string_view> names);
 
   /// `names` lists the enumeration's values in order.
   template <typename Enumeration>
@@ -106,8 +112,7 @@ class Section {
 
   std::vector<Found> find_all(std::string_view key);
   const toml::node* find(std::string_view key);
-  std::optional<std::size_t> choice_index(std::string_view key,
-                                          std::initializer_list<std::string_view> names);
+
   std::nullopt_t reject(const toml::node& node, std::string_view key, std::string_view wanted);
 
   std::vector<Layer> layers_;
@@ -116,6 +121,8 @@ class Section {
   std::vector<std::string_view> known_;
   bool partial_ = false;
 };
+
+tl::expected<toml::table, Problem> parse_toml(const SourceFile& file);
 
 Place place_of(const toml::source_region& region);
 

@@ -23,6 +23,9 @@ struct Moment {
 
 /// `2026-01-02T03:04:05Z`
 std::string format_rfc3339(WallTime time);
+/// The same, with the milliseconds where there are any.
+std::string format_exact_time(WallTime time);
+
 /// `03:04:05 UTC`
 std::string format_time_of_day(WallTime time);
 

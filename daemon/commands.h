@@ -2,8 +2,10 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace trimtab::daemon {
 
@@ -23,5 +25,24 @@ struct Inquiry {
 Exit status(const Inquiry& inquiry);
 /// `target` is `NAMESPACE/NAME`, or a name in the namespace `default`.
 Exit explain(const Inquiry& inquiry, std::string_view target);
+
+/// As written on the command line. What was not given is empty.
+struct ReplayFlags {
+  std::string csv;
+  std::string from;
+  std::string to = "now";
+  std::string timezone = "UTC";
+  std::string target;
+  std::optional<int> start;
+  std::string startup = "1m";
+  double utilization = 1;
+  /// `table`, `csv` or `json`.
+  std::string format = "table";
+  std::string report;
+};
+
+Exit replay_policy(const std::filesystem::path& config_path, const ReplayFlags& flags);
+
+Exit test_rules(const std::vector<std::string>& files);
 
 }  // namespace trimtab::daemon

@@ -55,6 +55,7 @@ void CycleLoop::on_query(std::string_view promql, query::Latency latency, const 
 
 void CycleLoop::on_job(const rules::Report& report) {
   log_report(report);
+  board_.remember(report.changes);
   for (const rules::WebhookEvent& event : report.webhooks) {
     webhooks_.tell(event);
   }
@@ -64,7 +65,7 @@ void CycleLoop::on_job(const rules::Report& report) {
 }
 
 void CycleLoop::on_cycle_end() {
-  log_report(engine_.end_cycle(time_));
+  on_job(engine_.end_cycle(time_));
   next_publication_.cancel();
   const auto snapshot = engine_.snapshot();
   board_.publish(snapshot);

@@ -4,6 +4,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "core/replicas.h"
 #include "core/version.h"
 #include "daemon/commands.h"
 #include "daemon/console.h"
@@ -22,6 +23,8 @@ class CommandLine {
     add_check();
     add_inquiries();
     add_manifests();
+    add_replay();
+    add_test();
   }
 
   Exit execute(int argc, char** argv) {
@@ -88,11 +91,44 @@ class CommandLine {
         ->check(CLI::IsMember({"hpa"}));
   }
 
+  void add_replay() {
+    CLI::App& command =
+        add_command("replay", "Show what a configuration would have done, beside the stock HPA",
+                    [this] { return replay_policy(config_, replay_); });
+    const auto add = [&](const char* flag, auto& value, const char* type, const char* description) {
+      return command.add_option(flag, value, description)->type_name(type)->capture_default_str();
+    };
+    add_config(command);
+    auto* csv = add("--csv", replay_.csv, "FILE", "The data: a time column, and a column for each signal");
+    add("--from", replay_.from, "TIME", "Or a period of Prometheus, from 2026-01-02T03:04:05Z or now-7d")
+        ->excludes(csv);
+    add("--to", replay_.to, "TIME", "The end of that period")->excludes(csv);
+    add("--timezone", replay_.timezone, "ZONE", "For times that name none");
+    add("--target", replay_.target, "[NAMESPACE/]NAME", "Only this target");
+    add("--start", replay_.start, "N", "The replicas to start with")
+        ->check(CLI::Range(0, trimtab::most_replicas));
+    add("--startup", replay_.startup, "DURATION", "How long a replica takes to become ready");
+    add("--utilization", replay_.utilization, "SHARE",
+        "The share of a replica's capacity that per_replica is");
+    add("--format", replay_.format, "TEXT", "A summary, a row for each cycle, or all for a program")
+        ->check(CLI::IsMember({"table", "csv", "json"}));
+    add("--report", replay_.report, "FILE", "Also write a chart, as one HTML file");
+  }
+
+  void add_test() {
+    add_command("test", "Run unit tests of a configuration's rules", [this] { return test_rules(files_); })
+        .add_option("file", files_, "TOML files of cases")
+        ->type_name("FILE")
+        ->required();
+  }
+
   CLI::App app_{"Trimtab turns Prometheus queries into replica counts that are safe to act on.", "trimtab"};
   std::string config_;
   std::string consumer_;
   Inquiry inquiry_;
   std::string target_;
+  ReplayFlags replay_;
+  std::vector<std::string> files_;
   bool live_ = false;
   Exit exit_ = Exit::success;
 };

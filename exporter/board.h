@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "core/result.h"
+#include "exporter/change_log.h"
 #include "rules/snapshot.h"
 
 namespace trimtab::exporter {
@@ -16,8 +17,10 @@ class Board {
   /// The loop counts as stalled if this is not called again within a few intervals.
   void expect_cycle(Instant now, Duration interval);
   void mark_ready() { ready_ = true; }
+  void remember(const std::vector<rules::Change>& changes) { changes_.add(changes); }
 
   std::shared_ptr<const rules::Snapshot> snapshot() const;
+  const ChangeLog& changes() const { return changes_; }
   /// The first cycle has ended.
   bool ready() const { return ready_; }
   bool stalled(Instant now) const { return now > stalls_at_.load(); }
@@ -25,6 +28,7 @@ class Board {
  private:
   mutable std::mutex mutex_;
   std::shared_ptr<const rules::Snapshot> snapshot_ = std::make_shared<rules::Snapshot>();
+  ChangeLog changes_;
   std::atomic<bool> ready_ = false;
   std::atomic<Instant> stalls_at_ = Instant::max();
 };

@@ -1,5 +1,6 @@
 #include "exporter/routes.h"
 
+#include <charconv>
 #include <span>
 
 #include "exporter/gauges.h"
@@ -7,6 +8,7 @@
 #include "net/url.h"
 #include "render/explanation.h"
 #include "render/json.h"
+#include "render/page.h"
 #include "render/table.h"
 
 namespace trimtab::exporter {
@@ -30,6 +32,33 @@ net::Response desired_response(const rules::Decision& decision, Instant now) {
   const auto desired = fresh_desired(decision, now);
   return desired ? net::json_response(200, fmt::format(R"({{"desired": {}}})", *desired))
                  : error_response(503, desired.error().message);
+}
+
+std::string_view notice_of(const Board& board, Instant now) {
+  if (board.stalled(now)) {
+    return "The loop has stalled, and these decisions are old.";
+  }
+  return board.ready() ? "" : "The first cycle has not ended.";
+}
+
+net::Response page_response(std::string_view query, const Board& board, Instant now) {
+  constexpr std::string_view html = "text/html; charset=utf-8";
+  const auto parameter = [&](std::string_view name) {
+    return net::query_parameter(query, name).value_or("");
+  };
+  const auto snapshot = board.snapshot();
+  const TargetId target{parameter("namespace"), parameter("name")};
+  if (target.name.empty()) {
+    render::Listing listing{parameter("search")};
+    const std::string page = parameter("page");
+    std::from_chars(page.data(), page.data() + page.size(), listing.page);
+    return {200, html, render::list_page(*snapshot, listing, notice_of(board, now))};
+  }
+  const rules::Decision* decision = snapshot->find(target);
+  if (decision == nullptr) {
+    return {404, html, render::missing_page(fmt::format("There is no target {}.", target.path()))};
+  }
+  return {200, html, render::target_page(*decision, board.changes().of(target), notice_of(board, now))};
 }
 
 /// `segments` is what follows `/api/v1/targets`.
@@ -84,7 +113,7 @@ net::Response route(const net::Request& request, const Board& board, const Proce
     return metrics_response(board, metrics);
   }
   if (request.path == "/") {
-    return net::text_response(200, render::table(*board.snapshot()));
+    return page_response(request.query, board, now);
   }
   if (request.path.starts_with(targets_path)) {
     const std::string_view rest = request.path.substr(targets_path.size());

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "core/text.h"
 #include "query/join.h"
 
 namespace trimtab::query {
@@ -79,6 +80,7 @@ void HistoryReader::receive(std::size_t ticket, const net::TransferResult& resul
   const Plan::Request& request = plan_.requests[piece->request];
   queues_[request.source].ended(ticket);
   if (RangeReply vectors = parser_.parse_range(result, steps_of(piece->span))) {
+    series_seen_ += std::ranges::max_element(*vectors, {}, &InstantVector::size)->size();
     for (InstantVector& vector : *vectors) {
       const Reply reply(std::move(vector));
       std::ranges::transform(request.views, std::back_inserter(piece->answers.emplace_back()),
@@ -108,7 +110,9 @@ void HistoryReader::proceed(Walks::iterator walk) {
 std::optional<breaker::Fault> HistoryReader::play_span(const Walk& walk) const {
   for (const std::size_t request : plan_.jobs[walk.order.job].required) {
     if (const auto& failed = walk.pieces.at(request)->failed) {
-      return failed->failure();
+      const breaker::Fault& fault = *failed->failure();
+      return breaker::Fault{
+          fault.kind, fmt::format("{}, for {}", fault.detail, printable(plan_.requests[request].promql))};
     }
   }
   for (int ago = walk.span.oldest; ago >= walk.span.newest; --ago) {

@@ -43,6 +43,9 @@ class HistoryReader {
 
   void read(Order order);
 
+  /// The most series that one step of each piece so far had, added up.
+  std::size_t series_seen() const { return series_seen_; }
+
  private:
   /// Cycles are counted back from the present, so `oldest` is the larger.
   struct Span {
@@ -96,6 +99,7 @@ class HistoryReader {
   /// The pieces that have not ended, by their tickets in `queues_`.
   std::map<std::size_t, std::shared_ptr<Piece>> pending_;
   std::size_t next_ticket_ = 0;
+  std::size_t series_seen_ = 0;
   std::map<std::string, SendQueue> queues_;
   /// Walks that have all their pieces.
   std::vector<Walks::iterator> ready_;

@@ -1,4 +1,13 @@
+trimtab_embed(${CMAKE_CURRENT_BINARY_DIR}/assets.cpp render/assets.h trimtab::render::assets
+  style ${CMAKE_CURRENT_SOURCE_DIR}/web/style.css
+  chart_script ${CMAKE_CURRENT_SOURCE_DIR}/web/chart.js
+  page_script ${CMAKE_CURRENT_SOURCE_DIR}/web/page.js
+  dygraphs_script ${dygraphs_folder}/dygraph.min.js
+  dygraphs_style ${dygraphs_folder}/dygraph.min.css
+  dygraphs_licence ${dygraphs_licence})
+
 trimtab_module(render
-  SOURCES columns.cpp explanation.cpp hpa.cpp json.cpp table.cpp words.cpp
+  SOURCES chart.cpp columns.cpp explanation.cpp hpa.cpp html.cpp json.cpp page.cpp table.cpp words.cpp
+          ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp
   PUBLIC trimtab::rules
   PRIVATE Boost::json yaml-cpp)

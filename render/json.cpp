@@ -9,6 +9,7 @@
 #include <boost/json/value.hpp>
 
 #include "core/text.h"
+#include "render/json_values.h"
 #include "render/words.h"
 
 namespace trimtab::render {
@@ -16,17 +17,6 @@ namespace {
 
 namespace json = boost::json;
 using rules::Decision;
-
-/// Boost.JSON would write 420.0 as `4.2E2`.
-json::value number(double value) {
-  const bool whole = value == std::floor(value) && std::abs(value) <= 1e15;
-  return whole ? json::value(static_cast<std::int64_t>(value)) : json::value(value);
-}
-
-template <typename Value>
-json::value or_null(const std::optional<Value>& value, auto convert) {
-  return value ? json::value(std::invoke(convert, *value)) : json::value();
-}
 
 json::object reading_json(const rules::Reading& reading) {
   const breaker::Verdict& verdict = reading.verdict;

@@ -145,7 +145,7 @@ void Engine::adopt(Refill refill) {
   }
 }
 
-Report Engine::decide(std::size_t job, const Answers& answers, Moment now) {
+Report Engine::decide(std::size_t job, const Answers& answers, Moment now, const Amend& amend) {
   Report report;
   if (job >= groups_.size()) {
     auto& [record, recorder] = recorders_.at(job - groups_.size());
@@ -154,7 +154,7 @@ Report Engine::decide(std::size_t job, const Answers& answers, Moment now) {
   }
   Group& group = groups_[job];
   group.fresh = false;
-  const Inputs inputs(group.rule, answers, now);
+  const Inputs inputs(group.rule, answers, now, amend);
   if (const Answer& current = inputs.answer(group.rule->current); group.rule->is_fleet()) {
     update_doubt(group, current);
     // A failed query says nothing about which workloads exist.

@@ -61,7 +61,7 @@ class Engine {
   void adopt(Refill refill);
 
   /// Runs one cycle of one of the policy's jobs. They are independent, and may come in any order.
-  Report decide(std::size_t job, const Answers& answers, Moment now);
+  Report decide(std::size_t job, const Answers& answers, Moment now, const Amend& amend = {});
   /// Takes in the answer of a target's webhook, or the lack of one.
   void advise(const TargetId& target, std::optional<Replicas> advice);
   /// Call when every job has been decided: retires the targets that no rule has claimed.

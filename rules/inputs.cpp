@@ -41,9 +41,13 @@ tl::expected<std::string, breaker::Fault> choose_text(std::span<const Answer::Te
 
 }  // namespace
 
-Inputs::Inputs(std::shared_ptr<const Rule> rule, const Answers& answers, Moment now)
-    : rule_(std::move(rule)), now_(now), scheduled_bounds_(rule_->limits.scheduled(now.wall)) {
+Inputs::Inputs(std::shared_ptr<const Rule> rule, const Answers& answers, Moment now, Amend amend)
+    : rule_(std::move(rule)),
+      now_(now),
+      scheduled_bounds_(rule_->limits.scheduled(now.wall)),
+      amend_(std::move(amend)) {
   const Needs needs = rule_->needs();
+  answers_.reserve(needs.required.size() + needs.standby.size());
   for (const auto* queries : {&needs.required, &needs.standby}) {
     for (const Query* query : *queries) {
       answers_.emplace_back(query, &answers(*query));
@@ -56,6 +60,14 @@ const Answer& Inputs::answer(const Query& query) const {
 }
 
 breaker::Measurement Inputs::measure(const Query& query, const TargetId& target, bool per_pod) const {
+  breaker::Measurement measured = judge(query, target, per_pod);
+  if (amend_) {
+    amend_(query, target, measured);
+  }
+  return measured;
+}
+
+breaker::Measurement Inputs::judge(const Query& query, const TargetId& target, bool per_pod) const {
   const Answer& answered = answer(query);
   if (const auto& failure = answered.failure()) {
     return {tl::unexpected(*failure)};

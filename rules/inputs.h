@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -11,10 +12,13 @@
 
 namespace trimtab::rules {
 
+/// Changes a measurement to what it would have been for a simulated workload.
+using Amend = std::function<void(const Query& query, const TargetId& target, breaker::Measurement& measured)>;
+
 /// What all the targets of one rule have in common in one cycle.
 class Inputs {
  public:
-  Inputs(std::shared_ptr<const Rule> rule, const Answers& answers, Moment now);
+  Inputs(std::shared_ptr<const Rule> rule, const Answers& answers, Moment now, Amend amend = {});
 
   const std::shared_ptr<const Rule>& rule() const { return rule_; }
   Moment now() const { return now_; }
@@ -27,11 +31,13 @@ class Inputs {
   tl::expected<std::string, breaker::Fault> text(const Query& query, const TargetId& target) const;
 
  private:
+  breaker::Measurement judge(const Query& query, const TargetId& target, bool per_pod) const;
   std::optional<breaker::Fault> check_freshness(const Query& query, const TargetId& target) const;
 
   std::shared_ptr<const Rule> rule_;
   Moment now_;
   Bounds scheduled_bounds_;
+  Amend amend_;
   std::vector<std::pair<const Query*, const Answer*>> answers_;
 };
 

@@ -12,11 +12,6 @@ constexpr double rounding_slack = 1e-12;
 /// A level answers to the count, so without some slack it would hunt for ever.
 constexpr double least_level_tolerance = 0.1;
 
-Replicas round_up(double replicas) {
-  constexpr double most = std::numeric_limits<Replicas>::max();
-  return static_cast<Replicas>(std::clamp(std::ceil(replicas * (1 - rounding_slack)), 0.0, most));
-}
-
 double tolerance(const Signal& signal, const Shaping& shaping) {
   return signal.kind == Signal::Kind::level ? std::max(shaping.tolerance, least_level_tolerance)
                                             : shaping.tolerance;
@@ -59,6 +54,11 @@ std::optional<Estimate> estimate(const Signal& signal, const SignalReading& read
 }
 
 }  // namespace
+
+Replicas round_up(double replicas) {
+  constexpr double most = std::numeric_limits<Replicas>::max();
+  return static_cast<Replicas>(std::clamp(std::ceil(replicas * (1 - rounding_slack)), 0.0, most));
+}
 
 std::optional<Want> wanted_by(const Signal& signal, const SignalReading& reading, const Rule& rule,
                               const Sizes& sizes) {

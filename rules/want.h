@@ -14,6 +14,8 @@ struct Sizes {
   std::optional<Replicas> ready;
 };
 
+Replicas round_up(double replicas);
+
 /// The count that a signal asks for, tolerance included. None if it has no value, or lacks a ready count.
 std::optional<Want> wanted_by(const Signal& signal, const SignalReading& reading, const Rule& rule,
                               const Sizes& sizes);

@@ -7,6 +7,7 @@ add_executable(unit_tests
   core/core_test.cpp
   core/selector_test.cpp
   daemon/cadence_test.cpp
+  exporter/change_log_test.cpp
   exporter/external_test.cpp
   exporter/gauges_test.cpp
   exporter/record_test.cpp
@@ -14,6 +15,9 @@ add_executable(unit_tests
   kube/kube_test.cpp
   query/query_test.cpp
   render/words_test.cpp
+  replay/csv_test.cpp
+  replay/notation_test.cpp
+  replay/stock_hpa_test.cpp
   rules/action_test.cpp
   rules/bounds_test.cpp
   rules/decision_test.cpp
@@ -30,3 +34,6 @@ target_link_libraries(unit_tests PRIVATE trimtab::daemon GTest::gmock_main PkgCo
 # Optimising the tests would double the time of a build, and gain nothing.
 target_compile_options(unit_tests PRIVATE -O0)
 add_test(NAME unit COMMAND unit_tests)
+
+file(GLOB scenarios CONFIGURE_DEPENDS scenarios/*_test.toml)
+add_test(NAME scenarios COMMAND trimtab test ${scenarios})

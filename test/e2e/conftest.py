@@ -1,6 +1,7 @@
 import os
 
 import pytest
+from browser import Browser
 from rig.cluster import Cluster, missing_programs
 from rig.daemon import Daemon
 from rig.prometheus import Exporter, Prometheus
@@ -69,6 +70,19 @@ def daemon(tmp_path):
     if hasattr(daemon, "process") and daemon.process.child.returncode is None:
         daemon.process.child.terminate()
         assert daemon.process.child.wait(timeout=30) == 0, daemon.process.log()
+
+
+@pytest.fixture(scope="module")
+def shared_browser(tmp_path_factory):
+    with Browser(tmp_path_factory.mktemp("browser")) as browser:
+        yield browser
+
+
+@pytest.fixture
+def browser(shared_browser):
+    yield shared_browser
+    shared_browser.get("about:blank")
+    shared_browser.errors()
 
 
 @pytest.fixture(scope="session")

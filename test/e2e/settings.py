@@ -45,3 +45,15 @@ def fault(target, reading="load"):
 
 def trimtab(*arguments):
     return run([BINARY, *arguments])
+
+
+def replay(folder, targets, rows, *flags):
+    """Over a CSV file with these rows."""
+    (folder / "replay.toml").write_text(header(dead_url(), interval="15s") + targets)
+    (folder / "data.csv").write_text("".join(",".join(map(str, row)) + "\n" for row in rows))
+    return trimtab("replay", "--config", folder / "replay.toml", "--csv", folder / "data.csv", *flags)
+
+
+def load_rows(values):
+    """One for each cycle of 15 s, from 1970."""
+    return [("time", "load"), *((index * 15, value) for index, value in enumerate(values))]

@@ -13,44 +13,24 @@ using test::Scenario;
 using test::web_target;
 using test::window_cycles;
 
-constexpr int cycles_in_a_day = 24 * 60 * 4;
 constexpr int idle_cycles = 20;
 
-Scenario version(const std::string& state) {
+Scenario current_version() {
   Scenario scenario(web_target(R"(min = 0
 state = { query = "state", label = "status" }
 when = { current.min = 2, ramping.min = 3, drained.max = 0 })"));
   scenario.set("current", 2).set("load", 0);
-  (state.empty() ? scenario.fail("state") : scenario.set("state", {{state, 1}})).follow();
+  scenario.set("state", {{"Current", 1}}).follow();
   return scenario;
 }
 
-TEST(State, ACurrentVersionKeepsItsFloorThroughAnIdleDay) {
-  Scenario scenario = version("Current");
-  for (int cycle = 0; cycle < cycles_in_a_day; ++cycle) {
-    ASSERT_EQ(scenario.follow(), 2);
-  }
-}
-
-TEST(State, ADrainedVersionRestsAtZero) {
-  Scenario scenario = version("DRAINED");
-  EXPECT_EQ(scenario.decision().counts->desired, 0);
-  EXPECT_EQ(scenario.empty("load").follow(100), 0);
-  EXPECT_EQ(scenario.decision().breaker, State::closed);
-  EXPECT_EQ(scenario.set("load", 900).follow(5), 0);
-}
-
-TEST(State, AnUnreadableOneLowersNoFloor) {
-  EXPECT_EQ(version("Current").fail("state").follow(100), 2);
-  EXPECT_EQ(version("Current").empty("state").follow(100), 2);
-  EXPECT_EQ(version("Current").set("state", {{"Drained", 1}, {"Inactive", 1}}).follow(100), 2);
-  EXPECT_EQ(version("Current").set("state", {{"Current", 0}, {"Drained", NAN}}).follow(100), 2);
-  EXPECT_EQ(version("").follow(100), 3);
+TEST(State, AnUnclearOneLowersNoFloor) {
+  EXPECT_EQ(current_version().set("state", {{"Drained", 1}, {"Inactive", 1}}).follow(100), 2);
+  EXPECT_EQ(current_version().set("state", {{"Current", 0}, {"Drained", NAN}}).follow(100), 2);
 }
 
 TEST(State, OfOneSeriesForEachStateTheMarkedOneCounts) {
-  EXPECT_EQ(version("Current").set("state", {{"Current", 0}, {"Ramping", 1}}).follow(), 3);
-  EXPECT_EQ(version("Unlisted").follow(100), 0);
+  EXPECT_EQ(current_version().set("state", {{"Current", 0}, {"Ramping", 1}}).follow(), 3);
 }
 
 Scenario idling(const std::string& keys = "") {

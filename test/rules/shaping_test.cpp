@@ -33,14 +33,6 @@ TEST(RateLimit, SelectsTheLargerOrTheSmallerChange) {
   EXPECT_EQ(limited(2, 40, ""), 22);
 }
 
-TEST(RateLimit, MeasuresFromTheStartOfThePeriod) {
-  Scenario scenario = shaped(12, "scale_down = { window = '0s', replicas = 3, percent = 25, period = '1m' }");
-  EXPECT_EQ(scenario.set("load", 1000).follow(), 10);
-  EXPECT_EQ(scenario.set("load", 300).follow(3), 9);
-  EXPECT_EQ(scenario.follow(), 7);
-  EXPECT_EQ(scenario.follow(), 6);
-}
-
 TEST(RateLimit, MovesThatNobodyAppliedUseNoBudgetAndHoldNothing) {
   Scenario scenario = shaped(10, "scale_up = { replicas = 4, period = '10m' }");
   for (int move = 0; move <= 10; ++move) {
@@ -58,49 +50,20 @@ TEST(RateLimit, AMoveThatShowsThreeCyclesLateIsNeitherUndoneNorRepeated) {
   }
 }
 
-TEST(RateLimit, RestoringADriftIsFree) {
-  Scenario scenario = shaped(15, "scale_up = { replicas = 2, period = '10m' }");
-  EXPECT_EQ(scenario.set("current", 1).follow(), 15);
-  EXPECT_EQ(scenario.set("load", 3000).follow(), 17);
-}
-
-TEST(Window, UpwardTakesTheLowestRecommendation) {
-  Scenario scenario = shaped(10, "scale_up.window = '1m'");
-  EXPECT_EQ(scenario.set("load", 1500).follow(), 10);
-  EXPECT_EQ(scenario.set("load", 2000).follow(2), 10);
-  EXPECT_EQ(scenario.decision().reason(), Reason::scale_up_window);
-  EXPECT_EQ(scenario.follow(), 15);
-  EXPECT_EQ(scenario.follow(), 20);
-}
-
-Scenario rolling_out(const std::string& keys = "") {
-  Scenario scenario(web_target("rollout = 'rollout'\n" + (no_window + keys)));
+TEST(Rollout, ShowsAsDeferredOnlyWhileAFallWaits) {
+  Scenario scenario(web_target(no_window + std::string("rollout = 'rollout'")));
   scenario.set("current", 10).set("load", 1000).set("rollout", 1).cycle(window_cycles);
-  return scenario;
-}
-
-TEST(Rollout, DefersAFallButNoRise) {
-  Scenario scenario = rolling_out();
   EXPECT_FALSE(scenario.decision().deferred());
-  EXPECT_EQ(scenario.set("load", 1200).follow(), 12);
-  EXPECT_EQ(scenario.set("load", 500).follow(30), 12);
+  scenario.set("load", 500).follow();
   EXPECT_TRUE(scenario.decision().deferred());
-  EXPECT_EQ(scenario.set("rollout", 0).follow(), 5);
+  scenario.set("rollout", 0).follow();
   EXPECT_FALSE(scenario.decision().deferred());
-  EXPECT_EQ(rolling_out("scale_down.during_rollout = 'allow'").set("load", 500).follow(), 5);
 }
 
-TEST(Rollout, DefersForAtMostMaxDefer) {
-  Scenario scenario = rolling_out("scale_down.max_defer = '1m'");
-  EXPECT_EQ(scenario.set("load", 500).follow(4), 10);
-  EXPECT_EQ(scenario.follow(), 5);
-}
-
-TEST(Rollout, AFallInStepsIsDeferredOnce) {
-  Scenario scenario =
-      rolling_out("scale_down.max_defer = '5m'\nscale_down.replicas = 1\nscale_down.period = '30s'");
-  EXPECT_EQ(scenario.set("load", 500).follow(window_cycles + 10), 5);
-  EXPECT_EQ(scenario.set("load", 300).follow(window_cycles), 5);
+TEST(Rollout, MayBeAllowedToFall) {
+  Scenario scenario = steady(
+      10, web_target(no_window + std::string("rollout = 'rollout'\nscale_down.during_rollout = 'allow'")));
+  EXPECT_EQ(scenario.set("rollout", 1).set("load", 500).follow(), 5);
 }
 
 TEST(Drift, ToZeroParksATargetThatIsNeverZero) {

@@ -110,7 +110,9 @@ class Cluster:
             flex_volume_plugin_dir=self.folder / "plugins",
             kube_api_qps=500,
             kube_api_burst=1000,
+            # A fifteenth of the defaults, both.
             horizontal_pod_autoscaler_sync_period="1s",
+            horizontal_pod_autoscaler_downscale_stabilization="20s",
         )
         return self._launch("kube-controller-manager", arguments)
 

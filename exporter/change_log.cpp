@@ -1,0 +1,31 @@
+#include "exporter/change_log.h"
+
+#include <algorithm>
+
+namespace trimtab::exporter {
+
+void ChangeLog::add(const std::vector<rules::Change>& changes) {
+  for (const rules::Change& change : changes) {
+    render::Mark mark = render::Mark::of(*change.after);
+    mark.sentence.shrink_to_fit();
+    const std::scoped_lock lock(mutex_);
+    if (entries_.size() == most_kept) {
+      entries_.pop_front();
+    }
+    entries_.emplace_back(change.after->target, std::move(mark));
+  }
+}
+
+std::vector<render::Mark> ChangeLog::of(const TargetId& target) const {
+  std::vector<render::Mark> marks;
+  const std::scoped_lock lock(mutex_);
+  for (auto entry = entries_.rbegin(); entry != entries_.rend() && marks.size() < most_shown; ++entry) {
+    if (entry->first == target) {
+      marks.push_back(entry->second);
+    }
+  }
+  std::ranges::reverse(marks);
+  return marks;
+}
+
+}  // namespace trimtab::exporter

@@ -1,0 +1,10 @@
+// The part of dygraphs that chart.js uses.
+declare class Dygraph {
+  constructor(element: HTMLElement, rows: (Date | number | null)[][], options: object);
+  destroy(): void;
+  eventToDomCoords(event: MouseEvent): [number, number];
+  toDataXCoord(x: number): number;
+  toDomXCoord(time: number): number;
+  updateOptions(options: object): void;
+  xAxisRange(): [number, number];
+}

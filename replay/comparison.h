@@ -1,0 +1,90 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <vector>
+
+#include "render/chart.h"
+#include "replay/score.h"
+#include "replay/simulation.h"
+#include "replay/stock_hpa.h"
+
+namespace trimtab::replay {
+
+/// What is assumed about replicas.
+struct Model {
+  Duration startup = std::chrono::minutes(1);
+  /// The share of a ready replica's capacity that `per_replica` is.
+  double utilization = 1;
+};
+
+struct Contender {
+  Score score;
+  render::Track replicas;
+};
+
+struct BreakerTime {
+  Duration not_closed{};
+  Duration open{};
+  /// A clean cycle on the way to closing counts for the faults of the last faulty one.
+  std::array<Duration, breaker::fault_names.size()> by_fault{};
+};
+
+/// What a replay found for one target. The tracks and marks are empty unless details were asked for.
+struct Findings {
+  std::shared_ptr<const rules::Rule> rule;
+  Contender policy;
+  Contender hpa;
+  /// Absent if the data has no counts.
+  std::optional<Contender> actual;
+  BreakerTime breaker;
+  /// In replicas at full capacity.
+  render::Track demand;
+  /// Of the policy.
+  render::Track ready;
+  std::vector<render::Mark> marks;
+};
+
+/// Sets one target's simulation beside the stock HPA and what really ran.
+class Comparison {
+ public:
+  Comparison(Model model, bool detailed) : model_(model), detailed_(detailed) {}
+
+  void observe(const Simulation::Outcome& outcome);
+  /// Call for the first cycle in which the target was gone.
+  void retire(WallTime time);
+
+  const Findings& findings() const { return findings_; }
+  /// Whether its count has ever been read.
+  bool has_run() const { return has_run_; }
+
+ private:
+  struct SignalMemory {
+    /// The last valid reading.
+    std::optional<double> value;
+    bool seen = false;
+  };
+
+  struct Running {
+    StockHpa hpa;
+    Workload under_hpa;
+    std::optional<Workload> actual;
+  };
+
+  void time_breaker(const rules::Decision& decision);
+  std::optional<double> read_demand(const Simulation::Outcome& outcome);
+  std::vector<StockHpa::Metric> read_metrics(const Simulation::Outcome& outcome);
+  void tally(Contender& contender, const Workload& workload, Replicas before,
+             const rules::Decision& decision) const;
+
+  Model model_;
+  bool detailed_;
+  Findings findings_;
+  std::vector<SignalMemory> signals_;
+  std::optional<double> demand_;
+  std::optional<Running> running_;
+  bool has_run_ = false;
+  breaker::FaultSet last_faults_;
+};
+
+}  // namespace trimtab::replay

@@ -1,0 +1,186 @@
+#include "replay/replay.h"
+
+#include <algorithm>
+
+#include "core/file.h"
+#include "core/text.h"
+#include "render/words.h"
+#include "replay/csv.h"
+#include "replay/prometheus_feed.h"
+#include "replay/table_feed.h"
+
+namespace trimtab::replay {
+namespace {
+
+constexpr std::size_t largest_csv = 64 * mebibyte;
+/// Of all targets together.
+constexpr std::int64_t most_detailed_cycles = 5'000'000;
+
+std::string listed(const auto& names) {
+  std::vector<std::string> quoted;
+  std::ranges::transform(names, std::back_inserter(quoted), quote);
+  return printable(join(quoted, ", "));
+}
+
+Result<void> check_length(const Period& period) {
+  if (period.cycles > Period::most_cycles) {
+    return fail("{} to {} is {} cycles of {}, and a replay has at most {}", format_rfc3339(period.first),
+                format_rfc3339(period.last()), period.cycles, format_duration(period.interval),
+                Period::most_cycles);
+  }
+  return {};
+}
+
+class Run {
+ public:
+  Run(const rules::Rules& rules, const Period& period, const Options& options)
+      : options_(options),
+        simulation_(rules, {options.start, options.model.startup}),
+        result_{period, options.model} {}
+
+  rules::Engine& engine() { return simulation_.engine(); }
+
+  /// Returns whether to go on.
+  bool take(const Frame& frame) {
+    for (const TargetId& target :
+         simulation_.run_cycle(frame, [this](const Simulation::Outcome& outcome) { observe(outcome); })) {
+      if (const auto found = result_.targets.find(target); found != result_.targets.end()) {
+        found->second.retire(frame.time);
+      }
+    }
+    options_.on_progress(static_cast<double>(++done_) / static_cast<double>(result_.period.cycles));
+    return !too_large();
+  }
+
+  Result<Replay> finish(std::vector<std::string> notes) {
+    if (too_large()) {
+      return fail(
+          "{} over {} cycles is too much for a report or JSON, which hold {} cycles in all; use --target, or "
+          "a shorter period",
+          count_of(result_.targets.size(), "target"), result_.period.cycles, most_detailed_cycles);
+    }
+    const std::size_t idle =
+        std::erase_if(result_.targets, [](const auto& entry) { return !entry.second.has_run(); });
+    if (result_.targets.empty()) {
+      return fail("there is nothing to replay: {}",
+                  idle > 0 ? undecided_ : "`current` has no such target in this period");
+    }
+    if (idle > 0) {
+      notes.push_back(
+          fmt::format("Left out, since `current` never gave a count: {}.", count_of(idle, "target")));
+    }
+    result_.notes = std::move(notes);
+    return std::move(result_);
+  }
+
+ private:
+  bool too_large() const {
+    return options_.detailed && std::ssize(result_.targets) * result_.period.cycles > most_detailed_cycles;
+  }
+
+  void observe(const Simulation::Outcome& outcome) {
+    const rules::Decision& decision = outcome.decision;
+    if (!options_.selection.takes(decision.target)) {
+      return;
+    }
+    if (!decision.counts && undecided_.empty()) {
+      undecided_ = fmt::format("{}: {}", decision.target.path(), render::sentence(decision));
+    }
+    result_.targets.try_emplace(decision.target, options_.model, options_.detailed)
+        .first->second.observe(outcome);
+    options_.on_decision(decision);
+  }
+
+  const Options& options_;
+  Simulation simulation_;
+  Replay result_;
+  std::int64_t done_ = 0;
+  std::string undecided_;
+};
+
+CsvRequest request_for(const std::vector<rules::Rule>& rules, cctz::time_zone zone) {
+  CsvRequest request{.zone = zone};
+  for (const rules::Rule& rule : rules) {
+    request.columns.merge(column_names(rule));
+    if (rule.signals.size() == 1) {
+      request.lone_signals.insert(lower_case(rule.signals.front().name));
+    }
+  }
+  return request;
+}
+
+std::vector<std::string> notes_on(const Csv& csv, const TableFeed& feed) {
+  std::vector<std::string> notes;
+  if (!feed.left_out().empty()) {
+    notes.push_back(
+        fmt::format("Left out of the policy, for want of a column: {}.", listed(feed.left_out())));
+  }
+  if (!csv.unused.empty()) {
+    notes.push_back(fmt::format("Columns that nothing reads: {}.", listed(csv.unused)));
+  }
+  return notes;
+}
+
+Result<Replay> play_csv(Csv csv, const std::vector<rules::Rule>& rules, const std::string& path,
+                        const Options& options) {
+  TableFeed feed(std::move(csv.table), Origin::recorded);
+  for (const rules::Rule& rule : rules) {
+    if (const auto added = feed.add(rule); !added) {
+      return fail("{}:{}: for {}/{}, {}: name a column after it{}{}", path, csv.line, rule.name_space,
+                  rule.name.value_or(""), added.error().message,
+                  rules.size() > 1 ? ", or choose another target with --target" : "",
+                  csv.unused.empty() ? "" : "; nothing reads " + listed(csv.unused));
+    }
+  }
+  const Period period = Period::between(csv.first, csv.last, rules.front().interval);
+  if (const auto checked = check_length(period); !checked) {
+    return fail("{}: {}", path, checked.error().message);
+  }
+  Run run(feed.rules(), period, options);
+  bool wanted = true;
+  for (std::int64_t cycle = 0; cycle < period.cycles && wanted; ++cycle) {
+    feed.play(period.time_of(cycle), [&](const Frame& frame) { wanted = run.take(frame); });
+  }
+  return run.finish(notes_on(csv, feed));
+}
+
+}  // namespace
+
+Result<Replay> replay_csv(const config::Settings& settings, const std::filesystem::path& path,
+                          cctz::time_zone zone, const Options& options) {
+  const auto rules = options.selection.as_single_targets(settings.policy.rules);
+  if (!rules) {
+    return forward_error(rules);
+  }
+  return read_stream(path, largest_csv)
+      .and_then([&](const std::string& bytes) {
+        return read_csv(bytes, request_for(*rules, zone)).map_error([&](const Error& error) {
+          return Error{fmt::format("{}:{}", path.string(), error.message)};
+        });
+      })
+      .and_then([&](Csv&& csv) { return play_csv(std::move(csv), *rules, path.string(), options); });
+}
+
+Result<Replay> replay_prometheus(const config::Settings& settings, WallTime from, WallTime to,
+                                 const Options& options) {
+  const Duration interval = settings.interval;
+  const Period period =
+      Period::between(from + ((interval - (from.time_since_epoch() % interval)) % interval), to, interval);
+  if (period.cycles == 0) {
+    return fail("no cycle of {} lies from {} to {}", format_duration(interval), format_exact_time(from),
+                format_exact_time(to));
+  }
+  const auto rules =
+      check_length(period).and_then([&] { return options.selection.among(settings.policy.rules); });
+  if (!rules) {
+    return forward_error(rules);
+  }
+  PrometheusFeed feed(settings.sources, *rules);
+  Run run(*rules, period, options);
+  // Another count than the one that ran has no past.
+  return (options.start ? Result<void>() : feed.warm_up(run.engine(), period))
+      .and_then([&] { return feed.play(period, std::bind_front(&Run::take, &run)); })
+      .and_then([&] { return run.finish({}); });
+}
+
+}  // namespace trimtab::replay

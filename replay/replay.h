@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "config/settings.h"
+#include "core/result.h"
+#include "replay/comparison.h"
+#include "replay/period.h"
+#include "replay/selection.h"
+
+namespace trimtab::replay {
+
+struct Options {
+  Selection selection;
+  std::optional<Replicas> start;
+  Model model;
+  /// Keeps what happened when, for JSON or a report.
+  bool detailed = false;
+  /// Hears of each decision, oldest first.
+  std::function<void(const rules::Decision&)> on_decision = [](const rules::Decision&) {};
+  /// From 0 to 1.
+  std::function<void(double)> on_progress = [](double) {};
+};
+
+struct Replay {
+  Period period;
+  Model model;
+  std::map<TargetId, Comparison> targets;
+  /// Sentences on what this data could not show.
+  std::vector<std::string> notes;
+};
+
+/// `zone` is for times that name none.
+Result<Replay> replay_csv(const config::Settings& settings, const std::filesystem::path& path,
+                          cctz::time_zone zone, const Options& options);
+
+/// The cycles are those that a daemon would have run, at multiples of the interval.
+Result<Replay> replay_prometheus(const config::Settings& settings, WallTime from, WallTime to,
+                                 const Options& options);
+
+}  // namespace trimtab::replay

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "config/problem.h"
+#include "replay/series.h"
+#include "replay/simulation.h"
+
+namespace trimtab::replay {
+
+/// What has to hold in each cycle from the one in force at `from` to the one in force at `until`.
+struct Expectation {
+  config::Place place;
+  Duration from{};
+  Duration until{};
+  std::optional<Replicas> current;
+  std::optional<Replicas> desired;
+  std::optional<Replicas> recommended;
+  std::optional<breaker::State> breaker;
+  std::optional<rules::Reason> reason;
+  std::optional<breaker::FaultSet> faults;
+};
+
+/// One `[[case]]` of a test file. Each signal that its rule needs has a column.
+struct RuleTest {
+  std::string name;
+  rules::Rule rule;
+  WallTime time;
+  Simulation::Settings settings;
+  Table table;
+  std::vector<Expectation> expectations;
+};
+
+/// For each expectation that fails, its first failure with the explanation.
+std::vector<std::string> run_test(const RuleTest& test);
+
+}  // namespace trimtab::replay

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "render/columns.h"
+#include "replay/replay.h"
+
+namespace trimtab::replay {
+
+/// The figures of one target, or of several together.
+struct Figures {
+  Score policy;
+  Score hpa;
+  std::optional<Score> actual;
+  BreakerTime breaker;
+
+  void add(const Findings& findings);
+  /// With a head.
+  std::vector<render::Row> rows() const;
+  std::string breaker_sentence() const;
+};
+
+std::string period_sentence(const Period& period);
+
+/// What the figures rest on, and what they cannot show.
+std::vector<std::string> assumptions(const Replay& replay);
+
+/// For a terminal.
+std::string summary(const Replay& replay);
+
+}  // namespace trimtab::replay

@@ -1,0 +1,151 @@
+#include "replay/table_feed.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/text.h"
+
+namespace trimtab::replay {
+namespace {
+
+namespace fact = rules::fact;
+
+constexpr std::string_view age_suffix = ".age";
+
+/// Calls `visit` with each query and the name of its column.
+void for_each_query(auto& rule, const auto& visit) {
+  visit(rule.current, std::string(fact::current));
+  for (const auto& [query, name] : {std::pair(&rule.ready, fact::ready),
+                                    {&rule.rollout, fact::rollout},
+                                    {&rule.activity, fact::activity},
+                                    {&rule.state, fact::state}}) {
+    if (*query) {
+      visit(**query, std::string(name));
+    }
+  }
+  for (auto& signal : rule.signals) {
+    visit(signal.query, lower_case(signal.name));
+    if (auto* fallback = std::get_if<rules::Query>(&signal.fallback)) {
+      visit(*fallback, lower_case(signal.name) + ".fallback");
+    }
+  }
+  for (auto& guard : rule.guards) {
+    visit(guard.query, lower_case(guard.name));
+  }
+}
+
+}  // namespace
+
+std::set<std::string> column_names(const rules::Rule& rule) {
+  std::set<std::string> names;
+  for_each_query(rule, [&](const rules::Query& query, const std::string& name) {
+    names.insert(name);
+    if (query.timestamp) {
+      names.insert(name + std::string(age_suffix));
+    }
+  });
+  return names;
+}
+
+const Column* TableFeed::find(std::string_view name) const {
+  const auto found = table_.find(lower_case(name));
+  return found == table_.end() ? nullptr : &found->second;
+}
+
+void TableFeed::trim_to_table(rules::Rule& rule) {
+  const auto lacks = [&](std::string_view name) {
+    if (find(name) == nullptr) {
+      left_out_.emplace(name);
+    }
+    return find(name) == nullptr;
+  };
+  std::erase_if(rule.guards, [&](const rules::Guard& guard) { return lacks(guard.name); });
+  for (const auto& [query, name] : {std::pair(&rule.rollout, fact::rollout),
+                                    {&rule.activity, fact::activity},
+                                    {&rule.state, fact::state}}) {
+    if (*query && lacks(name)) {
+      query->reset();
+    }
+  }
+  if (!rule.state) {
+    rule.limits.by_state.clear();
+  }
+  for (rules::Signal& signal : rule.signals) {
+    // `valid` is about one pod's value, and not their sum.
+    const Column* column = find(signal.name);
+    if (signal.pods_per_replica && signal.kind == rules::Signal::Kind::total && column != nullptr &&
+        !column->by_pod) {
+      signal.query.screen.highest = std::max(signal.query.screen.highest, breaker::Screen().highest);
+    }
+  }
+}
+
+Result<void> TableFeed::add(rules::Rule rule) {
+  for (const rules::Signal& signal : rule.signals) {
+    if (!signal.optional && find(signal.name) == nullptr) {
+      return fail("the signal {} has no data", quote(signal.name));
+    }
+  }
+  trim_to_table(rule);
+  const auto kept = std::make_shared<rules::Rule>(std::move(rule));
+  for_each_query(*kept, [&](rules::Query& query, const std::string& name) {
+    bind(query, name, name == fact::current || name == fact::ready ? Role::count : Role::value);
+  });
+  rules_.push_back(kept);
+  return {};
+}
+
+void TableFeed::bind(rules::Query& query, const std::string& name, Role role) {
+  const Column* column = find(name);
+  if (role == Role::count && column == nullptr) {
+    query.screen = {};
+  }
+  bindings_.emplace(&query, Binding{role, column});
+  const Column* age = query.timestamp ? find(name + std::string(age_suffix)) : nullptr;
+  // A copy, since two rules can share the original.
+  query.timestamp = age == nullptr ? nullptr : std::make_shared<const rules::Query>(*query.timestamp);
+  if (age != nullptr) {
+    bindings_.emplace(query.timestamp.get(), Binding{Role::age, age});
+  }
+}
+
+void TableFeed::update(Binding& binding, WallTime time) const {
+  const Column* column = binding.column;
+  binding.answer = rules::Answer(std::nullopt);
+  if (binding.role == Role::count) {
+    const bool ended =
+        column == nullptr || (counts_ == Origin::given && time >= column->series.front().end());
+    binding.origin = ended ? Origin::assumed : counts_;
+    if (ended) {
+      binding.answer.add("", "", 1);
+      return;
+    }
+  } else if (column == nullptr) {
+    return;
+  } else if (column->by_pod) {
+    binding.origin = Origin::given;
+  }
+  for (const Series& series : column->series) {
+    const Cell cell = series.at(time);
+    if (const auto* number = std::get_if<double>(&cell)) {
+      binding.answer.add("", "",
+                         binding.role == Role::age ? to_seconds(time.time_since_epoch()) - *number : *number);
+    } else if (const auto* text = std::get_if<std::string>(&cell)) {
+      binding.answer.add_text("", "", {*text, 1});
+    } else if (const auto* failure = std::get_if<breaker::FaultKind>(&cell)) {
+      binding.answer = rules::Answer(breaker::Fault{*failure, "the series says so"});
+      return;
+    }
+  }
+}
+
+void TableFeed::play(WallTime time, const std::function<void(const Frame&)>& on_frame) {
+  for (auto& [query, binding] : bindings_) {
+    update(binding, time);
+  }
+  on_frame({time,
+            [this](const rules::Query& query) -> const rules::Answer& { return bindings_.at(&query).answer; },
+            [this](const rules::Query& query) { return bindings_.at(&query).origin; }});
+}
+
+}  // namespace trimtab::replay
