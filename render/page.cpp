@@ -112,7 +112,7 @@ std::string banner(std::string_view notice) {
   return live(fmt::format(R"(<p class="notice" role="status">{}</p>)", escape(notice)));
 }
 
-std::string changes_chart(const std::vector<Mark>& marks) {
+std::string changes_chart(const std::vector<Mark>& marks, Duration interval) {
   Track demand;
   Track current;
   Track desired;
@@ -124,7 +124,7 @@ std::string changes_chart(const std::vector<Mark>& marks) {
     }
   }
   return chart_html({marks.front().time,
-                     marks.back().time,
+                     marks.back().time + interval,
                      {{"demand at the last change", demand}, {"current", current}, {"desired", desired}},
                      marks});
 }
@@ -174,7 +174,8 @@ std::string target_page(const Decision& decision, std::vector<Mark> changes, std
       fmt::format("<h1>{} / {}</h1>\n", home, escape(path)) + banner(notice) +
           live(fmt::format("<p>{}</p><pre>{}</pre>", escape(join(label_pairs(decision), ", ")),
                            escape(explanation(decision)))) +
-          "<h2>Recent changes</h2>\n" + live(steady ? "<p>None is on record.</p>" : changes_chart(changes)) +
+          "<h2>Recent changes</h2>\n" +
+          live(steady ? "<p>None is on record.</p>" : changes_chart(changes, decision.rule->interval)) +
           live(steady ? "" : html_table(rows, "decisions")),
       chart_scripts() + script(assets::page_script));
 }

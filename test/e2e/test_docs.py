@@ -12,7 +12,7 @@ from scripted import vector
 from settings import dead_url, header, member, target, trimtab
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-EXAMPLES = sorted((ROOT / "examples").rglob("*.toml"))
+EXAMPLES = sorted(path for path in (ROOT / "examples").rglob("*.toml") if not path.stem.endswith("_test"))
 
 
 def blocks(language):
@@ -55,9 +55,21 @@ def test_links_lead_somewhere():
 
 
 def test_every_configuration_in_the_manual_is_valid(tmp_path):
-    assert blocks("toml")
-    for block in blocks("toml"):
+    configurations = [block for block in blocks("toml") if "[[case]]" not in block]
+    assert configurations
+    for block in configurations:
         assert check(tmp_path, block).stderr == "", block
+
+
+def test_the_rule_test_in_the_manual_passes_on_the_readme(tmp_path):
+    (tmp_path / "trimtab.toml").write_text(blocks("toml")[0])
+    (tmp_path / "a_test.toml").write_text(next(block for block in blocks("toml") if "[[case]]" in block))
+    assert trimtab("test", tmp_path / "a_test.toml").stdout.endswith("\n1 passed, 0 failed\n")
+
+
+def test_flags_of_replay_are_those_of_the_binary():
+    offered = set(re.findall(r"--[a-z]+", trimtab("replay", "--help").stdout)) - {"--help", "--config"}
+    assert {name for name in first_column((ROOT / "docs/replay.md").read_text()) if "--" in name} == offered
 
 
 def test_every_command_in_the_manual_is_understood(tmp_path):
