@@ -74,7 +74,7 @@ def hpa_at_equal_cost(bench: Bench, trace: Path, per_replica: float, hours: floa
         factor = (low + high) / 2
         tried.append(bench.figures(trace, per_replica * factor, UTILIZATION * factor)["hpa"])
         low, high = (factor, high) if tried[-1]["replica_hours"] > hours else (low, factor)
-    return min(tried, key=lambda hpa: abs(hpa["replica_hours"] - hours))
+    return min(tried, key=lambda hpa: math.fabs(hpa["replica_hours"] - hours))
 
 
 def print_row(*cells: object) -> None:
@@ -151,11 +151,15 @@ def time_a_month(bench: Bench) -> None:
     waves = (2000 + 1500 * math.sin(cycle * math.tau / day) for cycle in range(30 * day))
     data = bench.write([round(wave * generator.uniform(0.9, 1.1), 2) for wave in waves])
     report = bench.folder / "report.html"
-    for name, flags in [("summary", []), ("CSV", ["--format=csv"]), ("report", [f"--report={report}"])]:
+    for name, flag in [
+        ("table", "--format=table"),
+        ("CSV", "--format=csv"),
+        ("report", f"--report={report}"),
+    ]:
         seconds = []
         for _ in range(5):
             start = time.perf_counter()
-            bench.replay(data, 100, *flags)
+            bench.replay(data, 100, flag)
             seconds.append(time.perf_counter() - start)
         print(f"A month at {INTERVAL} s, as {name}: {statistics.median(seconds):.2f} s")
     print(f"The report has {report.stat().st_size / 1e6:.1f} MB")

@@ -132,6 +132,7 @@ class Chart {
       labels: ["time", ...this.data.lines.map((line) => line.name)],
       series: Object.fromEntries(this.data.lines.map((line) => [line.name, LOOKS[line.name] || DEMAND_LOOK])),
       labelsUTC: true,
+      axes: { x: { axisLabelWidth: 80, pixelsPerLabel: 90 } },
       legend: "never",
       stepPlot: true,
       valueRange: [0, this.ceiling()],
