@@ -185,7 +185,7 @@ std::vector<std::string> Section::texts(std::string_view key) {
       all.push_back(element.as_string()->get());
     }
   } else {
-    reject(*node, key, "a string in quotes, or an array of them");
+    reject(*node, key, "a string in quotes, or an array of one or more strings");
   }
   return all;
 }

@@ -16,8 +16,10 @@ EventLoop::EventLoop() : context_(std::make_unique<asio::io_context>(1)) {}
 EventLoop::~EventLoop() = default;
 
 void EventLoop::run() {
-  const auto keep_running = asio::make_work_guard(*context_);
+  auto keep_running = asio::make_work_guard(*context_);
   context_->run();
+  // Giving up the last work stops the context, so that has to come before the restart.
+  keep_running.reset();
   context_->restart();
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 namespace trimtab::replay {
 namespace {
@@ -30,25 +31,27 @@ void Comparison::observe(const Simulation::Outcome& outcome) {
   const auto [now, wall] = decision.time;
   findings_.rule = decision.rule;
   signals_.resize(decision.signals.size());
-  time_breaker(decision);
   demand_ = read_demand(outcome);
   std::vector<render::Mark>& marks = findings_.marks;
   if (detailed_ && (marks.empty() || !marks.back().stands_for(decision))) {
     marks.push_back(render::Mark::of(decision));
   }
   if (outcome.workload == nullptr) {
+    waited_ = waited_ || !started_;
     return;
   }
-  has_run_ = true;
+  started_ = started_.value_or(wall);
+  time_breaker(decision);
   const Replicas current = decision.counts->current;
-  tally(findings_.policy, *outcome.workload, current, decision);
+  Running& running =
+      running_ ? *running_ : running_.emplace(Running{current, {current, now}, {current, model_.startup}});
+  tally(findings_.policy, *outcome.workload, std::exchange(running.under_policy, outcome.workload->count()),
+        decision);
   if (detailed_) {
     findings_.demand.add(wall, demand_);
     findings_.ready.add(wall, outcome.workload->ready());
   }
 
-  Running& running =
-      running_ ? *running_ : running_.emplace(Running{{current, now}, {current, model_.startup}});
   const Replicas hpa_before = running.under_hpa.count();
   running.under_hpa.advance(now);
   running.hpa.run(read_metrics(outcome), decision.rule->limits.base, now, running.under_hpa);

@@ -56,7 +56,9 @@ class Comparison {
 
   const Findings& findings() const { return findings_; }
   /// Whether its count has ever been read.
-  bool has_run() const { return has_run_; }
+  bool has_run() const { return started_.has_value(); }
+  /// When the figures begin, if there were cycles without a count before.
+  std::optional<WallTime> late_start() const { return waited_ ? started_ : std::nullopt; }
 
  private:
   struct SignalMemory {
@@ -66,6 +68,7 @@ class Comparison {
   };
 
   struct Running {
+    Replicas under_policy;
     StockHpa hpa;
     Workload under_hpa;
     std::optional<Workload> actual;
@@ -83,7 +86,8 @@ class Comparison {
   std::vector<SignalMemory> signals_;
   std::optional<double> demand_;
   std::optional<Running> running_;
-  bool has_run_ = false;
+  std::optional<WallTime> started_;
+  bool waited_ = false;
   breaker::FaultSet last_faults_;
 };
 

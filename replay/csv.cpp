@@ -1,6 +1,7 @@
 #include "replay/csv.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 
@@ -8,13 +9,11 @@
 #include "core/text.h"
 #include "replay/layout.h"
 #include "replay/numbers.h"
-#include "replay/times.h"
+#include "replay/time_column.h"
 #include "rules/decision.h"
 
 namespace trimtab::replay {
 namespace {
-
-using namespace std::chrono_literals;
 
 bool same(const Cell& left, const Cell& right) {
   // NaN is not equal to itself.
@@ -22,12 +21,6 @@ bool same(const Cell& left, const Cell& right) {
     return std::holds_alternative<double>(cell) && std::isnan(std::get<double>(cell));
   };
   return left == right || (is_nan(left) && is_nan(right));
-}
-
-/// The first index at which two readings of a column differ, or else the shorter one's size.
-template <typename Value>
-std::size_t first_difference(const std::vector<Value>& left, const std::vector<Value>& right, auto equal) {
-  return static_cast<std::size_t>(std::ranges::mismatch(left, right, equal).in1 - left.begin());
 }
 
 class Reader {
@@ -46,6 +39,16 @@ class Reader {
   }
   std::size_t line(std::size_t index) const { return sheet_.line(rows_[index]); }
 
+  /// As in exports that were joined. Another header is left to fail as data.
+  bool repeats_header(std::size_t row) const {
+    for (std::size_t column = 0; column < layout_.names.size(); ++column) {
+      if (lower_case(sheet_.cell(row, column)) != layout_.names[column]) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   Result<void> find_rows() {
     const std::vector<std::string>& names = layout_.names;
     const auto named = static_cast<std::size_t>(
@@ -61,9 +64,7 @@ class Reader {
                     named,
                     width > named && layout_.separator == ',' ? "; a number with a comma needs quotes" : "");
       }
-      // Exports that were joined repeat their header.
-      const std::string& time_name = names[layout_.time_column];
-      if (time_name.empty() || lower_case(sheet_.cell(row, layout_.time_column)) != time_name) {
+      if (!repeats_header(row)) {
         rows_.push_back(row);
       }
     }
@@ -73,43 +74,17 @@ class Reader {
     return {};
   }
 
-  /// Up to the first that cannot be read.
-  std::vector<WallTime> times_by(TimeReader reader) const {
-    std::vector<WallTime> times;
-    while (times.size() < rows_.size()) {
-      const auto time = reader.read(cell(times.size(), layout_.time_column));
-      if (!time) {
-        break;
-      }
-      times.push_back(*time);
-    }
-    return times;
-  }
-
   Result<void> read_times(cctz::time_zone zone) {
-    const auto text = [&](std::size_t index) { return cell(index, layout_.time_column); };
-    times_ = times_by(TimeReader(zone));
-    if (times_.size() < rows_.size()) {
-      times_ = times_by(TimeReader(zone, TimeReader::Order::day_first));
-      std::vector<WallTime> other = times_by(TimeReader(zone, TimeReader::Order::month_first));
-      if (const std::size_t index = first_difference(times_, other, std::equal_to());
-          other.size() > times_.size()) {
-        times_ = std::move(other);
-      } else if (other.size() == rows_.size() && index < rows_.size()) {
-        return fail("{}: in {}, the day or the month could come first; write dates as 2026-01-02",
-                    line(index), quote(text(index)));
-      }
+    TimeColumn column{layout_.names[layout_.time_column], {}, std::bind_front(&Reader::line, this)};
+    for (std::size_t index = 0; index < rows_.size(); ++index) {
+      column.cells.push_back(cell(index, layout_.time_column));
     }
-    if (times_.size() < rows_.size()) {
-      return fail("{}: {}", line(times_.size()), not_a_time(text(times_.size())));
+    auto times = read_time_column(column, zone);
+    if (!times) {
+      return forward_error(times);
     }
-    if (const auto [first, last] = std::ranges::minmax(times_);
-        first > WallTime(36'500s) && last < WallTime(73'000s) && !text(0).starts_with("1970")) {
-      return fail(
-          "{}: {} could be Unix seconds or a spreadsheet's count of days; format the column as a date and "
-          "time",
-          line(0), quote(text(0)));
-    }
+    times_ = std::move(times->values);
+    notes_ = std::move(times->notes);
     order_.resize(rows_.size());
     std::iota(order_.begin(), order_.end(), 0);
     std::ranges::stable_sort(order_, {}, [&](std::size_t index) { return times_[index]; });
@@ -138,12 +113,14 @@ class Reader {
     if (other.size() > cells.size()) {
       cells = std::move(other);
     } else if (other.size() == rows_.size()) {
-      const std::size_t index = first_difference(cells, other, same);
-      if (index < rows_.size() && cell(index, column).find(usual) == std::string_view::npos) {
+      const auto index =
+          static_cast<std::size_t>(std::ranges::mismatch(cells, other, same).in1 - cells.begin());
+      const bool has_usual = layout_.separator == ';' || layout_.separator == ',';
+      if (index < rows_.size() && (!has_usual || cell(index, column).find(usual) == std::string_view::npos)) {
         return fail(
             "{}: in {}, the mark could be a decimal one or group thousands; export numbers without grouping, "
-            "and with \"{}\" for decimals",
-            line(index), quote(cell(index, column)), usual);
+            "with commas between cells and points for decimals",
+            line(index), quote(cell(index, column)));
       }
     }
     if (cells.size() < rows_.size()) {
@@ -172,7 +149,7 @@ class Reader {
         if (previous && times_[index] == times_[*previous]) {
           return fail(
               "{}: {} is on line {} too, with another value; the export may have lost its seconds, cross a "
-              "change of the clocks, or hold several series",
+              "change of the clocks (export it in UTC), or hold several series",
               line(index), quote(cell(index, layout_.time_column)), line(*previous));
         }
         series.runs.push_back({times_[index], cells[index]});
@@ -219,8 +196,24 @@ class Reader {
     return assigned;
   }
 
+  Result<void> check_names_one_series(std::size_t column) const {
+    constexpr std::array<std::string_view, 6> names{"metric",   "series", "name",
+                                                    "__name__", "field",  "_field"};
+    const std::size_t rows = std::ranges::count(names, layout_.names[column]) > 0 ? rows_.size() : 0;
+    for (std::size_t index = 1; index < rows; ++index) {
+      if (cell(index, column) != cell(0, column)) {
+        return fail("{}: the column {} names a second series, {}; export a column for each series",
+                    line(index), quote(layout_.names[column]), quote(cell(index, column)));
+      }
+    }
+    return {};
+  }
+
   Result<Csv> read_columns(const CsvRequest& request) const {
-    Csv csv{.first = times_[order_.front()], .last = times_[order_.back()], .line = layout_.line};
+    Csv csv{.first = times_[order_.front()],
+            .last = times_[order_.back()],
+            .notes = notes_,
+            .line = layout_.line};
     std::vector<std::size_t> spare;
     for (const auto& [name, index] : assign(request, spare)) {
       auto column = read_column(index, name);
@@ -230,6 +223,9 @@ class Reader {
       csv.table.emplace(name, std::move(*column));
     }
     for (const std::size_t column : spare) {
+      if (const auto checked = check_names_one_series(column); !checked) {
+        return forward_error(checked);
+      }
       csv.unused.push_back(layout_.names[column]);
     }
     return csv;
@@ -242,6 +238,7 @@ class Reader {
   std::vector<WallTime> times_;
   /// The indices, oldest first.
   std::vector<std::size_t> order_;
+  std::vector<std::string> notes_;
 };
 
 }  // namespace

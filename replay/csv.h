@@ -27,6 +27,8 @@ struct Csv {
   WallTime last;
   /// The names of the columns that were not read.
   std::vector<std::string> unused;
+  /// Sentences on what may surprise.
+  std::vector<std::string> notes;
   /// Of the header.
   std::size_t line;
 };

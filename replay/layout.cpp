@@ -12,6 +12,7 @@ namespace trimtab::replay {
 namespace {
 
 constexpr std::size_t rows_looked_at = 100;
+constexpr std::size_t columns_looked_at = 10;
 
 /// The likeliest first.
 constexpr std::array<std::string_view, 6> time_names{"time", "timestamp", "datetime", "date", "_time", "ts"};
@@ -75,11 +76,22 @@ class Search {
       return;
     }
     has_time_name_ = named.has_value();
-    std::size_t first = 0;
-    while (first < filled.front() && row + 1 < sheet_.rows() && sheet_.cell(row + 1, first).empty()) {
-      ++first;
+    const std::size_t time_column = named ? *named : unnamed_time_column(row + 1, filled.front());
+    header_ = {separator_, std::move(names), time_column, row + 1, sheet_.line(row)};
+  }
+
+  /// One with a date, since a first column of numbers may only count the rows.
+  std::size_t unnamed_time_column(std::size_t row, std::size_t first_named) {
+    std::size_t first = first_named;
+    for (std::size_t column = 0;
+         row < sheet_.rows() && column < std::min(sheet_.width(row), columns_looked_at); ++column) {
+      const std::string_view cell = sheet_.cell(row, column);
+      if (!is_number(cell) && is_time(cell)) {
+        return column;
+      }
+      first = cell.empty() ? first : std::min(first, column);
     }
-    header_ = {separator_, std::move(names), named.value_or(first), row + 1, sheet_.line(row)};
+    return first;
   }
 
   const Sheet& sheet_;

@@ -15,17 +15,11 @@ constexpr std::chrono::minutes range_timeout(2);
 constexpr std::int64_t growth = 4;
 
 /// With one job, all the rules go through time together, as they must where they compete for a target.
+/// Fallbacks are required too: one that failed unnoticed would make the policy look worse than it is.
 query::Plan as_one_job(query::Plan plan) {
   query::Plan::Job all;
-
-  std::vector<bool> required(plan.requests.size());
-  for (const query::Plan::Job& job : plan.jobs) {
-    for (const std::size_t request : job.required) {
-      required[request] = true;
-    }
-  }
-  for (std::size_t request = 0; request < required.size(); ++request) {
-    (required[request] ? all.required : all.standby).push_back(request);
+  for (std::size_t request = 0; request < plan.requests.size(); ++request) {
+    all.required.push_back(request);
     plan.requests[request].readers = {0};
   }
   plan.jobs = {all};

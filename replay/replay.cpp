@@ -62,13 +62,14 @@ class Run {
     const std::size_t idle =
         std::erase_if(result_.targets, [](const auto& entry) { return !entry.second.has_run(); });
     if (result_.targets.empty()) {
-      return fail("there is nothing to replay: {}",
-                  idle > 0 ? undecided_ : "`current` has no such target in this period");
+      return fail("there is nothing to replay: {}", idle > 0 ? undecided_ + "; --start gives one"
+                                                             : "`current` has no such target in this period");
     }
     if (idle > 0) {
       notes.push_back(
           fmt::format("Left out, since `current` never gave a count: {}.", count_of(idle, "target")));
     }
+    note_late_starts(notes);
     result_.notes = std::move(notes);
     return std::move(result_);
   }
@@ -76,6 +77,18 @@ class Run {
  private:
   bool too_large() const {
     return options_.detailed && std::ssize(result_.targets) * result_.period.cycles > most_detailed_cycles;
+  }
+
+  void note_late_starts(std::vector<std::string>& notes) const {
+    const auto is_late = [](const auto& entry) { return entry.second.late_start().has_value(); };
+    const auto first = std::ranges::find_if(result_.targets, is_late);
+    if (first != result_.targets.end()) {
+      const auto others = static_cast<std::size_t>(std::ranges::count_if(result_.targets, is_late) - 1);
+      notes.push_back(fmt::format(
+          "The figures of {} begin at {}, when `current` first gave a count{}.",
+          printable(first->first.path()), format_exact_time(*first->second.late_start()),
+          others > 0 ? fmt::format("; {} began late too", count_of(others, "other target")) : ""));
+    }
   }
 
   void observe(const Simulation::Outcome& outcome) {
@@ -110,7 +123,7 @@ CsvRequest request_for(const std::vector<rules::Rule>& rules, cctz::time_zone zo
 }
 
 std::vector<std::string> notes_on(const Csv& csv, const TableFeed& feed) {
-  std::vector<std::string> notes;
+  std::vector<std::string> notes = csv.notes;
   if (!feed.left_out().empty()) {
     notes.push_back(
         fmt::format("Left out of the policy, for want of a column: {}.", listed(feed.left_out())));

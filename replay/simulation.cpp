@@ -16,12 +16,18 @@ std::optional<Replicas> count_in(const rules::Inputs& inputs, const rules::Query
   return verdict ? std::optional(static_cast<Replicas>(*verdict)) : std::nullopt;
 }
 
+// A level says nothing of the count, but it was measured on those that were ready or reporting.
 Replicas first_want(const rules::Inputs& inputs, const TargetId& target) {
+  const rules::Rule& rule = *inputs.rule();
+  const Replicas ready = rule.ready ? count_in(inputs, *rule.ready, target).value_or(1) : 1;
   Replicas want = 0;
-  for (const Signal& signal : inputs.rule()->signals) {
-    const double value =
-        inputs.measure(signal.query, target, signal.pods_per_replica.has_value()).verdict.value_or(0);
-    want = std::max(want, signal.kind == Signal::Kind::total ? rules::round_up(value / signal.goal) : 1);
+  for (const Signal& signal : rule.signals) {
+    const breaker::Measurement measured =
+        inputs.measure(signal.query, target, signal.pods_per_replica.has_value());
+    const double reporting = static_cast<double>(measured.pods) / signal.pods_per_replica.value_or(1);
+    want = std::max(want, signal.kind == Signal::Kind::total
+                              ? rules::round_up(measured.verdict.value_or(0) / signal.goal)
+                              : std::max({ready, rules::round_up(reporting), 1}));
   }
   const rules::Bounds bounds = inputs.scheduled_bounds();
   return std::min(std::max(want, bounds.min), bounds.max);
@@ -87,9 +93,13 @@ std::vector<TargetId> Simulation::run_cycle(const Frame& frame,
   return gone;
 }
 
-// A count that could not be read then cannot be read now either.
+// A count that could not be read then cannot be read now either, unless a given start precedes the first.
 void Simulation::amend_current(const Subject& subject, breaker::Verdict& verdict) {
-  if (!breaker::judge_count(verdict)) {
+  if (breaker::judge_count(verdict)) {
+    counted_.insert(subject.target);
+  } else if (settings_.start && !counted_.contains(subject.target)) {
+    verdict = *settings_.start;
+  } else {
     return;
   }
   const auto read = static_cast<Replicas>(*verdict);

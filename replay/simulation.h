@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <unordered_map>
 #include <vector>
 
@@ -78,6 +79,8 @@ class Simulation {
   rules::Engine engine_;
   std::unordered_map<const rules::Rule*, std::size_t> jobs_;
   std::map<TargetId, Workload> workloads_;
+  /// Those for which the data has had a count.
+  std::set<TargetId> counted_;
   /// Of the cycle under way, for each rule.
   std::vector<rules::Inputs> recorded_;
 };

@@ -65,7 +65,7 @@ std::string Figures::breaker_sentence() const {
   }
   return fmt::format(
       "The breaker was not closed for {} ({}), and {}.", format_duration(breaker.not_closed),
-      join(causes, ", "),
+      causes.empty() ? "from before the start" : join(causes, ", "),
       breaker.open == Duration::zero() ? "never open" : "open for " + format_duration(breaker.open));
 }
 
@@ -82,8 +82,9 @@ std::vector<std::string> assumptions(const Replay& replay) {
                   "per_replica{}.",
                   format_duration(model.startup),
                   model.utilization == 1 ? "" : " / " + format_number(model.utilization)),
-      "Demand is the highest per_replica signal; through bad data, its last valid value. What is unserved "
-      "does not queue.",
+      "Demand is the highest per_replica signal, spikes included; where it is missing or not valid, its last "
+      "value.",
+      "What is unserved does not queue.",
       "The stock HPA has no `behavior`, the same min and max, and the same data, unscreened."};
   if (any_rule(replay, [](const rules::Rule& rule) {
         return std::ranges::count(rule.signals, rules::Signal::Kind::level, &rules::Signal::kind) > 0;

@@ -71,6 +71,9 @@ void TableFeed::trim_to_table(rules::Rule& rule) {
     rule.limits.by_state.clear();
   }
   for (rules::Signal& signal : rule.signals) {
+    if (std::holds_alternative<rules::Query>(signal.fallback) && lacks(signal.name + ".fallback")) {
+      signal.fallback = {};
+    }
     // `valid` is about one pod's value, and not their sum.
     const Column* column = find(signal.name);
     if (signal.pods_per_replica && signal.kind == rules::Signal::Kind::total && column != nullptr &&

@@ -34,9 +34,11 @@ std::optional<WallTime> read_unix_time(std::string text) {
 }  // namespace
 
 TimeReader::TimeReader(cctz::time_zone zone, Order order) : zone_(zone) {
-  std::vector<std::string> dates{"%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%d-%b-%Y", "%d %b %Y", "%b %d, %Y"};
+  std::vector<std::string> dates{"%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%d.%m.%y",
+                                 "%d-%b-%Y", "%d %b %Y", "%b %d, %Y"};
   if (order != Order::neither) {
     dates.emplace_back(order == Order::day_first ? "%d/%m/%Y" : "%m/%d/%Y");
+    dates.emplace_back(order == Order::day_first ? "%d/%m/%y" : "%m/%d/%y");
     dates.emplace_back(order == Order::day_first ? "%d-%m-%Y" : "%m-%d-%Y");
   }
   for (const std::string& date : dates) {
@@ -75,6 +77,9 @@ std::optional<WallTime> TimeReader::read(std::string_view text) {
 }
 
 std::string not_a_time(std::string_view text) {
+  if (text.find(':') <= 2) {
+    return quote(text) + " is a time of day; put the date before it, as in 2026-01-02 03:04:05";
+  }
   return quote(text) +
          " is not a time such as 2026-01-02T03:04:05Z, 2026-01-02 03:04:05, or Unix seconds or milliseconds "
          "in full";

@@ -13,6 +13,7 @@ add_executable(unit_tests
   exporter/record_test.cpp
   exporter/routes_test.cpp
   kube/kube_test.cpp
+  net/event_loop_test.cpp
   query/query_test.cpp
   render/words_test.cpp
   replay/csv_test.cpp

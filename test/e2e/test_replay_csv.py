@@ -52,6 +52,20 @@ def test_bad_data_takes_the_hpa_down_and_not_the_policy(tmp_path):
     assert "is ready 1m later" in text and "setpoint" not in text
 
 
+def test_a_rise_counts_once_while_current_is_unreadable(tmp_path):
+    rows = [("time", "load", "current"), (0, 1000, 10), (300, 1500, ""), (1800, 1500, "")]
+    assert figures(tmp_path, target("web"), rows)["policy"]["changes"] == 1
+
+
+def test_figures_begin_at_the_first_count_or_the_given_start(tmp_path):
+    rows = [("time", "load", "current"), (0, 1000, ""), (1800, 1000, 10), (3585, 1000, 10)]
+    late = replay(tmp_path, target("web"), rows).stdout
+    assert re.search(r"policy +5\.00", late) and "default/web begin at 1970-01-01T00:30:00Z" in late
+    assert "(from before the start)" in late
+    given = replay(tmp_path, target("web"), rows, "--start=10").stdout
+    assert re.search(r"policy +10\.00", given) and "begin at" not in given and "stayed closed" in given
+
+
 def test_a_row_for_each_cycle(tmp_path):
     result = replay(tmp_path, target("web"), load_rows([300, 500, "NaN"]), "--format=csv", "--start=2")
     assert result.stdout.splitlines() == [
@@ -85,20 +99,23 @@ def test_columns_feed_guards_and_facts(tmp_path):
         (30, 500, 0, 0, "Current", ""),
         (45, 500, 1, 0, "Drained", ""),
     ]
-    result = replay(tmp_path, target("web", more=keys), rows, "--format=csv")
+    result = replay(tmp_path, target("web", more=keys) + 'fallback = "spare"', rows, "--format=csv")
     assert [(row["desired"], row["reason"]) for row in csv.DictReader(result.stdout.splitlines())] == [
         ("9", "signal"),
         ("9", "rollout"),
         ("9", "breaker_hold"),
         ("0", "max_replicas"),
     ]
-    assert 'for want of a column: "errors"' in result.stderr and 'nothing reads: "note"' in result.stderr
+    assert 'for want of a column: "errors", "load.fallback"' in result.stderr
+    assert 'nothing reads: "note"' in result.stderr
 
 
 def test_a_setpoint_comes_with_its_caveat(tmp_path):
     level = target("web", more='ready = "ready"').replace("per_replica", "setpoint")
     text = replay(tmp_path, level, load_rows([150] * 100)).stdout
     assert "A setpoint signal cannot react to simulated replicas" in text
+    at_its_setpoint = figures(tmp_path, level, [("time", "load", "ready"), (0, 100, 10), (3585, 100, 10)])
+    assert at_its_setpoint["policy"]["replica_hours"] == pytest.approx(10)
 
 
 @pytest.mark.parametrize(

@@ -76,6 +76,13 @@ def test_a_period_that_cannot_be_read_is_an_error_and_not_an_outage(scripted, tm
         assert f"cannot read 2026-01-01T00:00:00Z from Prometheus: {cause}" in result.stderr
 
 
+def test_a_fallback_that_prometheus_refuses_is_an_error(prometheus, tmp_path):
+    settings = target("web", current="vector(1)") + 'fallback = "sum((spare"'
+    (tmp_path / "a.toml").write_text(header(prometheus.url, interval="15s") + settings)
+    result = trimtab("replay", "-c", tmp_path / "a.toml", "--from=now-1h")
+    assert result.returncode == 1 and "parse error" in result.stderr
+
+
 def stock_hpa():
     metric = {"metric": {"name": "load"}, "target": {"type": "AverageValue", "averageValue": "100"}}
     spec = {

@@ -47,6 +47,9 @@ TEST(Csv, ReadsWhatPeopleExport) {
            "time,load\n{0},\"1,234.5\"\n{1},2\n{2},3.025e1\n",
            "time,load\n{0},\"1234,5\"\n{1},2\n{2},\"30,25\"\n",
            "time\tload\n{0}\t1234.5\n{1}\t2\n{2}\t30.25\n",
+           "id,created,load\n1,{0},1234.5\n2,{1},2\n3,{2},30.25\n",
+           ",Zeit,load\n0,{0},1234.5\n1,{1},2\n2,{2},30.25\n",
+           "Time,Metric,Value\n{0},a,1234.5\n{1},a,2\n{2},a,30.25\n",
            "sep=;\ntime;load\n{0};1234.5\n{1};2\n{2};30.25\n",
            "Requests, by minute\n\ntime,load\n" + plain,
            "time , load,\n\n{0} , 1234.5,\n,,\n{1},2,\n\n{2},30.25,\n\n",
@@ -71,9 +74,10 @@ TEST(Csv, ReadsUtf16) {
 }
 
 TEST(Csv, ReadsTimesInTheirUsualForms) {
-  for (const char* pattern : {"2026-01-15T03:0{}:00Z", "2026-01-15t03:0{}:00.000z",
-                              "2026-01-15T04:0{}:00+01:00", "2026-01-15 03:0{}", "15.01.2026 03:0{}:00",
-                              "15 Jan 2026 03:0{} utc", "15/01/2026 03:0{}", "1/15/2026 3:0{}:00 AM"}) {
+  for (const char* pattern :
+       {"2026-01-15T03:0{}:00Z", "2026-01-15t03:0{}:00.000z", "2026-01-15T04:0{}:00+01:00",
+        "2026-01-15 03:0{}", "15.01.2026 03:0{}:00", "15 Jan 2026 03:0{} utc", "15/01/2026 03:0{}",
+        "1/15/26 3:0{}", "15.01.26 03:0{}", "1/15/2026 3:0{}:00 AM"}) {
     EXPECT_EQ(read(with_times(pattern)), clean) << pattern;
   }
   for (const char* unit : {"", "000", ".0"}) {
@@ -87,6 +91,25 @@ TEST(Csv, TheZoneIsForTimesThatNameNone) {
   const cctz::time_zone zone = cctz::fixed_time_zone(2h);
   EXPECT_EQ(read(with_times("2026-01-15 05:0{}:00"), zone), clean);
   EXPECT_EQ(read(with_times("2026-01-15T03:0{}:00Z"), zone), clean);
+}
+
+TEST(Csv, TheHeaderMayNameTheZone) {
+  for (const auto& [zone, time] :
+       {std::pair("UTC", "03:04"), {"UTC+02:00", "05:04"}, {"GMT-3", "00:04"}, {"UTC+5:30", "08:34"}}) {
+    EXPECT_EQ(read(fmt::format("Time ({}),load\n2026-01-15 {},1", zone, time), cctz::fixed_time_zone(9h)),
+              "2026-01-15T03:04:00Z 1")
+        << zone;
+  }
+}
+
+TEST(Csv, NotesALongGapAndAZoneThatItCannotRead) {
+  const auto notes = [](std::string_view text) { return read_csv(text, {{"load"}}).value().notes; };
+  EXPECT_THAT(notes("time (s),load\n0,1\n60,1\n120,1\n600,1"), testing::IsEmpty());
+  EXPECT_THAT(
+      notes("time,load\n0,1\n60,1\n120,1\n86520,1"),
+      testing::ElementsAre("The file's longest gap is 1d, in which the row of 1970-01-01T00:02:00Z stands."));
+  EXPECT_THAT(notes("Time (CET),load\n2026-01-15 03:04,1"),
+              testing::ElementsAre(StartsWith(R"(The header says "cet")")));
 }
 
 TEST(Csv, ARowStandsUntilTheNextAndBadValuesStayBad) {
@@ -111,6 +134,12 @@ TEST(Csv, NamesTheLineAndTheCause) {
            {"time,load\n01/02/2026 03:04,1", R"(2: in "01/02/2026 03:04", the day or the month could)"},
            {"time,load\n0,1\n60,\"1,234\"", R"(3: in "1,234", the mark could be a decimal one)"},
            {"time;load\n0;1\n60;1.234", R"(3: in "1.234", the mark could be a decimal one)"},
+           {"time\tload\n0\t980\n60\t1.201", R"(3: in "1.201", the mark could be a decimal one)"},
+           {"date,load\n20260102,1\n20260103,2", R"(2: "20260102" could be Unix seconds or a date)"},
+           {"date,load\n2026010223,1", R"(2: "2026010223" could be Unix seconds or a date)"},
+           {"date,time,load\n2026-01-02,03:04:05,1", R"(2: "03:04:05" is a time of day)"},
+           {"time,load,current\n0,1,2\ntime,current,load\n60,2,1", R"(3: "time" is not a time)"},
+           {"time,metric,value\n0,load,1\n5,current,2", R"(3: the column "metric" names a second series)"},
            {"time,load\n46037.125,1", R"(2: "46037.125" could be Unix seconds or a spreadsheet's)"},
            {"time,load\n0,1\n60," + std::string(2 << 20, '1'), "3: the row is longer than"},
            {"time,load\n0,1\n60" + std::string(10'001, ',') + "1", "3: the row has more than 10000 cells"},
