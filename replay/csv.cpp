@@ -51,9 +51,10 @@ class Reader {
 
   Result<void> find_rows() {
     const std::vector<std::string>& names = layout_.names;
-    const auto named = static_cast<std::size_t>(
-        std::find_if_not(names.rbegin(), names.rend(), std::mem_fn(&std::string::empty)).base() -
-        names.begin());
+    std::size_t named = names.size();
+    while (named > 0 && names[named - 1].empty()) {
+      --named;
+    }
     for (std::size_t row = layout_.first_row; row < sheet_.rows(); ++row) {
       std::size_t width = sheet_.width(row);
       while (width > named && sheet_.cell(row, width - 1).empty()) {

@@ -11,7 +11,8 @@ void Workload::scale(Replicas count, Instant now) {
   for (Replicas surplus = count_ - count; surplus > 0 && !starting_.empty();) {
     const Replicas removed = std::min(surplus, starting_.back().count);
     surplus -= removed;
-    if ((starting_.back().count -= removed) == 0) {
+    starting_.back().count -= removed;
+    if (starting_.back().count == 0) {
       starting_.pop_back();
     }
   }
