@@ -94,7 +94,7 @@ std::optional<std::string_view> other_meaning(const TimeColumn& column, const st
 
 std::optional<std::string> note_on_gap(std::vector<WallTime> sorted) {
   constexpr int usual_steps = 20;
-  sorted.erase(std::unique(sorted.begin(), sorted.end()), sorted.end());
+  sorted.erase(std::ranges::unique(sorted).begin(), sorted.end());
   std::vector<std::pair<Duration, WallTime>> steps;
   for (std::size_t index = 1; index < sorted.size(); ++index) {
     steps.emplace_back(sorted[index] - sorted[index - 1], sorted[index - 1]);
