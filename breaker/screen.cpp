@@ -32,13 +32,6 @@ Verdict judge_total(double total) {
   return judge_value(total, {.lowest = -HUGE_VAL, .highest = HUGE_VAL});
 }
 
-double combine(double left, double right, Reduce reduce) {
-  if (reduce == Reduce::max || reduce == Reduce::min) {
-    return reduce == Reduce::max ? std::max(left, right) : std::min(left, right);
-  }
-  return left + right;
-}
-
 Verdict judge_reduced(std::span<const double> values, const Screen& screen, Reduce reduce) {
   Verdict result = judge_value(values.front(), screen);
   for (const double value : values.subspan(1)) {
@@ -52,6 +45,13 @@ Verdict judge_reduced(std::span<const double> values, const Screen& screen, Redu
 }
 
 }  // namespace
+
+double combine(double left, double right, Reduce reduce) {
+  if (reduce == Reduce::max || reduce == Reduce::min) {
+    return reduce == Reduce::max ? std::max(left, right) : std::min(left, right);
+  }
+  return left + right;
+}
 
 Verdict judge(std::span<const double> values, const Screen& screen) {
   if (values.empty()) {

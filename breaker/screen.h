@@ -11,6 +11,9 @@ namespace trimtab::breaker {
 
 enum class Reduce : std::uint8_t { sum, max, min, avg };
 
+/// For `avg` it is the sum, which has yet to be divided.
+double combine(double left, double right, Reduce reduce);
+
 /// What the values of one query have to be like.
 struct Screen {
   double lowest = 0;

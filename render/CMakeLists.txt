@@ -10,4 +10,4 @@ trimtab_module(render
   SOURCES chart.cpp columns.cpp explanation.cpp hpa.cpp html.cpp json.cpp page.cpp table.cpp words.cpp
           ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp
   PUBLIC trimtab::rules
-  PRIVATE Boost::json yaml-cpp)
+  PRIVATE trimtab::net Boost::json yaml-cpp)

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "core/text.h"
+#include "net/url.h"
 #include "render/assets.h"
 #include "render/explanation.h"
 #include "render/html.h"
@@ -75,17 +76,6 @@ std::vector<std::pair<Health, const Decision*>> select(const rules::Snapshot& sn
   return found;
 }
 
-/// For a value in a link's query.
-std::string parameter(std::string_view text) {
-  std::string result;
-  for (const char letter : text) {
-    const auto code = static_cast<unsigned char>(letter);
-    const bool plain = std::isalnum(code) != 0 || letter == '-' || letter == '.';
-    result += plain ? std::string(1, letter) : fmt::format("%{:02X}", code);
-  }
-  return result;
-}
-
 Row with_state(std::string first, const Mark& mark) {
   return {std::move(first), mark.counts ? std::to_string(mark.counts->current) : "-",
           mark.counts ? std::to_string(mark.counts->desired) : "-",
@@ -96,7 +86,7 @@ std::string pager(const Listing& listing, std::size_t page, std::size_t pages) {
   const auto link = [&](std::size_t to, std::string_view text) {
     return to < 1 || to > pages ? ""
                                 : fmt::format(R"(<a href="?search={}&amp;page={}">{}</a>)",
-                                              parameter(listing.search), to, text);
+                                              net::percent_encode(listing.search), to, text);
   };
   return pages < 2 ? ""
                    : fmt::format("<nav>{} Page {} of {} {}</nav>\n", link(page - 1, "Previous"), page, pages,
@@ -140,10 +130,10 @@ std::string list_page(const rules::Snapshot& snapshot, const Listing& listing, s
        ++index) {
     const Decision& decision = *found[index].second;
     const TargetId& target = decision.target;
-    rows.push_back(
-        with_state(fmt::format(R"(<a href="?namespace={}&amp;name={}">{}</a>)", parameter(target.name_space),
-                               parameter(target.name), escape(target.path())),
-                   Mark::of(decision)));
+    rows.push_back(with_state(
+        fmt::format(R"(<a href="?namespace={}&amp;name={}">{}</a>)", net::percent_encode(target.name_space),
+                    net::percent_encode(target.name), escape(target.path())),
+        Mark::of(decision)));
   }
   const std::string count = fmt::format(
       "<p>{}{}, {} unhealthy</p>", trim(listing.search).empty() ? "" : fmt::format("{} of ", found.size()),

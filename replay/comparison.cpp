@@ -1,7 +1,6 @@
 #include "replay/comparison.h"
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 namespace trimtab::replay {
@@ -17,11 +16,11 @@ std::optional<double> raw_value(const Signal& signal, std::span<const double> va
   }
   const bool mean_of_pods = signal.pods_per_replica && signal.kind == Signal::Kind::level;
   const Reduce reduce = signal.query.screen.reduce.value_or(mean_of_pods ? Reduce::avg : Reduce::sum);
-  if (reduce == Reduce::max || reduce == Reduce::min) {
-    return reduce == Reduce::max ? std::ranges::max(values) : std::ranges::min(values);
+  double result = values.front();
+  for (const double value : values.subspan(1)) {
+    result = combine(result, value, reduce);
   }
-  return std::accumulate(values.begin(), values.end(), 0.0) /
-         (reduce == Reduce::avg ? static_cast<double>(values.size()) : 1);
+  return reduce == Reduce::avg ? result / static_cast<double>(values.size()) : result;
 }
 
 }  // namespace

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <numeric>
 
 #include "core/file.h"
 #include "core/text.h"
@@ -80,16 +79,7 @@ class Reader {
     for (std::size_t index = 0; index < rows_.size(); ++index) {
       column.cells.push_back(cell(index, layout_.time_column));
     }
-    auto times = read_time_column(column, zone);
-    if (!times) {
-      return forward_error(times);
-    }
-    times_ = std::move(times->values);
-    notes_ = std::move(times->notes);
-    order_.resize(rows_.size());
-    std::iota(order_.begin(), order_.end(), 0);
-    std::ranges::stable_sort(order_, {}, [&](std::size_t index) { return times_[index]; });
-    return {};
+    return read_time_column(column, zone).map([&](Times&& times) { times_ = std::move(times); });
   }
 
   /// Up to the first that cannot be read.
@@ -145,15 +135,15 @@ class Reader {
   Result<Column> in_order(const std::vector<Cell>& cells) const {
     Series series;
     std::optional<std::size_t> previous;
-    for (const std::size_t index : order_) {
+    for (const std::size_t index : times_.order) {
       if (!previous || !same(cells[index], cells[*previous])) {
-        if (previous && times_[index] == times_[*previous]) {
+        if (previous && times_.values[index] == times_.values[*previous]) {
           return fail(
               "{}: {} is on line {} too, with another value; the export may have lost its seconds, cross a "
               "change of the clocks (export it in UTC), or hold several series",
               line(index), quote(cell(index, layout_.time_column)), line(*previous));
         }
-        series.runs.push_back({times_[index], cells[index]});
+        series.runs.push_back({times_.values[index], cells[index]});
       }
       previous = index;
     }
@@ -211,9 +201,9 @@ class Reader {
   }
 
   Result<Csv> read_columns(const CsvRequest& request) const {
-    Csv csv{.first = times_[order_.front()],
-            .last = times_[order_.back()],
-            .notes = notes_,
+    Csv csv{.first = times_.values[times_.order.front()],
+            .last = times_.values[times_.order.back()],
+            .notes = times_.notes,
             .line = layout_.line};
     std::vector<std::size_t> spare;
     for (const auto& [name, index] : assign(request, spare)) {
@@ -236,10 +226,7 @@ class Reader {
   Sheet sheet_;
   /// The sheet's rows that hold data. An index is into this, and into `times_`.
   std::vector<std::size_t> rows_;
-  std::vector<WallTime> times_;
-  /// The indices, oldest first.
-  std::vector<std::size_t> order_;
-  std::vector<std::string> notes_;
+  Times times_;
 };
 
 }  // namespace

@@ -35,17 +35,14 @@ std::string chart(const Findings& findings, const Period& period) {
 
 std::string report(const Replay& replay) {
   std::string targets;
-  Figures total;
   for (const auto& [target, comparison] : replay.targets) {
-    Figures own;
-    own.add(comparison.findings());
-    total.add(comparison.findings());
-    targets += section(target.path(), own) + chart(comparison.findings(), replay.period);
+    targets += section(target.path(), Figures::of(comparison.findings())) +
+               chart(comparison.findings(), replay.period);
   }
   std::string main =
       fmt::format("<h1>Trimtab replay</h1>\n<p>{}</p>\n", escape(period_sentence(replay.period)));
   if (replay.targets.size() > 1) {
-    main += section(fmt::format("All {} targets", replay.targets.size()), total);
+    main += section(fmt::format("All {} targets", replay.targets.size()), Figures::of_all(replay));
   }
   main += targets + "<h2>What this rests on</h2>\n<ul>";
   for (const std::string& assumption : assumptions(replay)) {

@@ -33,6 +33,20 @@ bool any_rule(const Replay& replay, const auto& test) {
 
 }  // namespace
 
+Figures Figures::of(const Findings& findings) {
+  Figures figures;
+  figures.add(findings);
+  return figures;
+}
+
+Figures Figures::of_all(const Replay& replay) {
+  Figures figures;
+  for (const auto& [target, comparison] : replay.targets) {
+    figures.add(comparison.findings());
+  }
+  return figures;
+}
+
 void Figures::add(const Findings& findings) {
   policy.add(findings.policy.score);
   hpa.add(findings.hpa.score);
@@ -103,15 +117,11 @@ std::vector<std::string> assumptions(const Replay& replay) {
 
 std::string summary(const Replay& replay) {
   std::string text = period_sentence(replay.period) + '\n';
-  Figures total;
   for (const auto& [target, comparison] : replay.targets) {
-    Figures own;
-    own.add(comparison.findings());
-    total.add(comparison.findings());
-    text += section(target.path(), own);
+    text += section(target.path(), Figures::of(comparison.findings()));
   }
   if (replay.targets.size() > 1) {
-    text += section(fmt::format("All {} targets", replay.targets.size()), total);
+    text += section(fmt::format("All {} targets", replay.targets.size()), Figures::of_all(replay));
   }
   return text + '\n' + join(assumptions(replay), "\n") + '\n';
 }

@@ -15,6 +15,9 @@ struct Figures {
   std::optional<Score> actual;
   BreakerTime breaker;
 
+  static Figures of(const Findings& findings);
+  static Figures of_all(const Replay& replay);
+
   void add(const Findings& findings);
   /// With a head.
   std::vector<render::Row> rows() const;

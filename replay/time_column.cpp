@@ -1,6 +1,7 @@
 #include "replay/time_column.h"
 
 #include <algorithm>
+#include <numeric>
 #include <optional>
 
 #include "core/text.h"
@@ -116,13 +117,16 @@ Result<Times> read_time_column(const TimeColumn& column, cctz::time_zone zone) {
   if (!values) {
     return forward_error(values);
   }
-  std::vector<WallTime> sorted = *values;
-  std::ranges::sort(sorted);
+  Times times{std::move(*values), std::vector<std::size_t>(column.cells.size())};
+  const auto time_of = [&](std::size_t index) { return times.values[index]; };
+  std::iota(times.order.begin(), times.order.end(), 0);
+  std::ranges::stable_sort(times.order, {}, time_of);
+  std::vector<WallTime> sorted(times.order.size());
+  std::ranges::transform(times.order, sorted.begin(), time_of);
   if (const auto meaning = other_meaning(column, sorted)) {
     return fail("{}: {} could be Unix seconds or {}; format the column as a date and time", column.line_of(0),
                 quote(column.cells.front()), *meaning);
   }
-  Times times{std::move(*values)};
   if (!remark.empty() && !own_zone && column.cells.front().find(':') != std::string_view::npos) {
     times.notes.push_back(
         fmt::format("The header says {}, but times without a zone are read in {}; see --timezone.",

@@ -24,6 +24,8 @@ struct TimeColumn {
 struct Times {
   /// One for each cell.
   std::vector<WallTime> values;
+  /// The indices of `values`, oldest first.
+  std::vector<std::size_t> order;
   /// Sentences on what may surprise.
   std::vector<std::string> notes;
 };
