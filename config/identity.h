@@ -10,6 +10,8 @@ namespace trimtab::config {
 
 /// Of a target, a namespace, a signal or a guard.
 Result<std::string> parse_name(std::string_view text);
+/// `Deployment` or `Kind.group`. It gives a workload without a name.
+Result<rules::Workload> parse_kind(std::string_view text);
 /// `Deployment/checkout` or `Kind.group/name`
 Result<rules::Workload> parse_workload(std::string_view text);
 

@@ -49,14 +49,28 @@ Sources read_sources(Section& root, Duration interval) {
   return sources;
 }
 
-Kubernetes read_kubernetes(Section section) {
-  Kubernetes settings{section.path("kubeconfig")};
+Lease read_lease(Section section) {
+  Lease lease{.name_space = section.text("namespace")};
+  lease.name = section.text("name").value_or(lease.name);
+  if (!is_dns_subdomain(lease.name)) {
+    section.report("name", fmt::format("{} is not a valid Kubernetes name", quote(lease.name)));
+  }
+  if (lease.name_space && !is_dns_label(*lease.name_space)) {
+    section.report("namespace",
+                   fmt::format("{} is not a valid Kubernetes namespace", quote(*lease.name_space)));
+  }
   section.finish();
-  return settings;
+  return lease;
 }
 
-std::optional<ExternalMetrics> read_external_metrics(Section& root, const ListenAddress& server) {
-  Kubernetes cluster = read_kubernetes(root.table("kubernetes"));
+void read_kubernetes(Section section, Settings& settings) {
+  settings.kubernetes = {section.path("kubeconfig")};
+  settings.lease = read_lease(section.table("lease"));
+  section.finish();
+}
+
+std::optional<ExternalMetrics> read_external_metrics(Section& root, const ListenAddress& server,
+                                                     const Kubernetes& cluster) {
   if (!root.has("external_metrics")) {
     return std::nullopt;
   }
@@ -67,7 +81,7 @@ std::optional<ExternalMetrics> read_external_metrics(Section& root, const Listen
   section.require({"listen", "cert_file", "key_file"});
   ExternalMetrics settings{section.parsed("listen", parse_listen_address).value_or(ListenAddress{}),
                            section.path("cert_file").value_or(""), section.path("key_file").value_or(""),
-                           std::move(cluster)};
+                           cluster};
   if (settings.listen.overlaps(server)) {
     section.report("listen", "`external_metrics.listen` has the same port as `server.listen`");
   }
@@ -83,8 +97,9 @@ Settings read_settings(Section root) {
   settings.listen = server.parsed("listen", parse_listen_address).value_or(settings.listen);
   server.finish();
   settings.sources = read_sources(root, settings.interval);
-  settings.external_metrics = read_external_metrics(root, settings.listen);
-  const Context context{settings.sources, settings.interval};
+  read_kubernetes(root.table("kubernetes"), settings);
+  settings.external_metrics = read_external_metrics(root, settings.listen, settings.kubernetes);
+  const Context context{settings.sources, settings.interval, root.has("kubernetes")};
   settings.policy = {read_targets(root, context), read_records(root, context)};
   root.finish();
   return settings;

@@ -27,7 +27,7 @@ void read_address(Section& section, const Context& context, Query& query) {
   }
   query.source = read_source(section, context.sources).value_or(query.source);
   if (!context.for_record) {
-    query.view.each = read_join(section, context.each);
+    query.view.each = read_join(section, context);
   }
 }
 
@@ -70,15 +70,35 @@ void read_screen(Section& section, breaker::Screen& screen) {
   read_stand_in(section, "on_nan", screen, screen.on_nan);
 }
 
+Labels read_joined_labels(Section section) {
+  Labels labels;
+  for (const std::string_view series_label : section.keys()) {
+    if (const auto label = section.text(series_label)) {
+      labels.emplace(series_label, *label);
+      if (!is_kubernetes_label_key(*label)) {
+        section.report(series_label, fmt::format("{} is not a valid Kubernetes label", quote(*label)));
+      }
+    }
+  }
+  return labels;
+}
+
 }  // namespace
 
-std::optional<rules::Join> read_join(Section& parent, const std::optional<rules::Join>& otherwise) {
+std::optional<rules::Join> read_join(Section& parent, const Context& context) {
   if (!parent.has("each")) {
-    return parent.is_unset("each") ? std::nullopt : otherwise;
+    return parent.is_unset("each") ? std::nullopt : context.each;
   }
   Section section = parent.table("each");
-  section.require({"name"});
-  rules::Join join{section.text("name").value_or(""), section.text("namespace")};
+  rules::Join join{section.text("name").value_or(""), section.text("namespace"),
+                   read_joined_labels(section.table("labels"))};
+  if (!section.has("name") && join.labels.empty()) {
+    section.report_missing("`name` is required, or else `labels`");
+  }
+  if (!join.labels.empty() && !context.watched) {
+    section.report_missing(
+        "`each.labels` needs a workload's labels: give `workload` or `workloads`, and no `current`");
+  }
   section.finish();
   return join;
 }

@@ -14,12 +14,15 @@ namespace trimtab::config {
 struct Context {
   const Sources& sources;
   Duration interval;
+  bool has_kubernetes = false;
   std::optional<rules::Join> each;
+  /// The target's workload is watched, so its labels are known.
+  bool watched = false;
   /// The query is a record's, whose series belong to no target.
   bool for_record = false;
 };
 
-std::optional<rules::Join> read_join(Section& parent, const std::optional<rules::Join>& otherwise);
+std::optional<rules::Join> read_join(Section& parent, const Context& context);
 
 /// The query that is the value of `key`: PromQL, or a table of a query's keys.
 std::optional<rules::Query> read_query(Section& parent, std::string_view key, const Context& context,

@@ -28,6 +28,15 @@ struct Kubernetes {
   bool operator==(const Kubernetes&) const = default;
 };
 
+/// What the instances that share it elect their one writer by.
+struct Lease {
+  std::string name = "trimtab";
+  /// Otherwise that of the credentials.
+  std::optional<std::string> name_space;
+
+  bool operator==(const Lease&) const = default;
+};
+
 struct ExternalMetrics {
   ListenAddress listen;
   std::filesystem::path cert_file;
@@ -44,6 +53,8 @@ struct Settings {
   log::Settings log;
   ListenAddress listen{"127.0.0.1", 9789};
   Sources sources;
+  Kubernetes kubernetes;
+  Lease lease;
   std::optional<ExternalMetrics> external_metrics;
   rules::Policy policy;
 };

@@ -2,6 +2,7 @@
 
 #include "config/address.h"
 #include "config/limits.h"
+#include "rules/kinds.h"
 
 namespace trimtab::config {
 namespace {
@@ -38,10 +39,12 @@ void read_direction(Section& section, Direction direction, Duration interval, ru
 
 void read_deferral(Section& section, rules::Rule& rule) {
   enum class DuringRollout : std::uint8_t { defer, allow };
-  const bool allow =
-      section.choice<DuringRollout>("during_rollout", {"defer", "allow"}) == DuringRollout::allow;
+  const auto chosen = section.choice<DuringRollout>("during_rollout", {"defer", "allow"});
+  if (rule.watch && !rule.rollout && (chosen || is_ordinal(rules::shape_of(rule.watch->kind)))) {
+    rule.rollout = {.watched = rules::Fact::rollout};
+  }
   rule.max_defer = section.duration("max_defer", Duration(1)).value_or(std::chrono::hours(1));
-  if (allow) {
+  if (chosen == DuringRollout::allow || (rule.watch && !rule.rollout)) {
     section.report_unused("max_defer", R"(`during_rollout = "defer"`)");
     rule.rollout.reset();
   } else if (!rule.rollout) {

@@ -108,7 +108,7 @@ void read_signals_and_guards(Section& target, const Context& context, rules::Rul
   for (Section& section : target.tables("signal")) {
     const Signal& signal =
         rule.signals.emplace_back(read_signal(section, read_name(section, names), context));
-    if (!signal.per_replica() && !rule.ready) {
+    if (!signal.per_replica(signal.goal) && !rule.ready) {
       target.report_missing(
           fmt::format("`ready` is required, since the signal {} has a `setpoint`", quote(signal.name)));
     }

@@ -8,6 +8,7 @@
 #include "config/limits.h"
 #include "config/shaping.h"
 #include "config/signal.h"
+#include "config/watch.h"
 #include "core/text.h"
 
 namespace trimtab::config {
@@ -43,11 +44,14 @@ Labels read_labels(Section& target) {
 }
 
 void check_identity(Section& section, const Rule& rule) {
-  if (section.has("name")) {
+  if (section.has("name") || (rule.watch && section.has("workload"))) {
     if (section.has_own("forget_after")) {
       section.report("forget_after",
                      "`forget_after` is for a fleet; a target with a `name` is never forgotten");
     }
+    return;
+  }
+  if (rule.watch) {
     return;
   }
   if (!rule.current.view.each) {
@@ -62,31 +66,24 @@ void check_identity(Section& section, const Rule& rule) {
   }
 }
 
-std::optional<rules::Query> read_state(Section& target, const Context& context) {
-  if (!target.has("state")) {
-    target.report_unused("when", "`state`, which tells the version's state");
-    return std::nullopt;
-  }
-  Section section = target.table("state");
-  section.require({"label"});
-  rules::Query query = read_unscreened_keys(section, context);
-  query.view.text_label = section.text("label");
-  section.finish();
-  return query;
-}
-
 void read_facts(Section& section, const Context& context, Rule& rule) {
-  rule.current = read_query(section, "current", context).value_or(rules::Query{.view = {context.each}});
   rule.ready = read_query(section, "ready", context);
+  if (rule.watch) {
+    rule.current = {.watched = rules::Fact::current};
+    rule.ready = rule.ready.value_or(rules::Query{.watched = rules::Fact::ready});
+  } else {
+    rule.current = read_query(section, "current", context).value_or(rules::Query{.view = {context.each}});
+  }
   // As when it is `replicas - updated`, and a surge makes that negative.
   rule.rollout = read_query(section, "rollout", context, {.lowest = -breaker::Screen().highest});
-  rule.state = read_state(section, context);
+  read_state(section, context, rule);
 }
 
 void read_idling(Section& section, const Context& context, Rule& rule) {
   rule.activity = read_query(section, "activity", context);
   rule.idle_after = section.duration("idle_after").value_or(rule.idle_after);
-  if (!rule.allows_zero()) {
+  // An annotation can allow a watched workload zero.
+  if (!rule.allows_zero() && !rule.watch) {
     for (const std::string_view key : {"activity", "idle_after"}) {
       section.report_unused(key, "a `min` of 0, for the target, a schedule or a state");
     }
@@ -97,13 +94,14 @@ void read_idling(Section& section, const Context& context, Rule& rule) {
 Rule read_rule(Section& section, Context context) {
   Rule rule{.origin = fmt::format("{}:{}", section.place().file, section.place().line),
             .interval = context.interval};
-  section.require({"current", "max"});
+  section.require({"max"});
   rule.name = section.parsed("name", parse_name);
   rule.name_space = section.parsed("namespace", parse_name).value_or(rule.name_space);
-  rule.workload = section.parsed("workload", parse_workload);
+  read_watch(section, context, rule);
   rule.labels = read_labels(section);
 
-  context.each = read_join(section, std::nullopt);
+  context.watched = rule.watch.has_value();
+  context.each = read_join(section, context);
   read_facts(section, context, rule);
   read_signals_and_guards(section, context, rule);
   rule.limits = read_limits(section, rule.state.has_value());
@@ -111,7 +109,8 @@ Rule read_rule(Section& section, Context context) {
   read_shaping(section, rule);
   rule.breaker = read_breaker(section.table("breaker"));
   rule.settle = section.duration("settle").value_or(rule.settle);
-  rule.forget_after = section.duration("forget_after", Duration(1)).value_or(rule.forget_after);
+  rule.forget_after = section.duration("forget_after", Duration(1))
+                          .value_or(rule.watch ? Duration::zero() : rule.forget_after);
   section.finish();
   return rule;
 }
@@ -134,6 +133,7 @@ rules::Rules read_targets(Section& root, const Context& context) {
 
   rules::Rules result;
   std::map<TargetId, std::string> origins;
+  std::map<std::tuple<std::string, rules::Kind, std::string>, std::string> writers;
   for (const Section& own : root.tables("target")) {
     Section section = own.over(defaults);
     Rule rule = read_rule(section, context);
@@ -143,6 +143,13 @@ rules::Rules read_targets(Section& root, const Context& context) {
       if (!is_new) {
         section.report("name", fmt::format("the target {} is already defined at {}", first->first.path(),
                                            first->second));
+      }
+    }
+    if (rule.write && rule.workload) {
+      const auto [first, is_new] =
+          writers.try_emplace({rule.name_space, rule.workload->kind, rule.workload->name}, rule.origin);
+      if (!is_new) {
+        section.report("workload", fmt::format("the target at {} writes this workload too", first->second));
       }
     }
     result.push_back(std::make_shared<const Rule>(std::move(rule)));

@@ -144,11 +144,7 @@ bool holds(const Term& term, const std::string* value) {
 }  // namespace
 
 Result<Selector> Selector::parse(std::string_view text) {
-  return Parser(text).terms().map([](std::vector<Term>&& terms) {
-    Selector selector;
-    selector.terms_ = std::move(terms);
-    return selector;
-  });
+  return Parser(text).terms().map([](std::vector<Term>&& terms) { return Selector(std::move(terms)); });
 }
 
 bool Selector::matches(const Labels& labels) const {

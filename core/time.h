@@ -1,7 +1,9 @@
 #pragma once
 
 #include <chrono>
+#include <optional>
 #include <string>
+#include <string_view>
 
 #include "core/duration.h"
 
@@ -25,6 +27,10 @@ struct Moment {
 std::string format_rfc3339(WallTime time);
 /// The same, with the milliseconds where there are any.
 std::string format_exact_time(WallTime time);
+
+/// `2026-01-02T03:04:05.000000Z`, the only form that Kubernetes takes for a MicroTime.
+std::string format_micro_time(WallTime time);
+std::optional<WallTime> parse_rfc3339(std::string_view text);
 
 /// `03:04:05 UTC`
 std::string format_time_of_day(WallTime time);

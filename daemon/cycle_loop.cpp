@@ -1,5 +1,7 @@
 #include "daemon/cycle_loop.h"
 
+#include <utility>
+
 #include "core/clock.h"
 #include "core/log.h"
 #include "daemon/report_log.h"
@@ -13,13 +15,18 @@ constexpr Duration publication_delay(20);
 }  // namespace
 
 CycleLoop::CycleLoop(net::EventLoop& loop, exporter::Board& board, exporter::ProcessMetrics& metrics)
-    : board_(board),
+    : loop_(loop),
+      board_(board),
       metrics_(metrics),
       evaluator_(loop, engine_, Evaluator::Start::warm,
                  {.on_query = std::bind_front(&CycleLoop::on_query, this),
-                  .on_job = [this](std::size_t, const rules::Answers&,
-                                   const rules::Report& report) { on_job(report); },
-                  .on_end = std::bind_front(&CycleLoop::on_cycle_end, this)}),
+                  .on_job =
+                      [this](std::size_t, const rules::Answers&, const rules::Report& report) {
+                        pass_on(report);
+                        publish_soon();
+                      },
+                  .on_end = std::bind_front(&CycleLoop::on_cycle_end, this),
+                  .may_decide = [this](std::size_t job) { return !cluster_ || cluster_->settled(job); }}),
       webhooks_(loop, metrics, std::bind_front(&rules::Engine::advise, &engine_)),
       next_cycle_(loop),
       next_publication_(loop) {}
@@ -27,16 +34,48 @@ CycleLoop::CycleLoop(net::EventLoop& loop, exporter::Board& board, exporter::Pro
 void CycleLoop::configure(const config::Settings& settings) {
   // A cycle under way ends first. Were it abandoned, a run of reloads could keep a target with a slow
   // query from ever being decided.
-  if (!evaluator_.idle()) {
+  if (!evaluator_.idle() || stopping_) {
     waiting_ = settings;
     return;
   }
   waiting_.reset();
   interval_ = settings.interval;
   evaluator_.configure(settings);
+  configure_cluster(settings);
   board_.expect_cycle(steady_now(), interval_);
   next_cycle_.cancel();
   start_cycle();
+}
+
+void CycleLoop::configure_cluster(const config::Settings& settings) {
+  if (cluster_) {
+    cluster_->cancel_writes();
+  }
+  if (!settings.policy.watches() || (cluster_ && cluster_->settings() != settings.kubernetes)) {
+    cluster_.reset();
+    metrics_.record_leadership(false);
+  }
+  if (settings.policy.watches() && !cluster_) {
+    const auto on_report = [this](const rules::Report& report) {
+      pass_on(report);
+      if (report.revised) {
+        publish_soon();
+      }
+    };
+    cluster_.emplace(loop_, settings.kubernetes, engine_, metrics_,
+                     Cluster::Callbacks{on_report, [this] { evaluator_.reconsider(); }});
+  }
+  if (cluster_) {
+    cluster_->configure(settings);
+  }
+}
+
+void CycleLoop::stop(std::function<void()> on_done) {
+  if (cluster_ && !std::exchange(stopping_, true)) {
+    cluster_->leave(std::move(on_done));
+  } else {
+    on_done();
+  }
 }
 
 void CycleLoop::start_cycle() {
@@ -53,19 +92,25 @@ void CycleLoop::on_query(std::string_view promql, query::Latency latency, const 
   }
 }
 
-void CycleLoop::on_job(const rules::Report& report) {
+void CycleLoop::pass_on(const rules::Report& report) {
+  if (cluster_) {
+    cluster_->carry_out(report);
+  }
   log_report(report);
   board_.remember(report.changes);
   for (const rules::WebhookEvent& event : report.webhooks) {
     webhooks_.tell(event);
   }
+}
+
+void CycleLoop::publish_soon() {
   if (!next_publication_.running()) {
     next_publication_.start(publication_delay, [this] { board_.publish(engine_.snapshot()); });
   }
 }
 
 void CycleLoop::on_cycle_end() {
-  on_job(engine_.end_cycle(time_));
+  pass_on(engine_.end_cycle(time_));
   next_publication_.cancel();
   const auto snapshot = engine_.snapshot();
   board_.publish(snapshot);

@@ -5,6 +5,7 @@
 
 #include "config/settings.h"
 #include "daemon/cadence.h"
+#include "daemon/cluster.h"
 #include "daemon/evaluator.h"
 #include "daemon/webhooks.h"
 #include "exporter/board.h"
@@ -22,17 +23,25 @@ class CycleLoop {
   /// Starts a cycle under the new settings at once, or as soon as one that is under way has ended.
   void configure(const config::Settings& settings);
 
+  /// `on_done` follows once the Lease is free, or within a second.
+  void stop(std::function<void()> on_done);
+
  private:
+  void configure_cluster(const config::Settings& settings);
   void start_cycle();
   void on_query(std::string_view promql, query::Latency latency, const breaker::Fault* failure);
-  void on_job(const rules::Report& report);
+  void pass_on(const rules::Report& report);
+  void publish_soon();
   void on_cycle_end();
 
+  net::EventLoop& loop_;
   exporter::Board& board_;
   exporter::ProcessMetrics& metrics_;
   rules::Engine engine_;
   Evaluator evaluator_;
   Webhooks webhooks_;
+  /// While some target watches.
+  std::optional<Cluster> cluster_;
   Cadence cadence_;
   net::Timer next_cycle_;
   net::Timer next_publication_;
@@ -41,6 +50,7 @@ class CycleLoop {
   Moment time_;
   std::chrono::steady_clock::time_point started_;
   std::optional<config::Settings> waiting_;
+  bool stopping_ = false;
 };
 
 }  // namespace trimtab::daemon

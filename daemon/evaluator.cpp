@@ -1,5 +1,7 @@
 #include "daemon/evaluator.h"
 
+#include <algorithm>
+
 #include "core/log.h"
 #include "render/words.h"
 
@@ -15,12 +17,14 @@ Evaluator::Evaluator(net::EventLoop& loop, rules::Engine& engine, Start start, C
                .on_job = std::bind_front(&Evaluator::consider, this),
                .on_all_ended = std::bind_front(&Evaluator::end_soon_if_done, this)}),
       answers_(std::bind_front(&query::Poller::answer, &poller_)),
-      end_(loop) {}
+      end_(loop),
+      second_look_(loop) {}
 
 void Evaluator::configure(const config::Settings& settings) {
   interval_ = settings.interval;
   engine_.configure(settings.policy);
   poller_.configure(settings.sources, settings.policy);
+  past_plan_ = query::Plan(settings.policy, rules::Tense::past);
 }
 
 void Evaluator::start_cycle(Moment time, Duration allowed) {
@@ -32,14 +36,32 @@ void Evaluator::start_cycle(Moment time, Duration allowed) {
   end_soon_if_done();
 }
 
+void Evaluator::reconsider() {
+  second_look_.start(Duration::zero(), [this] {
+    if (!idle()) {
+      consider_all();
+      end_soon_if_done();
+    }
+  });
+}
+
+void Evaluator::consider_all() {
+  for (std::size_t job = 0; job < taken_.size(); ++job) {
+    if (poller_.has_answers(job)) {
+      consider(job);
+    }
+  }
+}
+
 void Evaluator::consider(std::size_t job) {
-  if (taken_[job] || (!poller_.has_standby_answers(job) && engine_.needs_standby(job, answers_, time_))) {
+  if (taken_[job] || (!ending_ && !callbacks_.may_decide(job)) ||
+      (!poller_.has_standby_answers(job) && engine_.needs_standby(job, answers_, time_))) {
     return;
   }
   taken_[job] = true;
   // A query that fails now would fail over a range too, and hold up the decision while it did.
   const bool may_refill = start_ == Start::warm && !ending_ && poller_.succeeded(job);
-  if (auto wanted = may_refill ? engine_.begin_refill(job, answers_) : std::nullopt) {
+  if (auto wanted = may_refill ? engine_.begin_refill(job, answers_, time_) : std::nullopt) {
     refill(job, std::move(*wanted));
   } else {
     decide(job);
@@ -49,7 +71,7 @@ void Evaluator::consider(std::size_t job) {
 void Evaluator::refill(std::size_t job, rules::Refill refill) {
   rules::Refill& kept = refills_.emplace(job, std::move(refill)).first->second;
   query::HistoryReader& history =
-      history_ ? *history_ : history_.emplace(http_, poller_.sources(), poller_.plan(), time_, interval_);
+      history_ ? *history_ : history_.emplace(http_, poller_.sources(), past_plan_, time_, interval_);
   history.read({.job = job,
                 .cycles = kept.cycles(),
                 .series = poller_.most_series(job),
@@ -75,7 +97,7 @@ void Evaluator::decide(std::size_t job) {
 
 // Not at once: the poller or the history reader is still in the middle of a call.
 void Evaluator::end_soon_if_done() {
-  if (!ending_ && poller_.all_ended() && refills_.empty()) {
+  if (!ending_ && poller_.all_ended() && refills_.empty() && std::ranges::count(taken_, false) == 0) {
     end_.start(Duration::zero(), [this] { end_cycle(); });
   }
 }
@@ -84,6 +106,7 @@ void Evaluator::end_cycle() {
   ending_ = true;
   history_.reset();
   poller_.give_up();
+  consider_all();
   while (!refills_.empty()) {
     end_refill(refills_.begin()->first,
                breaker::Fault{breaker::FaultKind::unreachable, "it was not read by the end of the cycle"});

@@ -26,6 +26,8 @@ class Evaluator {
     /// A job has been decided.
     std::function<void(std::size_t job, const rules::Answers& answers, const rules::Report& report)> on_job;
     std::function<void()> on_end;
+    /// A job for which this is false is not decided before `reconsider`, or the end of the cycle.
+    std::function<bool(std::size_t job)> may_decide = [](std::size_t) { return true; };
   };
 
   Evaluator(net::EventLoop& loop, rules::Engine& engine, Start start, Callbacks callbacks);
@@ -35,10 +37,13 @@ class Evaluator {
   /// Whatever is not answered after `allowed` is a fault.
   void start_cycle(Moment time, Duration allowed);
 
+  void reconsider();
+
   bool idle() const { return !end_.running(); }
 
  private:
   void consider(std::size_t job);
+  void consider_all();
   void refill(std::size_t job, rules::Refill refill);
   void end_refill(std::size_t job, const std::optional<breaker::Fault>& failure);
   void decide(std::size_t job);
@@ -51,7 +56,9 @@ class Evaluator {
   net::HttpClient http_;
   query::Poller poller_;
   rules::Answers answers_;
+  query::Plan past_plan_;
   net::Timer end_;
+  net::Timer second_look_;
   Duration interval_{};
 
   Moment time_;

@@ -22,16 +22,15 @@ Result<ExternalService::Parts> ExternalService::prepare(const config::ExternalMe
   if (!identity) {
     return forward_error(identity);
   }
-  return kube::load_credentials(settings.cluster).map([&](kube::Credentials&& credentials) {
-    return Parts{settings, std::move(listener), std::move(*identity), std::move(stamp),
-                 std::move(credentials)};
+  return kube::load_credentials(settings.cluster).map([&](const kube::Credentials& /*readable*/) {
+    return Parts{settings, std::move(listener), std::move(*identity), std::move(stamp)};
   });
 }
 
 ExternalService::ExternalService(Parts parts, const exporter::Board& board, exporter::ProcessMetrics& metrics)
     : settings_(std::move(parts.settings)),
       metrics_(metrics),
-      cluster_(loop_, settings_.cluster, std::move(parts.credentials)),
+      cluster_(loop_, settings_.cluster),
       reviewer_(cluster_),
       api_(board, std::bind_front(&kube::AccessReviewer::review, &reviewer_)),
       authentication_(loop_, cluster_, authentication_namespace, authentication_name,

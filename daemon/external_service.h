@@ -22,7 +22,6 @@ class ExternalService {
     net::Listener listener;
     net::ServerIdentity identity;
     std::string identity_stamp;
-    kube::Credentials credentials;
   };
 
   static Result<Parts> prepare(const config::ExternalMetrics& settings, net::Listener listener);

@@ -4,6 +4,7 @@
 
 #include "core/clock.h"
 #include "daemon/evaluator.h"
+#include "daemon/workload_listing.h"
 #include "render/words.h"
 #include "rules/engine.h"
 
@@ -11,10 +12,11 @@ namespace trimtab::daemon {
 
 namespace {
 
-void note_if_empty(const rules::Rule& rule, const rules::Answer& current, LiveCycle& result) {
-  if (rule.is_fleet() && current.groups().empty()) {
-    const auto fault =
-        current.failure().value_or(breaker::Fault{breaker::FaultKind::empty, "the result has no series"});
+void note_if_empty(const rules::Inputs& inputs, LiveCycle& result) {
+  const rules::Rule& rule = *inputs.rule();
+  if (rule.is_fleet() && (inputs.census_failure() || inputs.census().empty())) {
+    const auto fault = inputs.census_failure().value_or(breaker::Fault{
+        breaker::FaultKind::empty, rule.watch ? "no workload matches" : "the result has no series"});
     result.empty_fleets.push_back(
         fmt::format("{}: the fleet has no targets (current: {})", rule.origin, render::describe(fault)));
   }
@@ -36,18 +38,22 @@ LiveCycle run_live_cycle(config::Settings settings) {
     rule = without_jump_checks(*rule);
   }
   LiveCycle result;
+  rules::Engine engine;
   const auto on_job = [&](std::size_t job, const rules::Answers& answers, const rules::Report& report) {
     if (job < rules.size()) {
-      note_if_empty(*rules[job], answers(rules[job]->current), result);
+      note_if_empty({rules[job], answers, read_clocks(), engine.watched(job)}, result);
     }
     std::ranges::transform(report.clashes, std::back_inserter(result.clashes), render::clash_line);
   };
 
   net::EventLoop loop;
-  rules::Engine engine;
   Evaluator evaluator(loop, engine, Evaluator::Start::cold,
                       {.on_query = [](auto...) {}, .on_job = on_job, .on_end = [&] { loop.stop(); }});
   evaluator.configure(settings);
+  std::vector<rules::Watched> workloads = list_workloads(settings.kubernetes, rules);
+  for (std::size_t job = 0; job < rules.size(); ++job) {
+    engine.see(job, std::move(workloads[job]), steady_now());
+  }
   evaluator.start_cycle(read_clocks(), settings.interval);
   loop.run();
   result.snapshot = engine.snapshot();

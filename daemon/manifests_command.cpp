@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "daemon/commands.h"
 #include "daemon/console.h"
@@ -9,14 +10,23 @@
 namespace trimtab::daemon {
 namespace {
 
-using Targets = std::map<TargetId, std::shared_ptr<const rules::Rule>>;
+struct Found {
+  std::shared_ptr<const rules::Rule> rule;
+  /// Only for a target of `workloads`.
+  std::shared_ptr<const rules::WorkloadFacts> workload;
+};
+using Targets = std::map<TargetId, Found>;
 
-/// Prometheus is asked only if there is a fleet, whose targets nobody else knows.
+/// Prometheus and Kubernetes are asked only if there is a fleet, whose targets nobody else knows.
 std::optional<Targets> find_targets(config::Settings settings) {
   Targets targets;
+  std::set<std::tuple<std::string, rules::Kind, std::string>> named;
   for (const auto& rule : settings.policy.rules) {
+    if (rule->workload) {
+      named.emplace(rule->name_space, rule->workload->kind, rule->workload->name);
+    }
     if (const auto& name = rule->name) {
-      targets.try_emplace({rule->name_space, *name}, rule);
+      targets.try_emplace({rule->name_space, *name}, Found{rule});
     }
   }
   std::erase_if(settings.policy.rules, std::not_fn(&rules::Rule::is_fleet));
@@ -25,7 +35,10 @@ std::optional<Targets> find_targets(config::Settings settings) {
   std::ranges::for_each(cycle.clashes, complain);
   std::ranges::for_each(cycle.empty_fleets, complain);
   for (const auto& decision : cycle.snapshot->decisions) {
-    targets.try_emplace(decision->target, decision->rule);
+    if (!decision->workload || !named.contains({decision->target.name_space, decision->workload->object.kind,
+                                                decision->workload->object.name})) {
+      targets.try_emplace(decision->target, Found{decision->rule, decision->workload});
+    }
   }
   return cycle.empty_fleets.empty() ? std::optional(std::move(targets)) : std::nullopt;
 }
@@ -41,9 +54,9 @@ Exit hpa_manifests(const std::filesystem::path& config_path) {
   }
   render::HpaManifests manifests;
   bool complete = true;
-  for (const auto& [target, rule] : *targets) {
-    if (const auto added = manifests.add(target, *rule); !added) {
-      complain(fmt::format("{}: {}", rule->origin, added.error().message));
+  for (const auto& [target, found] : *targets) {
+    if (const auto added = manifests.add(target, *found.rule, found.workload.get()); !added) {
+      complain(fmt::format("{}: {}", found.rule->origin, added.error().message));
       complete = false;
     }
   }

@@ -8,6 +8,7 @@
 #include "daemon/commands.h"
 #include "daemon/console.h"
 #include "daemon/progress_bar.h"
+#include "daemon/workload_listing.h"
 #include "replay/formats.h"
 #include "replay/report.h"
 #include "replay/summary.h"
@@ -78,6 +79,17 @@ Result<void> check_report(const std::filesystem::path& report,
   return {};
 }
 
+Result<std::vector<rules::Watched>> present_workloads(const config::Kubernetes& settings,
+                                                      const rules::Rules& rules) {
+  std::vector<rules::Watched> all = list_workloads(settings, rules);
+  for (const rules::Watched& watched : all) {
+    if (const auto& lost = watched.lost ? watched.lost : watched.states_lost) {
+      return fail("{}", lost->detail);
+    }
+  }
+  return all;
+}
+
 Result<replay::Replay> play(const config::Settings& settings, const ReplayFlags& flags, Request request) {
   const bool prints_rows = flags.format == "csv";
   ProgressBar bar(!prints_rows || ::isatty(STDOUT_FILENO) == 0);
@@ -88,7 +100,9 @@ Result<replay::Replay> play(const config::Settings& settings, const ReplayFlags&
       print(replay::csv_row(decision));
     };
   }
-  return flags.csv.empty() ? replay::replay_prometheus(settings, request.from, request.to, request.options)
+  return flags.csv.empty() ? replay::replay_prometheus(
+                                 settings, request.from, request.to,
+                                 std::bind_front(present_workloads, settings.kubernetes), request.options)
                            : replay::replay_csv(settings, flags.csv, request.zone, request.options);
 }
 

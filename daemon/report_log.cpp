@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "core/log.h"
-#include "render/names.h"
+#include "core/names.h"
 #include "render/words.h"
 
 namespace trimtab::daemon {
@@ -11,8 +11,8 @@ namespace {
 
 void log_change(const rules::Change& change) {
   const rules::Decision& decision = *change.after;
-  std::vector<log::Field> fields{{render::target_label, decision.target.name},
-                                 {render::namespace_label, decision.target.name_space},
+  std::vector<log::Field> fields{{target_label, decision.target.name},
+                                 {namespace_label, decision.target.name_space},
                                  {"breaker", name(decision.breaker)},
                                  {"reason", name(decision.reason())}};
   if (decision.counts) {

@@ -7,6 +7,7 @@
 #include "daemon/commands.h"
 #include "daemon/cycle_loop.h"
 #include "daemon/services.h"
+#include "daemon/workload_listing.h"
 #include "net/file_watch.h"
 
 namespace trimtab::daemon {
@@ -43,7 +44,9 @@ class Daemon {
       return false;
     }
     log::configure(settings->log);
-    if (const auto started = services_.configure(*settings); !started) {
+    if (const auto started =
+            check_credentials(*settings).and_then([&] { return services_.configure(*settings); });
+        !started) {
       log::configure(log_settings_.value_or(settings->log));
       log::error("{}", started.error().message);
       return false;
@@ -68,7 +71,7 @@ class Daemon {
       reload();
     } else {
       log::info("stopping on {}", signal == SIGTERM ? "SIGTERM" : "SIGINT");
-      loop_.stop();
+      cycles_.stop([this] { loop_.stop(); });
     }
   }
 

@@ -37,7 +37,7 @@ Result<void> check_fresh(Instant time, Duration interval, Instant now) {
 }
 
 Result<Replicas> fresh_desired(const rules::Decision& decision, Instant now) {
-  if (!decision.counts) {
+  if (!decision.counts || decision.paused) {
     return fail("{}: {}", decision.target.path(), render::sentence(decision));
   }
   if (const auto fresh = check_fresh(decision.time.steady, decision.rule->interval, now); !fresh) {

@@ -6,8 +6,8 @@
 #include <boost/json/serialize.hpp>
 #include <fmt/core.h>
 
+#include "core/names.h"
 #include "core/version.h"
-#include "render/names.h"
 
 namespace trimtab::exporter {
 namespace {
@@ -31,7 +31,7 @@ json::object group() {
 
 // With `get` as the only verb, the namespace, quota and garbage controllers leave this API alone.
 json::object resources() {
-  const json::object resource{{"name", render::desired_metric},
+  const json::object resource{{"name", desired_metric},
                               {"singularName", ""},
                               {"namespaced", true},
                               {"kind", "ExternalMetricValueList"},

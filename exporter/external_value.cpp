@@ -2,12 +2,12 @@
 
 #include <array>
 
+#include "core/names.h"
 #include "core/selector.h"
 #include "core/text.h"
 #include "exporter/external_record.h"
 #include "exporter/status.h"
 #include "exporter/value_list.h"
-#include "render/names.h"
 
 namespace trimtab::exporter {
 namespace {
@@ -15,10 +15,7 @@ namespace {
 using rules::Decision;
 
 Labels labels_of(const Decision& decision) {
-  Labels labels = decision.rule->labels;
-  labels.emplace(render::target_label, decision.target.name);
-  labels.emplace(render::namespace_label, decision.target.name_space);
-  return labels;
+  return decision.rule->labels_of(decision.target);
 }
 
 /// At most two: that is enough to know that there are too many.
@@ -30,7 +27,7 @@ std::vector<const Decision*> select(const rules::Snapshot& snapshot, const std::
       matches.push_back(decision);
     }
   };
-  if (const std::string* name = selector.required_value(render::target_label)) {
+  if (const std::string* name = selector.required_value(target_label)) {
     consider(snapshot.find({name_space, *name}));
   } else {
     for (const auto& decision : snapshot.in_namespace(name_space)) {
@@ -44,7 +41,7 @@ net::Response read_desired(const rules::Snapshot& snapshot, bool ready, const Me
                            const Selector& selector, Instant now) {
   const std::vector<const Decision*> matches = select(snapshot, read.name_space, selector);
   // A loose selector could match one target now, and miss another that is yet to be decided.
-  if (!ready && (matches.empty() || selector.required_value(render::target_label) == nullptr)) {
+  if (!ready && (matches.empty() || selector.required_value(target_label) == nullptr)) {
     return status_response(Failure::unavailable, "the first cycle has not ended");
   }
   if (matches.empty()) {
@@ -63,7 +60,7 @@ net::Response read_desired(const rules::Snapshot& snapshot, bool ready, const Me
   if (!desired) {
     return status_response(Failure::unavailable, desired.error().message);
   }
-  return value_list(render::desired_metric,
+  return value_list(desired_metric,
                     std::array{ValueItem{labels_of(decision), decision.time.wall, std::to_string(*desired)}});
 }
 
@@ -76,7 +73,7 @@ net::Response read_metric(const MetricRead& read, const Board& board, Instant no
   }
   const bool ready = board.ready();
   const auto snapshot = board.snapshot();
-  if (read.metric == render::desired_metric) {
+  if (read.metric == desired_metric) {
     return read_desired(*snapshot, ready, read, *selector, now);
   }
   // client-go asks in lower case.
@@ -88,7 +85,7 @@ net::Response read_metric(const MetricRead& read, const Board& board, Instant no
   }
   return ready ? status_response(Failure::not_found,
                                  fmt::format("there is no metric {}; Trimtab serves {} and its records",
-                                             quote(read.metric), render::desired_metric))
+                                             quote(read.metric), desired_metric))
                : status_response(Failure::unavailable, "the first cycle has not ended");
 }
 

@@ -3,13 +3,14 @@
 #include <array>
 #include <vector>
 
+#include "core/names.h"
 #include "exporter/exposition.h"
-#include "render/names.h"
 
 namespace trimtab::exporter {
 namespace {
 
 using rules::Decision;
+using rules::WriteStatus;
 
 /// Takes the series of one family for one target.
 struct Series {
@@ -67,7 +68,7 @@ void write_degraded(const Decision& decision, const Series& series) {
 }
 
 void write_deferred(const Decision& decision, const Series& series) {
-  if (decision.rule->rollout) {
+  if (decision.rule->rollout || decision.rule->watch) {
     series.add(decision.deferred() ? 1 : 0);
   }
 }
@@ -92,10 +93,38 @@ void write_changes(const Decision& decision, const Series& series) {
   }
 }
 
+void write_annotation_errors(const Decision& decision, const Series& series) {
+  if (decision.rule->watch) {
+    series.add(static_cast<double>(decision.annotation_problems().size()));
+  }
+}
+
+void write_state(const Decision& decision, const Series& series) {
+  if (decision.write) {
+    series.add(1, {{"reason", name(decision.write->state)}});
+  }
+}
+
+template <auto Member>
+void write_tally(const Decision& decision, const Series& series) {
+  if (decision.write) {
+    series.add(std::invoke(Member, *decision.write));
+  }
+}
+
+template <auto Member, const auto& Names>
+void write_tallies(const Decision& decision, const Series& series) {
+  for (std::size_t index = 0; decision.write && index < Names.size(); ++index) {
+    if (const auto count = std::invoke(Member, *decision.write).at(index); count > 0) {
+      series.add(count, {{"reason", Names.at(index)}});
+    }
+  }
+}
+
 constexpr auto catalogue = std::to_array<TargetFamily>({
-    {{render::desired_metric, "gauge", "Replicas that the target should have."},
+    {{desired_metric, "gauge", "Replicas that the target should have."},
      write_count<&rules::Counts::desired>},
-    {{"trimtab_current_replicas", "gauge", "Replicas that the target had when last read."},
+    {{current_metric, "gauge", "Replicas that the target had when last read."},
      write_count<&rules::Counts::current>},
     {{"trimtab_desired_ratio", "gauge", "Desired over current replicas; desired when current is 0."},
      write_count<&rules::Counts::ratio>},
@@ -110,13 +139,25 @@ constexpr auto catalogue = std::to_array<TargetFamily>({
     {{"trimtab_signal_degraded", "gauge", "1 while a fallback stands in for a signal."}, write_degraded},
     {{"trimtab_signal_faults_total", "counter", "Readings that were judged faulty."}, write_faults},
     {{"trimtab_replica_changes_total", "counter", "Changes seen in the current replicas."}, write_changes},
+    {{"trimtab_annotation_errors", "gauge", "Annotations of the workload that cannot be followed."},
+     write_annotation_errors},
+    {{"trimtab_write_info", "gauge", "Whether the desired count is being written, or why not."}, write_state},
+    {{"trimtab_writes_total", "counter", "Counts that were written."}, write_tally<&WriteStatus::written>},
+    {{"trimtab_write_conflicts_total", "counter", "Writes that met a newer version of the workload."},
+     write_tally<&WriteStatus::conflicts>},
+    {{"trimtab_write_errors_total", "counter", "Writes that failed."},
+     write_tallies<&WriteStatus::errors, rules::write_error_names>},
+    {{"trimtab_writes_overwritten_total", "counter", "Writes that something else undid."},
+     write_tally<&WriteStatus::overwritten>},
+    {{"trimtab_writes_withheld_total", "counter", "Cycles in which the count differed and was not written."},
+     write_tallies<&WriteStatus::withheld, rules::write_state_names>},
 });
 
 std::string identity_labels(const Decision& decision) {
   std::string labels;
   labels.reserve(64);
-  append_label(labels, {render::target_label, decision.target.name});
-  append_label(labels, {render::namespace_label, decision.target.name_space});
+  append_label(labels, {target_label, decision.target.name});
+  append_label(labels, {namespace_label, decision.target.name_space});
   for (const auto& [key, value] : decision.rule->labels) {
     append_label(labels, {key, value});
   }
@@ -126,13 +167,14 @@ std::string identity_labels(const Decision& decision) {
 }  // namespace
 
 void write_gauges(const rules::Snapshot& snapshot, std::string& out) {
+  constexpr std::size_t usual_lines = 13;
   constexpr std::size_t usual_line_without_labels = 48;
   std::vector<std::string> labels;
   labels.reserve(snapshot.decisions.size());
   std::size_t size = out.size();
   for (const auto& decision : snapshot.decisions) {
-    size += catalogue.size() *
-            (usual_line_without_labels + labels.emplace_back(identity_labels(*decision)).size());
+    size +=
+        usual_lines * (usual_line_without_labels + labels.emplace_back(identity_labels(*decision)).size());
   }
   out.reserve(size);
   for (const TargetFamily& entry : catalogue) {

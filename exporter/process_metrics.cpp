@@ -67,6 +67,10 @@ struct ProcessMetrics::Registry {
       counters("trimtab_external_metrics_requests_total", "Requests to the external metrics API.");
   prometheus::Family<Counter>& webhook_requests =
       counters("trimtab_webhook_requests_total", "Calls to the webhooks of breakers.");
+  Gauge& leader = gauge("trimtab_leader", "1 while this instance holds the Lease.");
+  prometheus::Family<Counter>& watch_errors =
+      counters("trimtab_watch_errors_total", "Failures to list or watch a kind.");
+  prometheus::Family<Counter>& events = counters("trimtab_events_total", "Kubernetes Events.");
   Gauge& resident = gauge("process_resident_memory_bytes", "Resident memory.");
 };
 
@@ -109,6 +113,18 @@ void ProcessMetrics::record_reload(bool successful) {
 
 void ProcessMetrics::record_external_request(unsigned status) {
   registry_->external_requests.Add({{"code", std::to_string(status)}}).Increment();
+}
+
+void ProcessMetrics::record_leadership(bool leads) {
+  registry_->leader.Set(leads ? 1 : 0);
+}
+
+void ProcessMetrics::record_watch_error(const std::string& kind) {
+  registry_->watch_errors.Add({{"kind", kind}}).Increment();
+}
+
+void ProcessMetrics::record_event(std::string_view result) {
+  registry_->events.Add({{"result", std::string(result)}}).Increment();
 }
 
 std::string ProcessMetrics::serialize() const {

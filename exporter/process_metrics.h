@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <memory>
 #include <string>
+#include <string_view>
 
 #include "breaker/fault.h"
 #include "core/time.h"
@@ -31,6 +32,10 @@ class ProcessMetrics {
   void record_webhook(bool successful);
   void record_reload(bool successful);
   void record_external_request(unsigned status);
+  void record_leadership(bool leads);
+  void record_watch_error(const std::string& kind);
+  /// `result` is `sent`, `dropped` or `error`.
+  void record_event(std::string_view result);
 
   /// In Prometheus's text format.
   std::string serialize() const;

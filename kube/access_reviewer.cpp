@@ -26,10 +26,11 @@ void AccessReviewer::review(const AccessQuestion& question, AccessCallback on_an
   Review& review = under_way_[body];
   review.waiting.push_back(std::move(on_answer));
   if (!review.call) {
-    review.call = client_.send({.path = "/apis/authorization.k8s.io/v1/subjectaccessreviews", .body = body},
-                               [this, body](const Result<std::string>& reply) {
-                                 finish(body, reply.and_then(parse_access_review));
-                               });
+    review.call =
+        client_.send({.path = "/apis/authorization.k8s.io/v1/subjectaccessreviews", .body = body},
+                     [this, body](const ApiReply& reply) {
+                       finish(body, reply ? parse_access_review(*reply) : fail("{}", reply.error().message));
+                     });
   }
 }
 

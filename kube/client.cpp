@@ -3,81 +3,104 @@
 #include <utility>
 
 #include "core/clock.h"
-#include "core/log.h"
 #include "kube/json.h"
 
 namespace trimtab::kube {
 namespace {
 
-constexpr std::chrono::seconds credentials_lifetime(30);
-/// Above the largest object that etcd stores.
-constexpr std::size_t largest_object = 8 * mebibyte;
-
-Result<std::string> body_or_error(net::TransferResult result) {
+ApiReply body_or_error(net::TransferResult result) {
   if (!result) {
-    return fail("{}", result.error().message);
+    return tl::unexpected(ApiError{{result.error().message}});
   }
   if (result->status / 100 != 2) {
     const std::string message = status_message(result->body);
-    return fail("HTTP {}{}{}", result->status, message.empty() ? "" : ": ", message);
+    return tl::unexpected(
+        ApiError{{fmt::format("HTTP {}{}{}", result->status, message.empty() ? "" : ": ", message)},
+                 result->status,
+                 result->retry_after});
   }
   return std::move(result->body);
 }
 
 }  // namespace
 
-struct Client::Exchange {
+struct Client::Exchange : std::enable_shared_from_this<Exchange> {
+  Exchange(net::EventLoop& loop, ApiRequest sent, Callback callback)
+      : request(std::move(sent)), on_done(std::move(callback)), failure(loop) {}
+
+  void finish(const ApiReply& reply) {
+    // Moved out, because the callback may drop the call.
+    std::exchange(on_done, nullptr)(reply);
+  }
+  void fail_in(Duration delay, const std::string& message) {
+    failure.start(delay, [this, message] { finish(tl::unexpected(ApiError{{message}})); });
+  }
+
   ApiRequest request;
   Callback on_done;
+  Instant deadline = steady_now() + request.timeout;
   bool retried = false;
+  net::Timer failure;
   net::HttpClient::Transfer transfer;
 };
 
-Client::Client(net::EventLoop& loop, config::Kubernetes settings, Credentials credentials)
-    : http_(loop),
-      settings_(std::move(settings)),
-      credentials_(std::make_shared<const Credentials>(std::move(credentials))),
-      loaded_at_(steady_now()) {}
+Client::Client(net::EventLoop& loop, config::Kubernetes settings)
+    : loop_(loop), http_(loop), login_(loop, std::move(settings), [this] { resume(); }) {}
 
 Client::Call Client::send(ApiRequest request, Callback on_done) {
-  if (steady_now() - loaded_at_ >= credentials_lifetime) {
-    reload_credentials();
-  }
-  auto exchange = std::make_shared<Exchange>(Exchange{std::move(request), std::move(on_done)});
+  auto exchange = std::make_shared<Exchange>(loop_, std::move(request), std::move(on_done));
   attempt(*exchange);
   return exchange;
 }
 
 void Client::attempt(Exchange& exchange) {
-  net::ClientRequest message{.url = credentials_->server + exchange.request.path,
-                             .headers = {"Accept: application/json", "Content-Type: application/json"},
-                             .body = exchange.request.body,
-                             .timeout = exchange.request.timeout,
-                             .size_limit = largest_object,
-                             .tls = {credentials_, &credentials_->tls},
-                             .on_line = exchange.request.on_line};
-  if (!credentials_->token.empty()) {
-    message.headers.push_back("Authorization: Bearer " + credentials_->token);
+  const auto credentials = login_.get();
+  // In whole seconds, so that a repeated timeout is told of in the same words.
+  const Duration left = std::chrono::ceil<std::chrono::seconds>(exchange.deadline - steady_now());
+  if (!credentials || left <= Duration::zero()) {
+    waiting_.push_back(exchange.weak_from_this());
+    exchange.fail_in(left, "there were no credentials in time");
+  } else if (*credentials) {
+    exchange.failure.cancel();
+    transmit(exchange, **credentials, std::min(left, exchange.request.timeout));
+  } else {
+    exchange.fail_in(Duration::zero(), credentials->error().message);
   }
-  exchange.transfer = http_.send(std::move(message), [this, &exchange](net::TransferResult result) {
-    if (result && result->status == 401 && !std::exchange(exchange.retried, true)) {
-      reload_credentials();
-      attempt(exchange);
-      return;
-    }
-    // Moved out, because the callback may drop the call.
-    const Callback on_done = std::move(exchange.on_done);
-    on_done(body_or_error(std::move(result)));
-  });
 }
 
-void Client::reload_credentials() {
-  loaded_at_ = steady_now();
-  if (auto fresh = load_credentials(settings_)) {
-    credentials_ = std::make_shared<const Credentials>(std::move(*fresh));
-  } else {
-    log::warn("keeping the old Kubernetes credentials: {}", fresh.error().message);
+void Client::resume() {
+  for (const auto& waiting : std::exchange(waiting_, {})) {
+    if (const auto exchange = waiting.lock(); exchange && exchange->on_done) {
+      attempt(*exchange);
+    }
   }
+}
+
+void Client::transmit(Exchange& exchange, const std::shared_ptr<const Credentials>& credentials,
+                      Duration timeout) {
+  const ApiRequest& request = exchange.request;
+  net::ClientRequest message{
+      .url = credentials->server + request.path,
+      .headers = {"Accept: application/json", fmt::format("Content-Type: {}", request.content_type)},
+      .method = request.method,
+      .body = request.body,
+      .timeout = timeout,
+      .size_limit = request.size_limit,
+      .tls = {credentials, &credentials->tls},
+      .on_line = request.on_line,
+      .on_open = request.on_open};
+  if (!credentials->token.empty()) {
+    message.headers.push_back("Authorization: Bearer " + credentials->token);
+  }
+  exchange.transfer =
+      http_.send(std::move(message), [this, &exchange, credentials](net::TransferResult result) {
+        if (result && result->status == 401 && !std::exchange(exchange.retried, true)) {
+          login_.reject(credentials);
+          attempt(exchange);
+        } else {
+          exchange.finish(body_or_error(std::move(result)));
+        }
+      });
 }
 
 }  // namespace trimtab::kube

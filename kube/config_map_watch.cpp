@@ -1,8 +1,8 @@
 #include "kube/config_map_watch.h"
 
-#include <algorithm>
 #include <utility>
 
+#include "core/clock.h"
 #include "core/log.h"
 #include "kube/json.h"
 
@@ -11,8 +11,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr Duration shortest_backoff = 400ms;
-constexpr Duration longest_backoff = 10s;
 constexpr std::chrono::seconds watch_length = 5min;
 
 }  // namespace
@@ -23,7 +21,6 @@ ConfigMapWatch::ConfigMapWatch(net::EventLoop& loop, Client& client, std::string
       name_space_(std::move(name_space)),
       name_(std::move(name)),
       on_change_(std::move(on_change)),
-      backoff_(shortest_backoff),
       retry_(loop) {
   connect();
 }
@@ -39,8 +36,7 @@ void ConfigMapWatch::connect() {
           name_space_, name_, watch_length.count()),
       .timeout = watch_length + 15s,
       .on_line = [this](std::string_view line) { take_event(line); }};
-  call_ =
-      client_.send(std::move(request), [this](const Result<std::string>& outcome) { reconnect(outcome); });
+  call_ = client_.send(std::move(request), [this](const ApiReply& outcome) { reconnect(outcome); });
 }
 
 void ConfigMapWatch::take_event(std::string_view line) {
@@ -50,20 +46,17 @@ void ConfigMapWatch::take_event(std::string_view line) {
     return;
   }
   failing_ = false;
-  backoff_ = shortest_backoff;
   if (data_ != *data) {
     on_change_(data_.emplace(std::move(*data)));
   }
 }
 
-void ConfigMapWatch::reconnect(const Result<std::string>& outcome) {
+void ConfigMapWatch::reconnect(const ApiReply& outcome) {
   if (!outcome) {
     complain(outcome.error().message);
   }
-  const Duration delay(
-      std::uniform_int_distribution<Duration::rep>(backoff_.count() / 2, backoff_.count())(jitter_));
-  backoff_ = std::min(2 * backoff_, longest_backoff);
-  retry_.start(delay, [this] { connect(); });
+  retry_.start(backoff_.next(steady_now(), outcome ? Duration::zero() : outcome.error().retry_after),
+               [this] { connect(); });
 }
 
 void ConfigMapWatch::complain(const std::string& message) {

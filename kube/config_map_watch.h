@@ -1,10 +1,10 @@
 #pragma once
 
 #include <functional>
-#include <random>
 #include <string>
 
 #include "core/labels.h"
+#include "kube/backoff.h"
 #include "kube/client.h"
 
 namespace trimtab::kube {
@@ -21,7 +21,7 @@ class ConfigMapWatch {
  private:
   void connect();
   void take_event(std::string_view line);
-  void reconnect(const Result<std::string>& outcome);
+  void reconnect(const ApiReply& outcome);
   void complain(const std::string& message);
 
   Client& client_;
@@ -30,8 +30,7 @@ class ConfigMapWatch {
   Callback on_change_;
   std::optional<Labels> data_;
   bool failing_ = false;
-  Duration backoff_;
-  std::minstd_rand jitter_{std::random_device()()};
+  Backoff backoff_;
   net::Timer retry_;
   Client::Call call_;
 };

@@ -29,9 +29,11 @@ Result<Credentials> load_service_account(const std::string& host, const std::str
     return fail("the pod's service account: {}", (token ? authority : token).error().message);
   }
   const bool version_6 = host.find(':') != std::string::npos;
+  const std::string name_space(trim(read_file(folder / "namespace").value_or("")));
   return Credentials{.server = fmt::format("https://{}:{}", version_6 ? '[' + host + ']' : host, port),
                      .tls = {.authority = std::move(*authority)},
-                     .token = std::move(*token)};
+                     .token = std::move(*token),
+                     .name_space = is_dns_label(name_space) ? name_space : "default"};
 }
 
 Result<std::string> clean_token(std::string_view token) {

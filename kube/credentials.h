@@ -1,11 +1,13 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 
 #include "config/settings.h"
 #include "core/result.h"
 #include "net/http_client.h"
+#include "net/program.h"
 
 namespace trimtab::kube {
 
@@ -15,6 +17,10 @@ struct Credentials {
   net::ClientTls tls;
   /// May be empty.
   std::string token;
+  /// Gives the token or the certificate, where the kubeconfig has neither.
+  std::optional<net::Command> plugin;
+  /// The pod's, or the context's.
+  std::string name_space = "default";
 };
 
 /// Reads them afresh: from the configured kubeconfig, or else from the pod's service account. Neither

@@ -2,20 +2,14 @@
 
 #include <boost/json/serialize.hpp>
 #include <boost/json/value_from.hpp>
-#include <simdjson.h>
 
 #include "core/text.h"
+#include "kube/node.h"
 
 namespace trimtab::kube {
 namespace {
 
 namespace json = boost::json;
-using Node = simdjson::simdjson_result<simdjson::dom::element>;
-
-std::string_view text_of(const Node& node) {
-  std::string_view text;
-  return node.get(text) == simdjson::SUCCESS ? text : "";
-}
 
 void add_action(json::object& spec, const ListResource& action) {
   spec["resourceAttributes"] = {{"verb", "list"},
@@ -33,7 +27,8 @@ void add_action(json::object& spec, const GetPath& action) {
 
 std::string status_message(std::string_view body) {
   simdjson::dom::parser parser;
-  return printable(text_of(parser.parse(body.data(), body.size())["message"]), 1000);
+  const Node status = Node::parse(parser, body);
+  return printable(status.exists() ? status["message"].text() : trim(body), status.exists() ? 1000 : 200);
 }
 
 std::string access_review_body(const AccessQuestion& question) {
@@ -53,30 +48,27 @@ std::string access_review_body(const AccessQuestion& question) {
 
 Result<bool> parse_access_review(std::string_view body) {
   simdjson::dom::parser parser;
-  bool allowed = false;
-  if (parser.parse(body.data(), body.size())["status"]["allowed"].get(allowed) != simdjson::SUCCESS) {
+  const auto allowed = Node::parse(parser, body)["status"]["allowed"].flag();
+  if (!allowed) {
     return fail("the reply is not a SubjectAccessReview");
   }
-  return allowed;
+  return *allowed;
 }
 
 Result<Labels> parse_config_map_event(std::string_view line) {
   simdjson::dom::parser parser;
-  const Node event = parser.parse(line.data(), line.size());
-  const std::string_view type = text_of(event["type"]);
+  const Node event = Node::parse(parser, line);
+  const std::string_view type = event["type"].text();
   if (type == "DELETED") {
     return fail("it was deleted");
   }
   if (type != "ADDED" && type != "MODIFIED") {
-    return fail("{}", type == "ERROR" ? printable(text_of(event["object"]["message"]))
-                                      : "a line is not a watch event");
+    return fail(
+        "{}", type == "ERROR" ? printable(event["object"]["message"].text()) : "a line is not a watch event");
   }
   Labels data;
-  if (simdjson::dom::object members; event["object"]["data"].get(members) == simdjson::SUCCESS) {
-    for (const auto [key, value] : members) {
-      data.emplace(key, text_of(simdjson::dom::element(value)));
-    }
-  }
+  event["object"]["data"].for_each_member(
+      [&](std::string_view key, const Node& value) { data.emplace(key, value.text()); });
   return data;
 }
 

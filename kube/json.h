@@ -10,7 +10,7 @@
 /// The bodies that go to and come from the API server.
 namespace trimtab::kube {
 
-/// The message of a `Status`; empty if the body is something else.
+/// The message of a `Status`; the start of the body if that is not JSON.
 std::string status_message(std::string_view body);
 
 std::string access_review_body(const AccessQuestion& question);

@@ -4,6 +4,7 @@
 
 #include "core/file.h"
 #include "core/text.h"
+#include "kube/plugin.h"
 
 namespace trimtab::kube {
 namespace {
@@ -83,11 +84,39 @@ Result<void> read_token(const YAML::Node& user, const fs::path& folder, std::str
   return {};
 }
 
+Result<void> read_plugin(const YAML::Node& exec, const fs::path& folder, Credentials& credentials) {
+  // As for kubectl, credentials that are given outright win.
+  if (!exec || exec.IsNull() || !credentials.token.empty() || !credentials.tls.certificate.empty()) {
+    return {};
+  }
+  const std::string program = text_at(exec, "command");
+  const std::string api_version = text_at(exec, "apiVersion");
+  if (program.empty() || api_version.empty()) {
+    return fail("line {}: `exec` needs `command` and `apiVersion`", exec.Mark().line + 1);
+  }
+  if (text_at(exec, "interactiveMode") == "Always") {
+    return fail("line {}: `exec` needs a terminal, and a daemon has none", exec.Mark().line + 1);
+  }
+  net::Command command{{program.find('/') == std::string::npos ? program : (folder / program).string()}};
+  for (const auto& argument : exec["args"]) {
+    command.words.push_back(argument.as<std::string>());
+  }
+  for (const auto& variable : exec["env"]) {
+    command.environment.push_back(text_at(variable, "name") + '=' + text_at(variable, "value"));
+  }
+  command.environment.push_back(
+      "KUBERNETES_EXEC_INFO=" +
+      plugin_request(api_version, exec["provideClusterInfo"].as<bool>(false) ? &credentials : nullptr));
+  credentials.plugin = std::move(command);
+  return {};
+}
+
 Result<void> read_user(const YAML::Node& user, const fs::path& folder, Credentials& credentials) {
-  return refuse_keys(user, {"exec", "auth-provider", "username", "as"})
+  return refuse_keys(user, {"auth-provider", "username", "as"})
       .and_then([&] { return read_pem(user, "client-certificate", folder, credentials.tls.certificate); })
       .and_then([&] { return read_pem(user, "client-key", folder, credentials.tls.key); })
-      .and_then([&] { return read_token(user, folder, credentials.token); });
+      .and_then([&] { return read_token(user, folder, credentials.token); })
+      .and_then([&] { return read_plugin(user["exec"], folder, credentials); });
 }
 
 Result<Credentials> read_current_context(const YAML::Node& root, const fs::path& folder) {
@@ -100,6 +129,9 @@ Result<Credentials> read_current_context(const YAML::Node& root, const fs::path&
     return forward_error(context);
   }
   Credentials credentials;
+  if (std::string name_space = text_at(*context, "namespace"); is_dns_label(name_space)) {
+    credentials.name_space = std::move(name_space);
+  }
   return find_named(root, "cluster", text_at(*context, "cluster"))
       .and_then([&](const YAML::Node& cluster) { return read_cluster(cluster, folder, credentials); })
       .and_then([&] { return find_named(root, "user", text_at(*context, "user")); })

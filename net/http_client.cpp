@@ -1,5 +1,6 @@
 #include "net/http_client.h"
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -9,6 +10,8 @@
 
 namespace trimtab::net {
 namespace {
+
+constexpr curl_off_t longest_retry_seconds = 60;
 
 void set_blob(CURL* easy, CURLoption option, std::string pem) {
   if (!pem.empty()) {
@@ -28,6 +31,13 @@ void set_tls(CURL* easy, const ClientTls& tls) {
   set_blob(easy, CURLOPT_SSLKEY_BLOB, tls.key);
   curl_easy_setopt(easy, CURLOPT_SSL_VERIFYPEER, tls.verify_server ? 1L : 0L);
   curl_easy_setopt(easy, CURLOPT_SSL_VERIFYHOST, tls.verify_server ? 2L : 0L);
+}
+
+/// So that one cause is always told in the same words, and logged once.
+std::string without_duration(std::string message) {
+  const std::size_t start = message.find(" after ");
+  const std::size_t end = message.find(" ms", start);
+  return end == std::string::npos ? message : message.erase(start, end + 3 - start);
 }
 
 void set_common_options(CURL* easy) {
@@ -84,6 +94,11 @@ class HttpClient::Pending : public std::enable_shared_from_this<Pending> {
   /// Static, since any callback may drop the transfer.
   static void deliver_lines(const std::weak_ptr<Pending>& weak) {
     auto self = weak.lock();
+    if (const auto on_open = self ? std::exchange(self->request_.on_open, nullptr) : nullptr) {
+      self.reset();
+      on_open();
+      self = weak.lock();
+    }
     const std::size_t end = self ? self->body_.rfind('\n') : std::string::npos;
     if (end == std::string::npos) {
       return;
@@ -127,6 +142,13 @@ class HttpClient::Pending : public std::enable_shared_from_this<Pending> {
       curl_easy_setopt(easy(), CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request_.body->size()));
       curl_easy_setopt(easy(), CURLOPT_POSTFIELDS, request_.body->data());
     }
+    if (!request_.method.empty()) {
+      curl_easy_setopt(easy(), CURLOPT_CUSTOMREQUEST, request_.method.c_str());
+    }
+    if (request_.on_open) {
+      curl_easy_setopt(easy(), CURLOPT_HEADERFUNCTION, on_header);
+      curl_easy_setopt(easy(), CURLOPT_HEADERDATA, this);
+    }
     if (request_.tls) {
       set_tls(easy(), *request_.tls);
     }
@@ -140,10 +162,20 @@ class HttpClient::Pending : public std::enable_shared_from_this<Pending> {
       return 0;
     }
     self.body_.append(data, size);
-    if (self.request_.on_line && self.status() == 200) {
-      self.transfers_.note_lines(self.weak_from_this());
-    }
+    self.note_if_streaming();
     return size;
+  }
+
+  static std::size_t on_header(const char* /*data*/, std::size_t /*one*/, std::size_t size,
+                               void* pointer) noexcept {
+    static_cast<Pending*>(pointer)->note_if_streaming();
+    return size;
+  }
+
+  void note_if_streaming() {
+    if (request_.on_line && status() == 200) {
+      transfers_.note_lines(weak_from_this());
+    }
   }
 
   int status() const {
@@ -164,11 +196,16 @@ class HttpClient::Pending : public std::enable_shared_from_this<Pending> {
     }
     if (code != CURLE_OK) {
       return tl::unexpected(TransferFailure{
-          Kind::no_answer, printable(error_[0] != 0 ? error_.data() : curl_easy_strerror(code))});
+          Kind::no_answer,
+          printable(without_duration(error_[0] != 0 ? error_.data() : curl_easy_strerror(code)))});
     }
     const char* content_type = nullptr;
     curl_easy_getinfo(easy(), CURLINFO_CONTENT_TYPE, &content_type);
-    return ClientResponse{status(), content_type != nullptr ? content_type : "", std::move(body_)};
+    curl_off_t retry_after = 0;
+    curl_easy_getinfo(easy(), CURLINFO_RETRY_AFTER, &retry_after);
+    return ClientResponse{
+        status(), content_type != nullptr ? content_type : "", std::move(body_),
+        std::chrono::seconds(std::clamp<curl_off_t>(retry_after, 0, longest_retry_seconds))};
   }
 
   Transfers& transfers_;

@@ -28,7 +28,8 @@ struct ClientRequest {
   std::string url;
   /// Each as `Name: value`.
   std::vector<std::string> headers;
-  /// Makes it a POST.
+  /// If empty, it is POST with a body and GET without.
+  std::string method;
   std::optional<std::string> body;
   Duration timeout = std::chrono::seconds(10);
   /// Of the reply's body or, with `on_line`, of one line.
@@ -36,12 +37,16 @@ struct ClientRequest {
   std::shared_ptr<const ClientTls> tls;
   /// Takes each line of a 200 reply as it arrives, instead of the body.
   std::function<void(std::string_view)> on_line;
+  /// With `on_line`: the head of a 200 reply has come.
+  std::function<void()> on_open;
 };
 
 struct ClientResponse {
   int status = 0;
   std::string content_type;
   std::string body;
+  /// Zero if the reply has no `Retry-After`.
+  Duration retry_after{};
 };
 
 struct TransferFailure {

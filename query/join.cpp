@@ -12,11 +12,33 @@ bool is_name(std::string_view text) {
 }
 
 breaker::Fault no_series_joined(std::size_t series, const rules::Join& each) {
-  const std::string labels = each.namespace_label ? fmt::format("labels {} and {}", quote(each.name_label),
-                                                                quote(*each.namespace_label))
-                                                  : "label " + quote(each.name_label);
+  std::vector<std::string> labels;
+  if (!each.name_label.empty()) {
+    labels.push_back(quote(each.name_label));
+  }
+  if (each.namespace_label) {
+    labels.push_back(quote(*each.namespace_label));
+  }
+  for (const auto& [label, workload_label] : each.labels) {
+    labels.push_back(quote(label));
+  }
   return {breaker::FaultKind::empty,
-          fmt::format("the result has {} series, but none with the {}", series, labels)};
+          fmt::format("the result has {} series, but none with the {} {}", series,
+                      labels.size() > 1 ? "labels" : "label", join(labels, " and "))};
+}
+
+/// False if the series lacks one of the join's labels.
+bool identify(const InstantVector::Series& series, const rules::Join& each, TargetId& key) {
+  key.name = each.name_label.empty() ? "" : series.label(each.name_label);
+  key.name_space = each.namespace_label ? series.label(*each.namespace_label) : "";
+  bool complete =
+      (each.name_label.empty() || is_name(key.name)) && (!each.namespace_label || is_name(key.name_space));
+  for (const auto& [label, workload_label] : each.labels) {
+    const std::string_view value = series.label(label);
+    complete = complete && is_name(value);
+    rules::Join::extend(key.name, value);
+  }
+  return complete;
 }
 
 /// Version 3 of Prometheus allows names that an exporter of the classic text format may not use.
@@ -44,19 +66,17 @@ rules::Answer by_target(const InstantVector& vector, const rules::View& view) {
   const std::optional<rules::Join>& each = view.each;
   rules::Answer answer(each, vector.size());
   bool joined = false;
+  TargetId key;
   for (std::size_t index = 0; index < vector.size(); ++index) {
     const InstantVector::Series series = vector[index];
-    const std::string_view name = each ? series.label(each->name_label) : "";
-    const std::string_view name_space =
-        each && each->namespace_label ? series.label(*each->namespace_label) : "";
-    if (each && (!is_name(name) || (each->namespace_label && !is_name(name_space)))) {
+    if (each && !identify(series, *each, key)) {
       continue;
     }
     joined = true;
     if (!view.text_label) {
-      answer.add(name_space, name, series.value);
+      answer.add(key.name_space, key.name, series.value);
     } else if (const std::string_view text = series.label(*view.text_label); is_name(text)) {
-      answer.add_text(name_space, name, {std::string(text), series.value});
+      answer.add_text(key.name_space, key.name, {std::string(text), series.value});
     }
   }
   if (each && !joined && vector.size() > 0) {

@@ -16,7 +16,7 @@ std::size_t index_of(const rules::View& view, std::vector<rules::View>& views) {
 
 }  // namespace
 
-Plan::Plan(const rules::Policy& policy) {
+Plan::Plan(const rules::Policy& policy, rules::Tense tense) {
   std::map<std::pair<std::string_view, std::string_view>, std::size_t> known;
   const auto add = [&](const std::vector<const rules::Query*>& queries, std::vector<std::size_t>& needed) {
     const std::size_t job = jobs.size() - 1;
@@ -31,7 +31,7 @@ Plan::Plan(const rules::Policy& policy) {
       positions[query] = {entry->second, index_of(query->view, request.views)};
     }
   };
-  for (const rules::Needs& needs : policy.needs()) {
+  for (const rules::Needs& needs : policy.needs(tense)) {
     Job& job = jobs.emplace_back();
     add(needs.required, job.required);
     add(needs.standby, job.standby);

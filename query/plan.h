@@ -32,7 +32,7 @@ struct Plan {
 
   Plan() = default;
   /// The policy's rules and records have to outlive it.
-  explicit Plan(const rules::Policy& policy);
+  explicit Plan(const rules::Policy& policy, rules::Tense tense = rules::Tense::present);
 
   std::vector<Request> requests;
   std::vector<Job> jobs;

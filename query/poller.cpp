@@ -108,7 +108,7 @@ void Poller::finish(std::size_t request, const Reply& reply) {
     progress.answers.push_back(join_series(reply, view));
   }
   for (const std::size_t job : planned.readers) {
-    if (all_in(plan_.jobs[job].required)) {
+    if (has_answers(job)) {
       callbacks_.on_job(job);
     }
   }

@@ -46,6 +46,7 @@ class Poller {
   void end_cycle() { progress_.clear(); }
 
   bool all_ended() const { return unfinished_ == 0; }
+  bool has_answers(std::size_t job) const { return all_in(plan_.jobs[job].required); }
   bool has_standby_answers(std::size_t job) const { return all_in(plan_.jobs[job].standby); }
   /// Whether each required query of the job gave a result.
   bool succeeded(std::size_t job) const;

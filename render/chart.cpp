@@ -77,7 +77,7 @@ Mark Mark::of(const rules::Decision& decision) {
     const rules::Signal& signal = decision.rule->signals[index];
     if (const auto& value = decision.signals[index].last_accepted;
         value && signal.kind == rules::Signal::Kind::total) {
-      demand = std::max(demand.value_or(0), *value / signal.goal);
+      demand = std::max(demand.value_or(0), *value / decision.signals[index].goal);
     }
   }
   return {decision.time.wall,

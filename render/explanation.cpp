@@ -51,6 +51,15 @@ std::string steps(const Decision& decision) {
   return columns(std::move(rows), indent);
 }
 
+std::string workload_line(const Decision& decision) {
+  if (!decision.workload) {
+    return "";
+  }
+  return fmt::format(
+      "{}Its workload is {}{}.\n", indent, decision.workload->object.path(),
+      decision.write ? fmt::format(", and the state of writing is {}", name(decision.write->state)) : "");
+}
+
 std::string series_name(const Labels& labels) {
   std::vector<std::string> pairs;
   for (const auto& [label, value] : labels) {
@@ -63,9 +72,9 @@ std::string series_name(const Labels& labels) {
 
 std::string explanation(const Decision& decision) {
   return columns({{fmt::format("{}: {}", decision.target.path(), sentence(decision))}}) +
-         fmt::format("{}At {} the breaker is {}, and the bounds are {} to {}.\n\n", indent,
+         fmt::format("{}At {} the breaker is {}, and the bounds are {} to {}.\n{}\n", indent,
                      format_rfc3339(decision.time.wall), name(decision.breaker), decision.bounds.min,
-                     decision.bounds.max) +
+                     decision.bounds.max, workload_line(decision)) +
          readings(decision) + (decision.steps.empty() ? "" : '\n' + steps(decision));
 }
 

@@ -4,8 +4,8 @@
 
 #include <yaml-cpp/yaml.h>
 
+#include "core/names.h"
 #include "core/text.h"
-#include "render/names.h"
 
 namespace trimtab::render {
 namespace {
@@ -39,7 +39,7 @@ std::string document(const std::string& name, const TargetId& target, const rule
                      const rules::Rule& rule) {
   const auto window =
       std::min(std::chrono::ceil<std::chrono::seconds>(scale_down_cycles * rule.interval), longest_window);
-  // An HPA takes no bound of 0.
+  // An HPA takes no bound of 0, and an annotation can lower a watched workload's floor.
   const rules::Bounds widest = rule.limits.widest();
   return fmt::format(
       R"(---
@@ -81,22 +81,24 @@ spec:
         - {{type: Percent, value: 100, periodSeconds: 1}}
 )",
       fmt::arg("name", yaml_string(name)), fmt::arg("namespace", yaml_string(target.name_space)),
-      fmt::arg("api_version", yaml_string(workload.api_version)),
-      fmt::arg("kind", yaml_string(workload.kind)), fmt::arg("workload", yaml_string(workload.name)),
-      fmt::arg("min", std::max(widest.min, 1)), fmt::arg("max", std::max(widest.max, 1)),
+      fmt::arg("api_version", yaml_string(workload.api_version())),
+      fmt::arg("kind", yaml_string(workload.kind.name)), fmt::arg("workload", yaml_string(workload.name)),
+      fmt::arg("min", rule.watch ? 1 : std::max(widest.min, 1)), fmt::arg("max", std::max(widest.max, 1)),
       fmt::arg("metric", desired_metric), fmt::arg("label", target_label),
       fmt::arg("target", yaml_string(target.name)), fmt::arg("window", window.count()));
 }
 
 }  // namespace
 
-Result<void> HpaManifests::add(const TargetId& target, const rules::Rule& rule) {
+Result<void> HpaManifests::add(const TargetId& target, const rules::Rule& rule,
+                               const rules::WorkloadFacts* seen) {
   const rules::Workload workload =
-      rule.workload.value_or(rules::Workload{"apps/v1", "Deployment", target.name});
+      seen != nullptr ? seen->object
+                      : rule.workload.value_or(rules::Workload{{"apps", "Deployment"}, "v1", target.name});
   const std::string& name = is_dns_subdomain(target.name) ? target.name : workload.name;
   return check_names(target, workload)
       .and_then([&] {
-        return claim(fmt::format("{} {}/{}", workload.kind, target.name_space, workload.name), target);
+        return claim(fmt::format("{} {}/{}", workload.kind.name, target.name_space, workload.name), target);
       })
       .and_then([&] { return claim(fmt::format("HPA {}/{}", target.name_space, name), target); })
       .map([&] { text_ += document(name, target, workload, rule); });

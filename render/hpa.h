@@ -12,7 +12,8 @@ namespace trimtab::render {
 class HpaManifests {
  public:
   /// Fails for a name that Kubernetes would not take, and for an HPA that would fight an earlier one.
-  Result<void> add(const TargetId& target, const rules::Rule& rule);
+  /// `seen` is for a target of `workloads`, and otherwise null.
+  Result<void> add(const TargetId& target, const rules::Rule& rule, const rules::WorkloadFacts* seen);
 
   const std::string& text() const { return text_; }
 

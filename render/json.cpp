@@ -53,6 +53,15 @@ json::array steps_json(const Decision& decision) {
   return steps;
 }
 
+json::value write_json(const Decision& decision) {
+  if (!decision.write) {
+    return nullptr;
+  }
+  const std::string& detail = decision.write->detail;
+  return json::object{{"state", name(decision.write->state)},
+                      {"detail", detail.empty() ? json::value() : json::value(detail)}};
+}
+
 /// Null if there is none.
 json::value member_of(std::string_view text, std::string_view key) {
   json::error_code error;
@@ -64,26 +73,31 @@ json::value member_of(std::string_view text, std::string_view key) {
 }  // namespace
 
 std::string target_json(const Decision& decision) {
+  const auto problems = decision.annotation_problems();
   json::object labels;
   for (const auto& [key, value] : decision.rule->labels) {
     labels[key] = value;
   }
-  return json::serialize(json::object{{"name", decision.target.name},
-                                      {"namespace", decision.target.name_space},
-                                      {"labels", std::move(labels)},
-                                      {"time", format_rfc3339(decision.time.wall)},
-                                      {"current", or_null(decision.counts, &rules::Counts::current)},
-                                      {"desired", or_null(decision.counts, &rules::Counts::desired)},
-                                      {"recommended", or_null(decision.counts, &rules::Counts::recommended)},
-                                      {"min", decision.bounds.min},
-                                      {"max", decision.bounds.max},
-                                      {"state", or_null(decision.state, std::identity())},
-                                      {"action", name(decision.action())},
-                                      {"breaker", name(decision.breaker)},
-                                      {"reason", name(decision.reason())},
-                                      {"explanation", sentence(decision)},
-                                      {"readings", readings_json(decision)},
-                                      {"steps", steps_json(decision)}});
+  return json::serialize(json::object{
+      {"name", decision.target.name},
+      {"namespace", decision.target.name_space},
+      {"labels", std::move(labels)},
+      {"time", format_rfc3339(decision.time.wall)},
+      {"current", or_null(decision.counts, &rules::Counts::current)},
+      {"desired", or_null(decision.counts, &rules::Counts::desired)},
+      {"recommended", or_null(decision.counts, &rules::Counts::recommended)},
+      {"min", decision.bounds.min},
+      {"max", decision.bounds.max},
+      {"state", or_null(decision.state, std::identity())},
+      {"action", name(decision.action())},
+      {"breaker", name(decision.breaker)},
+      {"reason", name(decision.reason())},
+      {"explanation", sentence(decision)},
+      {"workload", decision.workload ? json::value(decision.workload->object.path()) : json::value()},
+      {"write", write_json(decision)},
+      {"annotation_errors", json::array(problems.begin(), problems.end())},
+      {"readings", readings_json(decision)},
+      {"steps", steps_json(decision)}});
 }
 
 std::string targets_json(const rules::Snapshot& snapshot) {

@@ -25,7 +25,7 @@ constexpr std::string_view home = R"(<a href="?">Trimtab</a>)";
 enum class Health : std::uint8_t { tripped, unknown, suspect, degraded, at_maximum, sound };
 
 Health health_of(const Decision& decision) {
-  if (is_tripped(decision.breaker)) {
+  if (is_tripped(decision.breaker) || (decision.write && decision.write->in_trouble())) {
     return Health::tripped;
   }
   if (!decision.counts) {
@@ -34,7 +34,7 @@ Health health_of(const Decision& decision) {
   if (decision.breaker != breaker::State::closed) {
     return Health::suspect;
   }
-  bool degraded = false;
+  bool degraded = !decision.annotation_problems().empty();
   decision.for_each_reading(
       [&](const rules::Reading& reading) { degraded = degraded || reading.is_fault(); });
   if (degraded) {

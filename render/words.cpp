@@ -59,7 +59,10 @@ std::string rate_limit_clause(const Decision& decision, const rules::Step& step)
 
 std::string bound_origin(const Decision& decision, Replicas bound) {
   const rules::Limits& limits = decision.rule->limits;
-  const auto gives_it = [&](rules::Bounds bounds) { return bounds.min == bound || bounds.max == bound; };
+  const auto gives_it = [&](const auto& bounds) { return bounds.min == bound || bounds.max == bound; };
+  if (gives_it(decision.annotated_bounds())) {
+    return " by an annotation";
+  }
   if (gives_it(limits.base)) {
     return "";
   }
@@ -85,6 +88,14 @@ std::string move(const rules::Counts& counts, Reason reason) {
                      counts.desired);
 }
 
+std::string drift_note(const Decision& decision) {
+  if (decision.change->cause != rules::Cause::drift) {
+    return "";
+  }
+  const bool named = decision.workload && !decision.workload->manager.empty();
+  return named ? fmt::format(" (drift, by {})", quote(decision.workload->manager)) : " (drift)";
+}
+
 bool reason_tells_of_breaker(Reason reason) {
   return reason == Reason::breaker_hold || reason == Reason::breaker_max ||
          reason == Reason::breaker_fallback || reason == Reason::breaker_webhook;
@@ -102,10 +113,40 @@ std::string describe_load(const Decision& decision, const rules::SignalReading& 
   const double value = reading.value.value_or(0);
   const std::string pods = reading.pods > 0 ? " over " + count_of(reading.pods, "pod") : "";
   if (signal.kind == rules::Signal::Kind::total) {
-    return fmt::format("{}{} at {} a replica", format_number(value), pods, format_number(signal.goal));
+    return fmt::format("{}{} at {} a replica", format_number(value), pods, format_number(reading.goal));
   }
   return fmt::format("{}{} against a setpoint of {}", format_number(value / std::max(reading.pods, 1U)), pods,
                      format_number(signal.goal));
+}
+
+std::string describe_writing(const Decision& decision) {
+  using rules::WriteState;
+  if (!decision.write) {
+    return "";
+  }
+  const std::string& detail = decision.write->detail;
+  switch (decision.write->state) {
+    case WriteState::failed:
+      return fmt::format("the write failed ({})", detail);
+    case WriteState::standby:
+      return fmt::format("it is for {} to write, which holds the Lease", detail);
+    case WriteState::no_lease:
+      return fmt::format("not written, for want of the Lease ({})", detail);
+    case WriteState::unknown:
+      return fmt::format("not written ({})", detail);
+    case WriteState::held:
+      return "no fall is written while the count is held";
+    case WriteState::own_hpa:
+      return fmt::format("left to the HPA {}", detail);
+    case WriteState::other_hpa:
+      return fmt::format("never written, since the HPA {} scales it by something else", detail);
+    case WriteState::contested:
+      return fmt::format(
+          "not written for now, since {} keeps overwriting the count",
+          detail.empty() ? "a client that Kubernetes does not name" : "the field manager " + quote(detail));
+    default:
+      return "";
+  }
 }
 
 std::string because(const Decision& decision, const rules::Step& step) {
@@ -154,6 +195,8 @@ std::string because(const Decision& decision, const rules::Step& step) {
       return fmt::format("the maximum is {}{}", step.replicas, bound_origin(decision, step.replicas));
     case Reason::parked:
       return "it was scaled to zero, which its bounds never allow";
+    case Reason::paused:
+      return "the annotation trimtab/paused is set" + (step.until ? " until " + until : "");
     case Reason::current_unknown:
       break;
   }
@@ -181,7 +224,18 @@ std::string sentence(const Decision& decision) {
   if (const std::string covered = faults(decision, rules::Use::covered); !covered.empty()) {
     text += fmt::format("; degraded ({})", covered);
   }
+  if (const std::string writing = describe_writing(decision); !writing.empty()) {
+    text += "; " + writing;
+  }
+  if (const auto problems = decision.annotation_problems(); !problems.empty()) {
+    text += fmt::format("; bad annotation ({})", join(problems, "; "));
+  }
   return text;
+}
+
+bool changes_count(const rules::Change& change) {
+  return change.after->change && change.before && change.before->counts &&
+         change.before->counts->current != change.after->counts->current;
 }
 
 std::string change_line(const rules::Change& change) {
@@ -191,9 +245,9 @@ std::string change_line(const rules::Change& change) {
   if (before != nullptr && before->breaker != after.breaker) {
     line += fmt::format("breaker {} -> {}; ", name(before->breaker), name(after.breaker));
   }
-  if (after.change && after.counts && before != nullptr && before->counts) {
+  if (changes_count(change)) {
     line += fmt::format("replicas {} -> {}{}; ", before->counts->current, after.counts->current,
-                        after.change->cause == rules::Cause::drift ? " (drift)" : "");
+                        drift_note(after));
   }
   return line + sentence(after);
 }

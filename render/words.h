@@ -13,12 +13,16 @@ std::string describe(const breaker::Fault& fault);
 /// `950 at 100 a replica`, for one of the decision's signals that has a value.
 std::string describe_load(const rules::Decision& decision, const rules::SignalReading& reading);
 
+/// `the write failed (...)`. Empty unless something is in the way of a write.
+std::string describe_writing(const rules::Decision& decision);
+
 /// `the maximum is 50`, for one of the decision's steps that has a reason.
 std::string because(const rules::Decision& decision, const rules::Step& step);
 
 /// `wanted 4; kept 10, because the scale-down window holds 10 until 12:05:00 UTC`
 std::string sentence(const rules::Decision& decision);
 
+bool changes_count(const rules::Change& change);
 /// What is new about a target, then its sentence.
 std::string change_line(const rules::Change& change);
 std::string clash_line(const rules::Clash& clash);

@@ -117,7 +117,7 @@ std::optional<double> Comparison::read_demand(const Simulation::Outcome& outcome
       value = *raw;
     }
     if (value) {
-      demand = std::max(demand.value_or(0), *value / signal.goal * model_.utilization);
+      demand = std::max(demand.value_or(0), *value / reading.goal * model_.utilization);
     }
   }
   return demand;
@@ -127,11 +127,10 @@ std::vector<StockHpa::Metric> Comparison::read_metrics(const Simulation::Outcome
   std::vector<StockHpa::Metric> metrics;
   for (std::size_t index = 0; index < signals_.size(); ++index) {
     const Signal& signal = outcome.decision.rule->signals[index];
-    const std::span<const double> values =
-        outcome.recorded.answer(signal.query).values_for(outcome.decision.target);
+    const std::span<const double> values = outcome.recorded.values(signal.query, outcome.decision.target);
     signals_[index].seen = signals_[index].seen || !signal.optional || !values.empty();
     if (signals_[index].seen) {
-      metrics.push_back({signal.kind, signal.goal, raw_value(signal, values)});
+      metrics.push_back({signal.kind, outcome.decision.signals[index].goal, raw_value(signal, values)});
     }
   }
   return metrics;

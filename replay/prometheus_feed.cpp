@@ -29,7 +29,9 @@ query::Plan as_one_job(query::Plan plan) {
 }  // namespace
 
 PrometheusFeed::PrometheusFeed(config::Sources sources, rules::Rules rules)
-    : sources_(std::move(sources)), rules_(std::move(rules)), plan_(as_one_job(query::Plan({rules_}))) {
+    : sources_(std::move(sources)),
+      rules_(std::move(rules)),
+      plan_(as_one_job(query::Plan({rules_}, rules::Tense::past))) {
   for (auto& [name, source] : sources_) {
     source.timeout = std::max<Duration>(source.timeout, range_timeout);
   }
@@ -40,7 +42,7 @@ Result<void> PrometheusFeed::warm_up(rules::Engine& engine, const Period& period
   int cycles = 0;
   const auto begin = [&](const Frame& frame) {
     for (std::size_t job = 0; job < rules_.size(); ++job) {
-      if (auto refill = engine.begin_refill(job, frame.answers)) {
+      if (auto refill = engine.begin_refill(job, frame.answers, moment_at(frame.time))) {
         cycles = std::max(cycles, refills.emplace_back(std::move(*refill)).cycles());
       }
     }

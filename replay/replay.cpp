@@ -175,7 +175,7 @@ Result<Replay> replay_csv(const config::Settings& settings, const std::filesyste
 }
 
 Result<Replay> replay_prometheus(const config::Settings& settings, WallTime from, WallTime to,
-                                 const Options& options) {
+                                 const FindWorkloads& find_workloads, const Options& options) {
   const Duration interval = settings.interval;
   const Period period =
       Period::between(from + ((interval - (from.time_since_epoch() % interval)) % interval), to, interval);
@@ -188,12 +188,26 @@ Result<Replay> replay_prometheus(const config::Settings& settings, WallTime from
   if (!rules) {
     return forward_error(rules);
   }
+  auto watched = find_workloads(*rules);
+  if (!watched) {
+    return forward_error(watched);
+  }
   PrometheusFeed feed(settings.sources, *rules);
   Run run(*rules, period, options);
+  for (std::size_t job = 0; job < watched->size(); ++job) {
+    (*watched)[job].tense = rules::Tense::past;
+    run.engine().see(job, std::move((*watched)[job]), {});
+  }
+  std::vector<std::string> notes;
+  if (rules::Policy{*rules}.watches()) {
+    notes.emplace_back(
+        "Watched workloads have their present labels, annotations and state throughout, and no rollout. "
+        "Their count is the recorded trimtab_current_replicas, or else the present one.");
+  }
   // Another count than the one that ran has no past.
   return (options.start ? Result<void>() : feed.warm_up(run.engine(), period))
       .and_then([&] { return feed.play(period, std::bind_front(&Run::take, &run)); })
-      .and_then([&] { return run.finish({}); });
+      .and_then([&] { return run.finish(std::move(notes)); });
 }
 
 }  // namespace trimtab::replay

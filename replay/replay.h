@@ -40,8 +40,11 @@ struct Replay {
 Result<Replay> replay_csv(const config::Settings& settings, const std::filesystem::path& path,
                           cctz::time_zone zone, const Options& options);
 
+/// Gives the present workloads of each rule, in the rules' order.
+using FindWorkloads = std::function<Result<std::vector<rules::Watched>>(const rules::Rules&)>;
+
 /// The cycles are those that a daemon would have run, at multiples of the interval.
 Result<Replay> replay_prometheus(const config::Settings& settings, WallTime from, WallTime to,
-                                 const Options& options);
+                                 const FindWorkloads& find_workloads, const Options& options);
 
 }  // namespace trimtab::replay

@@ -29,8 +29,9 @@ Replicas first_want(const rules::Inputs& inputs, const TargetId& target) {
                               ? rules::round_up(measured.verdict.value_or(0) / signal.goal)
                               : std::max({ready, rules::round_up(reporting), 1}));
   }
-  const rules::Bounds bounds = inputs.scheduled_bounds();
-  return std::min(std::max(want, bounds.min), bounds.max);
+  const rules::Bounds bounds =
+      rules::Limits{rule.limits.base}.in_force({}, inputs.scheduled_bounds(), std::nullopt);
+  return std::clamp(want, bounds.min, bounds.max);
 }
 
 const Signal* per_pod_signal(const rules::Rule& rule, const rules::Query& query) {
@@ -66,7 +67,7 @@ std::vector<TargetId> Simulation::run_cycle(const Frame& frame,
   std::vector<TargetId> gone;
   recorded_.clear();
   for (std::size_t job = 0; job < rules_.size(); ++job) {
-    recorded_.emplace_back(rules_[job], frame.answers, now);
+    recorded_.emplace_back(rules_[job], frame.answers, now, engine_.watched(job));
     const auto carry_over = [&](const rules::Query& query, const TargetId& target,
                                 breaker::Measurement& measured) {
       amend({frame, recorded_.back(), target}, query, measured);

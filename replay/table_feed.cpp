@@ -89,6 +89,7 @@ Result<void> TableFeed::add(rules::Rule rule) {
       return fail("the signal {} has no data", quote(signal.name));
     }
   }
+  rule.watch.reset();
   trim_to_table(rule);
   const auto kept = std::make_shared<rules::Rule>(std::move(rule));
   for_each_query(*kept, [&](rules::Query& query, const std::string& name) {
@@ -100,13 +101,15 @@ Result<void> TableFeed::add(rules::Rule rule) {
 
 void TableFeed::bind(rules::Query& query, const std::string& name, Role role) {
   const Column* column = find(name);
+  query.watched.reset();
+  query.view.each.reset();
   if (role == Role::count && column == nullptr) {
     query.screen = {};
   }
   bindings_.emplace(&query, Binding{role, column});
   const Column* age = query.timestamp ? find(name + std::string(age_suffix)) : nullptr;
-  // A copy, since two rules can share the original.
-  query.timestamp = age == nullptr ? nullptr : std::make_shared<const rules::Query>(*query.timestamp);
+  // Its own, since two rules can share the original.
+  query.timestamp = age == nullptr ? nullptr : std::make_shared<const rules::Query>();
   if (age != nullptr) {
     bindings_.emplace(query.timestamp.get(), Binding{Role::age, age});
   }

@@ -28,24 +28,25 @@ bool Schedule::active(WallTime time) const {
   });
 }
 
-Bounds Limits::scheduled(WallTime time) const {
+Override Limits::scheduled(WallTime time) const {
   Override highest;
   for (const Schedule& schedule : schedules) {
     if (schedule.active(time)) {
       highest = {std::max(highest.min, schedule.bounds.min), std::max(highest.max, schedule.bounds.max)};
     }
   }
-  return replace(base, highest);
+  return highest;
 }
 
-Bounds Limits::in_force(Bounds scheduled, const std::optional<std::string>& state) const {
-  Bounds bounds = scheduled;
+Bounds Limits::in_force(const Override& annotated, const Override& scheduled,
+                        const std::optional<std::string>& state) const {
+  Bounds bounds = replace(replace(base, annotated), scheduled);
   if (!state) {
     for (const auto& [name, own] : by_state) {
       bounds = {std::max(bounds.min, own.min.value_or(0)), std::max(bounds.max, own.max.value_or(0))};
     }
   } else if (const auto found = by_state.find(lower_case(*state)); found != by_state.end()) {
-    bounds = replace(scheduled, found->second);
+    bounds = replace(bounds, found->second);
   }
   return {std::min(bounds.min, bounds.max), bounds.max};
 }

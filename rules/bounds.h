@@ -23,6 +23,8 @@ struct Bounds {
 struct Override {
   std::optional<Replicas> min;
   std::optional<Replicas> max;
+
+  bool operator==(const Override&) const = default;
 };
 
 struct Schedule {
@@ -44,10 +46,12 @@ struct Limits {
   /// By version state, in lower case.
   std::map<std::string, Override> by_state;
 
-  /// The base, under the schedules that are active. Its floor may still be above its ceiling.
-  Bounds scheduled(WallTime time) const;
-  /// The bounds in force. While no state has ever been read, they are the highest of any state.
-  Bounds in_force(Bounds scheduled, const std::optional<std::string>& state) const;
+  /// The highest bounds among the schedules that are active.
+  Override scheduled(WallTime time) const;
+  /// Each argument replaces those before it. While no state has ever been read, the highest bounds of any
+  /// state hold.
+  Bounds in_force(const Override& annotated, const Override& scheduled,
+                  const std::optional<std::string>& state) const;
   /// What holds whichever bounds are in force.
   Bounds widest() const;
 };

@@ -81,13 +81,19 @@ class Stages {
 
   Step bounds(Replicas count) const {
     const Replicas bounded = std::clamp(count, facts_.bounds.min, facts_.bounds.max);
-    if (history_.current() == 0 && !rule_.allows_zero()) {
+    if (history_.current() == 0 && !facts_.allows_zero() && !holds_.at_own_zero) {
       return {Stage::bounds, bounded, Reason::parked};
     }
     if (count > bounded || facts_.bounds.max == 0) {
       return {Stage::bounds, bounded, Reason::max_replicas};
     }
     return {Stage::bounds, bounded, count < bounded ? std::optional(Reason::min_replicas) : std::nullopt};
+  }
+
+  Step pause() const {
+    const WallTime until = facts_.annotations->paused_until.value_or(WallTime::max());
+    return {Stage::pause, history_.current(), Reason::paused,
+            until == WallTime::max() ? std::nullopt : std::optional(until)};
   }
 
  private:
@@ -188,6 +194,10 @@ Outcome decide(const Situation& situation) {
   }
   take({Stage::recommendation, outcome.recommended.value_or(outcome.desired),
         want ? want->reason : Reason::no_signal});
+  if (situation.facts.paused) {
+    take(stages.pause());
+    return outcome;
+  }
   take(stages.window(outcome.desired));
   take(stages.rate_limit(outcome.desired));
   take(stages.breaker(outcome.desired, want.has_value()));

@@ -21,6 +21,8 @@ struct Holds {
   std::optional<Instant> deferred_since;
   /// The webhook's last answer, while the breaker is open.
   std::optional<Replicas> advice;
+  /// It is at a zero that was written for it, and so is not parked if its bounds rise.
+  bool at_own_zero = false;
 };
 
 /// All that a decision depends on.

@@ -18,8 +18,8 @@ std::string_view name(Action action) {
 }
 
 std::string_view name(Stage stage) {
-  constexpr std::array<std::string_view, 7> names{"recommendation", "window", "rate_limit", "breaker",
-                                                  "rollout",        "zero",   "bounds"};
+  constexpr std::array<std::string_view, 8> names{"recommendation", "window", "rate_limit", "breaker",
+                                                  "rollout",        "zero",   "bounds",     "pause"};
   return names.at(static_cast<std::size_t>(stage));
 }
 
@@ -56,6 +56,15 @@ bool Decision::deferred() const {
   return std::ranges::any_of(steps, [](const Step& step) { return step.reason == Reason::rollout; });
 }
 
+bool Decision::allows_zero() const {
+  const Override annotated = annotated_bounds();
+  return annotated.min == 0 || annotated.max == 0 || rule->allows_zero();
+}
+
+std::span<const std::string> Decision::annotation_problems() const {
+  return annotations ? annotations->problems : std::span<const std::string>();
+}
+
 breaker::FaultSet Decision::faults() const {
   breaker::FaultSet found;
   for_each_reading([&](const Reading& reading) {
@@ -74,6 +83,20 @@ const Reading* Decision::find_check(std::string_view name) const {
 std::optional<double> Decision::value_of(std::string_view name) const {
   const Reading* reading = find_check(name);
   return reading != nullptr && reading->verdict ? std::optional(*reading->verdict) : std::nullopt;
+}
+
+bool new_write_trouble(const Decision* before, const Decision& after) {
+  if (!after.write || !after.write->in_trouble()) {
+    return false;
+  }
+  return before == nullptr || !before->write || before->write->state != after.write->state ||
+         before->write->detail != after.write->detail;
+}
+
+bool new_annotation_problems(const Decision* before, const Decision& after) {
+  return !after.annotation_problems().empty() &&
+         (before == nullptr ||
+          !std::ranges::equal(before->annotation_problems(), after.annotation_problems()));
 }
 
 }  // namespace trimtab::rules

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,13 +13,15 @@
 #include "breaker/fault.h"
 #include "core/target_id.h"
 #include "core/time.h"
+#include "rules/annotations.h"
 #include "rules/rule.h"
+#include "rules/write_status.h"
 
 namespace trimtab::rules {
 
 enum class Cause : std::uint8_t { decision, drift };
 enum class Action : std::uint8_t { up, down, no_change };
-enum class Stage : std::uint8_t { recommendation, window, rate_limit, breaker, rollout, zero, bounds };
+enum class Stage : std::uint8_t { recommendation, window, rate_limit, breaker, rollout, zero, bounds, pause };
 
 enum class Reason : std::uint8_t {
   signal,
@@ -41,15 +44,16 @@ enum class Reason : std::uint8_t {
   min_replicas,
   max_replicas,
   parked,
+  paused,
   current_unknown,
 };
 
-inline constexpr std::array<std::string_view, 21> reason_names{
-    "signal",         "tolerance",   "missing_pods",      "activity",        "idle",
-    "no_signal",      "starting",    "scale_down_window", "scale_up_window", "rate_limit",
-    "breaker_hold",   "breaker_max", "breaker_fallback",  "breaker_webhook", "recovery_hold",
-    "rollout",        "idle_wait",   "min_replicas",      "max_replicas",    "parked",
-    "current_unknown"};
+inline constexpr std::array<std::string_view, 22> reason_names{
+    "signal",       "tolerance",      "missing_pods",      "activity",        "idle",
+    "no_signal",    "starting",       "scale_down_window", "scale_up_window", "rate_limit",
+    "breaker_hold", "breaker_max",    "breaker_fallback",  "breaker_webhook", "recovery_hold",
+    "rollout",      "idle_wait",      "min_replicas",      "max_replicas",    "parked",
+    "paused",       "current_unknown"};
 
 /// The names of the readings that are neither signals nor guards.
 namespace fact {
@@ -118,6 +122,8 @@ struct Want {
 struct SignalReading : Reading {
   /// What the want is worked out from: the verdict's value, or a fallback's.
   std::optional<double> value;
+  /// The signal's, or an annotation's.
+  double goal = 1;
   /// How many pods that is the sum of; 0 if it is no such sum.
   std::uint32_t pods = 0;
   /// It has had a series.
@@ -152,6 +158,11 @@ struct Decision {
   std::shared_ptr<const Rule> rule;
   Moment time;
 
+  /// The last that was known of a watched workload, and of its annotations if it has any.
+  std::shared_ptr<const WorkloadFacts> workload;
+  std::shared_ptr<const Annotations> annotations;
+  bool paused = false;
+
   Reading current;
   /// The other facts that the rule has queries for, then its guards.
   std::vector<Reading> checks;
@@ -166,8 +177,12 @@ struct Decision {
   std::optional<Counts> counts;
   std::vector<Step> steps;
 
+  /// When the rollout first deferred the fall that is still wanted. It outlasts a hold by the breaker.
+  std::optional<Instant> deferred_since;
   std::optional<CountChange> change;
   ChangeCounts changes_seen;
+  /// Null unless a daemon writes it.
+  std::shared_ptr<const WriteStatus> write;
 
   /// From current to desired.
   Action action() const;
@@ -176,6 +191,10 @@ struct Decision {
   const Step* deciding_step() const;
   /// A rollout is holding back a fall.
   bool deferred() const;
+  /// Some bound that it can have, by its rule or its annotations, is 0.
+  bool allows_zero() const;
+  Override annotated_bounds() const { return annotations ? annotations->bounds : Override{}; }
+  std::span<const std::string> annotation_problems() const;
 
   /// The kinds of fault that the breaker hears of.
   breaker::FaultSet faults() const;
@@ -198,5 +217,9 @@ struct Decision {
     }
   }
 };
+
+/// Each is true if `after` has such trouble and `before`, which may be null, had none or another.
+bool new_write_trouble(const Decision* before, const Decision& after);
+bool new_annotation_problems(const Decision* before, const Decision& after);
 
 }  // namespace trimtab::rules

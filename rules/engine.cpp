@@ -6,19 +6,22 @@ namespace trimtab::rules {
 namespace {
 
 bool same_fleet(const Rule& left, const Rule& right) {
-  return left.is_fleet() && right.is_fleet() && left.name_space == right.name_space &&
-         left.current.promql == right.current.promql && left.current.source == right.current.source &&
-         left.current.view == right.current.view;
+  if (!left.is_fleet() || !right.is_fleet() || left.watch.has_value() != right.watch.has_value()) {
+    return false;
+  }
+  if (left.watch) {
+    return left.watch->kind == right.watch->kind && left.watch->selector == right.watch->selector &&
+           left.watch->namespaces == right.watch->namespaces;
+  }
+  return left.name_space == right.name_space && left.current.promql == right.current.promql &&
+         left.current.source == right.current.source && left.current.view == right.current.view;
 }
 
 /// A rule that has been removed may go on holding a count, but not moving it.
 std::shared_ptr<const Rule> frozen(Rule rule) {
   rule.breaker.action = breaker::Action::freeze;
+  rule.write = false;
   return std::make_shared<const Rule>(std::move(rule));
-}
-
-TargetId identity(const TargetId& key, const Rule& fleet) {
-  return {key.name_space.empty() ? fleet.name_space : key.name_space, key.name};
 }
 
 std::optional<WebhookEvent::Kind> webhook_event(const Decision* before, const Decision& after) {
@@ -34,11 +37,15 @@ std::optional<WebhookEvent::Kind> webhook_event(const Decision* before, const De
 }
 
 bool is_news(const Decision* before, const Decision& after) {
+  if (new_write_trouble(before, after) || new_annotation_problems(before, after) ||
+      after.paused != (before != nullptr && before->paused)) {
+    return true;
+  }
   if (before == nullptr || !before->counts || !after.counts) {
     const breaker::State earlier = before == nullptr ? breaker::State::closed : before->breaker;
     return after.breaker != earlier || after.action() != Action::no_change;
   }
-  return after.breaker != before->breaker || after.change ||
+  return after.breaker != before->breaker || after.counts->current != before->counts->current ||
          after.counts->desired != before->counts->desired || after.deferred() != before->deferred();
 }
 
@@ -52,7 +59,11 @@ void Engine::configure(const Policy& policy) {
   }
   has_unclaimed_ = true;
   for (const auto& rule : policy.rules) {
-    const Group& group = groups_.emplace_back(Group{.rule = rule, .untried = rule->is_fleet()});
+    const Group& group = groups_.emplace_back(
+        Group{.rule = rule,
+              .watched = Watched::unknown(
+                  {breaker::FaultKind::unreachable, "Kubernetes has not listed the workloads yet"}),
+              .untried = rule->is_fleet()});
     if (const auto& name = group.rule->name) {
       const auto slot = slots_.try_emplace({rule->name_space, *name}).first;
       if (!slot->second.owner) {
@@ -102,7 +113,7 @@ bool Engine::needs_standby(std::size_t job, const Answers& answers, Moment now) 
     return false;
   }
   const Group& group = groups_[job];
-  const Inputs inputs(group.rule, answers, now);
+  const Inputs inputs(group.rule, answers, now, group.watched);
   const auto needed_by = [&](const TargetId& target) {
     return std::ranges::any_of(group.rule->signals, [&](const Signal& signal) {
       return std::holds_alternative<Query>(signal.fallback) &&
@@ -111,17 +122,14 @@ bool Engine::needs_standby(std::size_t job, const Answers& answers, Moment now) 
   };
   return std::ranges::any_of(group.members, needed_by,
                              [](Slots::iterator member) -> const TargetId& { return member->first; }) ||
-         std::ranges::any_of(newcomers(group, answers), needed_by);
+         std::ranges::any_of(newcomers(group, inputs), needed_by);
 }
 
-std::vector<TargetId> Engine::newcomers(const Group& group, const Answers& answers) const {
+std::vector<TargetId> Engine::newcomers(const Group& group, const Inputs& inputs) const {
   std::vector<TargetId> targets;
   if (group.rule->is_fleet()) {
-    for (const auto& [key, values] : answers(group.rule->current).groups()) {
-      if (TargetId id = identity(key, *group.rule); !slots_.contains(id)) {
-        targets.push_back(std::move(id));
-      }
-    }
+    targets = inputs.census();
+    std::erase_if(targets, [&](const TargetId& target) { return slots_.contains(target); });
   } else if (!group.members.empty() && !group.members.front()->second.target.decision()) {
     targets.push_back(group.members.front()->first);
   }
@@ -129,12 +137,13 @@ std::vector<TargetId> Engine::newcomers(const Group& group, const Answers& answe
 }
 
 // A target that joins a running fleet has no past: the cycle before saw that `current` did not have it.
-std::optional<Refill> Engine::begin_refill(std::size_t job, const Answers& answers) {
-  if (job >= groups_.size() || !std::exchange(groups_[job].fresh, false)) {
+std::optional<Refill> Engine::begin_refill(std::size_t job, const Answers& answers, Moment now) {
+  if (job >= groups_.size() || groups_[job].is_blind() || !std::exchange(groups_[job].fresh, false)) {
     return std::nullopt;
   }
-  const std::vector<TargetId> targets = newcomers(groups_[job], answers);
-  return targets.empty() ? std::nullopt : std::optional(Refill(groups_[job].rule, targets));
+  const Group& group = groups_[job];
+  const std::vector<TargetId> targets = newcomers(group, Inputs(group.rule, answers, now, group.watched));
+  return targets.empty() ? std::nullopt : std::optional(Refill(group.rule, targets, group.watched));
 }
 
 void Engine::adopt(Refill refill) {
@@ -153,14 +162,15 @@ Report Engine::decide(std::size_t job, const Answers& answers, Moment now, const
     return report;
   }
   Group& group = groups_[job];
-  group.fresh = false;
-  const Inputs inputs(group.rule, answers, now, amend);
-  if (const Answer& current = inputs.answer(group.rule->current); group.rule->is_fleet()) {
-    update_doubt(group, current);
-    // A failed query says nothing about which workloads exist.
-    if (!current.failure()) {
-      forget_missing(group, current, now, report);
-      discover(job, current, report);
+  group.fresh = group.fresh && group.is_blind();
+  const Inputs inputs(group.rule, answers, now, group.watched, amend);
+  if (group.rule->is_fleet()) {
+    std::vector<TargetId> census = inputs.census();
+    update_doubt(group, inputs, census.empty());
+    // A failed query or a lost watch says nothing about which workloads exist.
+    if (!inputs.census_failure()) {
+      forget_missing(group, inputs, report);
+      discover(job, inputs, std::move(census), report);
     }
   }
   for (const auto member : group.members) {
@@ -173,6 +183,7 @@ void Engine::run_cycle(Slots::value_type& entry, const Inputs& inputs, Report& r
   auto& [id, slot] = entry;
   Snapshot::Entry before = slot.target.refilled() ? nullptr : slot.target.decision();
   slot.target.run_cycle(id, inputs);
+  plan_write(entry, inputs.watched(), inputs.now().steady, report);
   const Snapshot::Entry& after = slot.target.decision();
   if (const auto kind = webhook_event(before.get(), *after)) {
     report.webhooks.push_back({*kind, after});
@@ -182,16 +193,89 @@ void Engine::run_cycle(Slots::value_type& entry, const Inputs& inputs, Report& r
   }
 }
 
+void Engine::plan_write(Slots::value_type& entry, const Watched& watched, Instant now, Report& report) {
+  Target& target = entry.second.target;
+  if (!leadership_ || !target.decision()->rule->write) {
+    return;
+  }
+  if (const auto count = target.plan_write({watched, *leadership_, now})) {
+    report.writes.push_back({entry.first, target.decision()->workload, *count});
+  }
+}
+
+void Engine::reconsider(Slots::value_type& entry, Instant now, Report& report) {
+  Slot& slot = entry.second;
+  const Snapshot::Entry before = slot.target.decision();
+  // After a reload, the signals of its last cycle are another rule's.
+  if (!slot.owner || !before || slot.target.refilled() || before->rule != groups_[*slot.owner].rule ||
+      !before->rule->watch) {
+    return;
+  }
+  const Watched& watched = groups_[*slot.owner].watched;
+  slot.target.notice(watched, now);
+  plan_write(entry, watched, now, report);
+  if (const Snapshot::Entry& after = slot.target.decision(); after != before) {
+    report.revised = true;
+    if (is_news(before.get(), *after)) {
+      report.changes.push_back({before, after});
+    }
+  }
+}
+
+Report Engine::see(std::size_t job, Watched watched, Instant now) {
+  Report report;
+  groups_.at(job).watched = std::move(watched);
+  for (const auto member : groups_[job].members) {
+    reconsider(*member, now, report);
+  }
+  return report;
+}
+
+Report Engine::notice(std::size_t job, const TargetId& target, std::shared_ptr<const WorkloadFacts> workload,
+                      Instant now) {
+  Report report;
+  auto& workloads = groups_.at(job).watched.workloads;
+  if (!workload) {
+    workloads.erase(target);
+    return report;
+  }
+  if (auto& known = workloads[target]; !known || *known != *workload) {
+    known = std::move(workload);
+    if (const auto slot = slots_.find(target); slot != slots_.end()) {
+      reconsider(*slot, now, report);
+    }
+  }
+  return report;
+}
+
+Report Engine::lead(Leadership leadership, Instant now) {
+  Report report;
+  leadership_ = std::move(leadership);
+  for (Slots::value_type& entry : slots_) {
+    reconsider(entry, now, report);
+  }
+  return report;
+}
+
+Report Engine::end_write(const TargetId& target, const WriteResult& result, Instant now) {
+  Report report;
+  if (const auto slot = slots_.find(target); slot != slots_.end()) {
+    slot->second.target.end_write(result);
+    reconsider(*slot, now, report);
+  }
+  return report;
+}
+
 void Engine::advise(const TargetId& target, std::optional<Replicas> advice) {
   if (const auto slot = slots_.find(target); slot != slots_.end()) {
     slot->second.target.advise(advice);
   }
 }
 
-void Engine::update_doubt(Group& fleet, const Answer& current) {
-  fleet.untried = fleet.untried && current.groups().empty();
-  fleet.doubt = current.failure();
-  if (!fleet.doubt && current.groups().empty() && (fleet.untried || !fleet.members.empty())) {
+void Engine::update_doubt(Group& fleet, const Inputs& inputs, bool has_none) {
+  fleet.untried = fleet.untried && has_none;
+  fleet.doubt = inputs.census_failure();
+  if (!fleet.doubt && has_none && !fleet.rule->watch && (fleet.untried || !fleet.members.empty())) {
     fleet.doubt = breaker::Fault{breaker::FaultKind::empty, "the result has no series"};
   }
 }
@@ -205,11 +289,11 @@ bool Engine::forgotten(Slot& slot, const Rule& rule, Moment now) {
   return slot.missing_for >= rule.forget_after;
 }
 
-void Engine::forget_missing(Group& fleet, const Answer& current, Moment now, Report& report) {
+void Engine::forget_missing(Group& fleet, const Inputs& inputs, Report& report) {
   std::erase_if(fleet.members, [&](Slots::iterator member) {
-    if (!current.values_for(member->first).empty()) {
+    if (inputs.in_census(member->first)) {
       member->second.missing_for = {};
-    } else if (forgotten(member->second, *fleet.rule, now)) {
+    } else if (forgotten(member->second, *fleet.rule, inputs.now())) {
       report.retired.push_back(member->first);
       slots_.erase(member);
       return true;
@@ -218,13 +302,11 @@ void Engine::forget_missing(Group& fleet, const Answer& current, Moment now, Rep
   });
 }
 
-void Engine::discover(std::size_t fleet, const Answer& current, Report& report) {
-  Group& group = groups_[fleet];
-
-  std::erase_if(group.lost_to_other_fleets,
-                [&](const TargetId& id) { return current.values_for(id).empty(); });
-  for (const auto& [key, values] : current.groups()) {
-    const auto slot = slots_.try_emplace(identity(key, *group.rule)).first;
+void Engine::discover(std::size_t fleet, const Inputs& inputs, std::vector<TargetId> census, Report& report) {
+  std::erase_if(groups_[fleet].lost_to_other_fleets,
+                [&](const TargetId& id) { return !inputs.in_census(id); });
+  for (TargetId& target : census) {
+    const auto slot = slots_.try_emplace(std::move(target)).first;
     if (slot->second.owner != fleet) {
       contest(slot, fleet, report);
     }
@@ -284,6 +366,7 @@ Report Engine::end_cycle(Moment now) {
 
 void Engine::hold_unclaimed(const breaker::Fault& doubt, Moment now, Report& report) {
   const Answer unanswered(doubt);
+  const Watched unseen = Watched::unknown(doubt);
   std::map<std::shared_ptr<const Rule>, std::shared_ptr<const Rule>> frozen_rules;
   for (Slots::value_type& entry : slots_) {
     if (entry.second.owner) {
@@ -295,7 +378,8 @@ void Engine::hold_unclaimed(const breaker::Fault& doubt, Moment now, Report& rep
     if (!rule) {
       rule = frozen(*old_rule);
     }
-    run_cycle(entry, Inputs(rule, [&](const Query&) -> const Answer& { return unanswered; }, now), report);
+    run_cycle(entry,
+              Inputs(rule, [&](const Query&) -> const Answer& { return unanswered; }, now, unseen), report);
   }
 }
 

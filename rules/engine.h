@@ -16,7 +16,8 @@
 
 namespace trimtab::rules {
 
-/// A target whose desired count, current count or breaker state is not what it was.
+/// A target whose counts, breaker state, deferral, annotations or trouble with writing are not what they
+/// were.
 struct Change {
   /// Null for a new target.
   Snapshot::Entry before;
@@ -44,6 +45,10 @@ struct Report {
   std::vector<Clash> clashes;
   std::vector<TargetId> retired;
   std::vector<WebhookEvent> webhooks;
+  /// `Engine::end_write` has to hear how each went.
+  std::vector<WriteOrder> writes;
+  /// Between cycles: some decision has been replaced.
+  bool revised = false;
 };
 
 /// Knows which targets exist and which rule governs each, and runs their cycles.
@@ -56,7 +61,7 @@ class Engine {
   /// Whether a signal of the job is faulty, and has a fallback query that is worth waiting for.
   bool needs_standby(std::size_t job, const Answers& answers, Moment now) const;
   /// For the job's targets that are new and could have a past. Asking a second time gives none.
-  std::optional<Refill> begin_refill(std::size_t job, const Answers& answers);
+  std::optional<Refill> begin_refill(std::size_t job, const Answers& answers, Moment now);
   /// Call just before deciding the job.
   void adopt(Refill refill);
 
@@ -66,6 +71,16 @@ class Engine {
   void advise(const TargetId& target, std::optional<Replicas> advice);
   /// Call when every job has been decided: retires the targets that no rule has claimed.
   Report end_cycle(Moment now);
+
+  /// Replaces what is known of the workloads of a job that watches. Until then, nothing is.
+  Report see(std::size_t job, Watched watched, Instant now);
+  /// The same for one of them, which is null if it has gone. A changed count is acted on at once.
+  Report notice(std::size_t job, const TargetId& target, std::shared_ptr<const WorkloadFacts> workload,
+                Instant now);
+  const Watched& watched(std::size_t job) const { return groups_.at(job).watched; }
+  /// An engine that is never told of this orders no write.
+  Report lead(Leadership leadership, Instant now);
+  Report end_write(const TargetId& target, const WriteResult& result, Instant now);
 
   std::shared_ptr<const Snapshot> snapshot() const;
   /// How many matches of fleets are overruled by an earlier fleet.
@@ -84,32 +99,39 @@ class Engine {
   struct Group {
     std::shared_ptr<const Rule> rule;
     std::vector<Slots::iterator> members;
+    Watched watched;
     std::set<TargetId> lost_to_other_fleets;
     /// Why a fleet cannot yet tell which targets are its own, if it cannot.
     std::optional<breaker::Fault> doubt;
     /// Its `current` came with the last reload, and has never had a series.
     bool untried = false;
-    /// It has not had a cycle since the last reload.
+    /// It has not had a cycle since the last reload, or only blind ones.
     bool fresh = true;
+
+    bool is_blind() const { return rule->watch && watched.lost; }
   };
 
   void configure_records(const Policy& policy);
   void assign(Slots::iterator slot, std::size_t owner);
   /// The targets of the group that the engine has never decided.
-  std::vector<TargetId> newcomers(const Group& group, const Answers& answers) const;
+  std::vector<TargetId> newcomers(const Group& group, const Inputs& inputs) const;
   void carry_over(const Group& old_fleet);
-  static void update_doubt(Group& fleet, const Answer& current);
-  void discover(std::size_t fleet, const Answer& current, Report& report);
+  static void update_doubt(Group& fleet, const Inputs& inputs, bool has_none);
+  void discover(std::size_t fleet, const Inputs& inputs, std::vector<TargetId> census, Report& report);
   void contest(Slots::iterator slot, std::size_t fleet, Report& report);
-  void forget_missing(Group& fleet, const Answer& current, Moment now, Report& report);
+  void forget_missing(Group& fleet, const Inputs& inputs, Report& report);
   void hold_unclaimed(const breaker::Fault& doubt, Moment now, Report& report);
 
   static bool forgotten(Slot& slot, const Rule& rule, Moment now);
-  static void run_cycle(Slots::value_type& entry, const Inputs& inputs, Report& report);
+  void run_cycle(Slots::value_type& entry, const Inputs& inputs, Report& report);
+  /// Between cycles.
+  void reconsider(Slots::value_type& entry, Instant now, Report& report);
+  void plan_write(Slots::value_type& entry, const Watched& watched, Instant now, Report& report);
 
   Slots slots_;
   std::vector<Group> groups_;
   std::vector<std::pair<std::shared_ptr<const Record>, Recorder>> recorders_;
+  std::optional<Leadership> leadership_;
   bool has_unclaimed_ = false;
 };
 

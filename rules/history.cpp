@@ -13,6 +13,10 @@ bool beyond_dead_band(Replicas count, Replicas standing) {
   return std::int64_t{count} * 9 > std::int64_t{standing} * 10;
 }
 
+bool on_the_way(Replicas from, Replicas to, Replicas asked) {
+  return to > from ? to <= asked : to >= asked;
+}
+
 }  // namespace
 
 History::History(Replicas current, Instant now)
@@ -20,10 +24,15 @@ History::History(Replicas current, Instant now)
   record_enough(current, now);
 }
 
-std::optional<CountChange> History::observe(Replicas current, Instant now, Duration interval) {
+std::optional<CountChange> History::observe(Replicas current, Instant now, Instant moved_at, Author author) {
   const Replicas before = std::exchange(current_, current);
   const Replicas applied_before = applied_;
   const Direction direction = current > before ? Direction::up : Direction::down;
+  // Another instance's decision, or a write that seemed to have failed.
+  if (author == Author::trimtab && current != before && !on_the_way(before, current, standing_)) {
+    supersede(current, now);
+    record_need(current, now);
+  }
   const bool asked_for = current != before && was_asked_for(before, current);
 
   // As much of the move has been applied as `current` has gone along with, even if it went further.
@@ -32,14 +41,15 @@ std::optional<CountChange> History::observe(Replicas current, Instant now, Durat
     // The way back from a drift passes counts that never stood.
     applied_ = direction == Direction::up ? std::max(applied_, current) : std::min(applied_, current);
   }
-  // A move is made in the cycle before the one that shows it. Waking from zero is free.
+  // Waking from zero is free.
   if (applied_ != applied_before && applied_before != 0) {
-    budget_spent_.push_back({now - interval, applied_ - applied_before});
+    budget_spent_.push_back({moved_at, applied_ - applied_before});
   }
   if (current == before) {
     return std::nullopt;
   }
-  if (!asked_for && direction == Direction::up && beyond_dead_band(current, standing_)) {
+  if (!asked_for && author != Author::own_hpa && direction == Direction::up &&
+      beyond_dead_band(current, standing_)) {
     standing_ = applied_ = current;
     record_need(current, now);
   }
@@ -47,7 +57,7 @@ std::optional<CountChange> History::observe(Replicas current, Instant now, Durat
 }
 
 bool History::was_asked_for(Replicas from, Replicas to) const {
-  const auto on_the_way_to = [&](Replicas asked) { return to > from ? to <= asked : to >= asked; };
+  const auto on_the_way_to = [&](Replicas asked) { return on_the_way(from, to, asked); };
   return on_the_way_to(standing_) || std::ranges::any_of(superseded_, on_the_way_to, &Entry::count);
 }
 
@@ -72,7 +82,13 @@ Replicas History::applied_at(Instant time) const {
 }
 
 void History::expire_move(Duration settle, Instant now) {
-  if (standing_ != applied_ && now - moved_at_ >= settle) {
+  if (now - moved_at_ >= settle) {
+    fail_move(now);
+  }
+}
+
+void History::fail_move(Instant now) {
+  if (standing_ != applied_) {
     supersede(applied_, now);
     highest_needs_.limit_to(applied_);
   }

@@ -8,17 +8,27 @@
 
 namespace trimtab::rules {
 
+/// Who changed a workload's count.
+enum class Author : std::uint8_t {
+  other,
+  /// This instance or another.
+  trimtab,
+  own_hpa,
+};
+
 /// What was decided for one workload, and what the workload really did.
 class History {
  public:
   History(Replicas current, Instant now);
 
-  /// Takes in a good reading of the workload's count.
-  std::optional<CountChange> observe(Replicas current, Instant now, Duration interval);
+  /// Takes in a good reading of the workload's count. `moved_at` is the cycle in which a change was made.
+  std::optional<CountChange> observe(Replicas current, Instant now, Instant moved_at, Author author);
   /// Forgets what has become too old to matter.
   void advance(const Rule& rule, Instant now);
   /// Gives up on a move that `current` has not shown for `settle`.
   void expire_move(Duration settle, Instant now);
+  /// Gives up on a move that is known not to have been made.
+  void fail_move(Instant now);
   /// Gives a waiting move its whole `settle` again.
   void renew_move(Instant now) { moved_at_ = now; }
   /// Lets the workload's count stand, whatever was decided.

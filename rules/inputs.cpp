@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 #include <set>
 
 #include <fmt/core.h>
@@ -39,14 +40,20 @@ tl::expected<std::string, breaker::Fault> choose_text(std::span<const Answer::Te
   return *(all.size() == 1 ? all : marked).begin();
 }
 
+bool joins_labels(const Query& query) {
+  return query.view.each && !query.view.each->labels.empty();
+}
+
 }  // namespace
 
-Inputs::Inputs(std::shared_ptr<const Rule> rule, const Answers& answers, Moment now, Amend amend)
+Inputs::Inputs(std::shared_ptr<const Rule> rule, const Answers& answers, Moment now, const Watched& watched,
+               Amend amend)
     : rule_(std::move(rule)),
       now_(now),
+      watched_(&watched),
       scheduled_bounds_(rule_->limits.scheduled(now.wall)),
       amend_(std::move(amend)) {
-  const Needs needs = rule_->needs();
+  const Needs needs = rule_->needs(watched.tense);
   answers_.reserve(needs.required.size() + needs.standby.size());
   for (const auto* queries : {&needs.required, &needs.standby}) {
     for (const Query* query : *queries) {
@@ -68,34 +75,103 @@ breaker::Measurement Inputs::measure(const Query& query, const TargetId& target,
 }
 
 breaker::Measurement Inputs::judge(const Query& query, const TargetId& target, bool per_pod) const {
-  const Answer& answered = answer(query);
-  if (const auto& failure = answered.failure()) {
-    return {tl::unexpected(*failure)};
+  if (const auto& fact = query.watched) {
+    return {watched_->tense == Tense::past ? read_past(*fact, target) : watched_->read(*fact, target)};
   }
-  // Age comes first: an old NaN is no sign of idleness, and neither is a series that stopped long ago.
-  if (auto fault = check_freshness(query, target)) {
+  if (auto fault = failure(query, target)) {
     return {tl::unexpected(std::move(*fault))};
   }
-  const std::span<const double> values = answered.values_for(target);
-  return per_pod ? breaker::judge_pods(values, query.screen)
-                 : breaker::Measurement{breaker::judge(values, query.screen)};
+  return per_pod ? breaker::judge_pods(values(query, target), query.screen)
+                 : breaker::Measurement{breaker::judge(values(query, target), query.screen)};
+}
+
+// Of the past only the count is recorded, so all replicas are taken to have been ready and up to date.
+breaker::Verdict Inputs::read_past(Fact fact, const TargetId& target) const {
+  if (fact == Fact::rollout) {
+    return 0;
+  }
+  const Query& recorded = rule_->watch->recorded;
+  if (auto count = breaker::judge_count(breaker::judge(values(recorded, target), recorded.screen))) {
+    return count;
+  }
+  if (const auto workload = watched_->find(target); workload && workload->created > now_.wall) {
+    return breaker::fault(FaultKind::empty, "the workload did not exist yet");
+  }
+  return watched_->read(Fact::current, target);
 }
 
 tl::expected<std::string, breaker::Fault> Inputs::text(const Query& query, const TargetId& target) const {
-  const Answer& answered = answer(query);
-  if (auto fault = answered.failure() ? answered.failure() : check_freshness(query, target)) {
+  if (query.watched) {
+    return watched_->state_of(target, *rule_->watch);
+  }
+  if (auto fault = failure(query, target)) {
     return tl::unexpected(std::move(*fault));
   }
-  return choose_text(answered.texts_for(target), query.view.text_label.value_or(""));
+  const TargetId key = joins_labels(query) ? *joined_key(*query.view.each, target) : target;
+  return choose_text(answer(query).texts_for(key), query.view.text_label.value_or(""));
 }
 
-std::optional<breaker::Fault> Inputs::check_freshness(const Query& query, const TargetId& target) const {
+std::optional<breaker::Fault> Inputs::failure(const Query& query, const TargetId& target) const {
+  if (const auto& failed = answer(query).failure()) {
+    return failed;
+  }
+  if (const auto key = joins_labels(query) ? joined_key(*query.view.each, target) : TargetId(); !key) {
+    return key.error();
+  }
+  // Age comes before the values: an old NaN is no sign of idleness, and neither is a series that stopped long
+  // ago.
   if (!query.timestamp) {
     return std::nullopt;
   }
-  const Answer& times = answer(*query.timestamp);
-  return judge_freshness(query, !answer(query).values_for(target).empty(), times, times.values_for(target),
-                         now_.wall);
+  return judge_freshness(query, !values(query, target).empty(), answer(*query.timestamp),
+                         values(*query.timestamp, target), now_.wall);
+}
+
+std::span<const double> Inputs::values(const Query& query, const TargetId& target) const {
+  if (!joins_labels(query)) {
+    return answer(query).values_for(target);
+  }
+  const auto key = joined_key(*query.view.each, target);
+  return key ? answer(query).values_for(*key) : std::span<const double>();
+}
+
+// The fault is not `empty`, which could be taken for idleness.
+tl::expected<TargetId, breaker::Fault> Inputs::joined_key(const Join& each, const TargetId& target) const {
+  const auto workload = watched_->find(target);
+  TargetId key{target.name_space, each.name_label.empty() ? "" : target.name};
+  for (const auto& [series_label, label] : each.labels) {
+    if (!workload || !workload->labels.contains(label)) {
+      return breaker::fault(FaultKind::ambiguous,
+                            fmt::format("the workload has no label {} to tell its series by", quote(label)));
+    }
+    Join::extend(key.name, workload->labels.at(label));
+  }
+  return key;
+}
+
+const std::optional<breaker::Fault>& Inputs::census_failure() const {
+  return rule_->watch ? watched_->lost : answer(rule_->current).failure();
+}
+
+std::vector<TargetId> Inputs::census() const {
+  std::vector<TargetId> targets;
+  if (rule_->watch) {
+    std::ranges::copy_if(std::views::keys(watched_->workloads), std::back_inserter(targets),
+                         [&](const TargetId& target) { return in_census(target); });
+    return targets;
+  }
+  for (const auto& [key, values] : answer(rule_->current).groups()) {
+    targets.push_back({key.name_space.empty() ? rule_->name_space : key.name_space, key.name});
+  }
+  return targets;
+}
+
+bool Inputs::in_census(const TargetId& target) const {
+  if (!rule_->watch) {
+    return !values(rule_->current, target).empty();
+  }
+  return watched_->workloads.contains(target) &&
+         (watched_->tense == Tense::present || read_past(Fact::current, target));
 }
 
 std::optional<breaker::Fault> judge_freshness(const Query& query, bool has_series, const Answer& times,

@@ -18,12 +18,23 @@ using Amend = std::function<void(const Query& query, const TargetId& target, bre
 /// What all the targets of one rule have in common in one cycle.
 class Inputs {
  public:
-  Inputs(std::shared_ptr<const Rule> rule, const Answers& answers, Moment now, Amend amend = {});
+  /// `watched` has to outlive it, and is read only for a rule that watches.
+  Inputs(std::shared_ptr<const Rule> rule, const Answers& answers, Moment now, const Watched& watched,
+         Amend amend = {});
 
   const std::shared_ptr<const Rule>& rule() const { return rule_; }
   Moment now() const { return now_; }
-  Bounds scheduled_bounds() const { return scheduled_bounds_; }
-  const Answer& answer(const Query& query) const;
+  Override scheduled_bounds() const { return scheduled_bounds_; }
+  const Watched& watched() const { return *watched_; }
+
+  /// Why it cannot be told which targets a fleet has, if it cannot.
+  const std::optional<breaker::Fault>& census_failure() const;
+  /// The targets that a fleet has in this cycle.
+  std::vector<TargetId> census() const;
+  bool in_census(const TargetId& target) const;
+
+  /// The values of the target's series in the result of a query for Prometheus.
+  std::span<const double> values(const Query& query, const TargetId& target) const;
 
   /// Judges what a query says about a target, its age included.
   breaker::Measurement measure(const Query& query, const TargetId& target, bool per_pod = false) const;
@@ -31,12 +42,18 @@ class Inputs {
   tl::expected<std::string, breaker::Fault> text(const Query& query, const TargetId& target) const;
 
  private:
+  const Answer& answer(const Query& query) const;
+  /// What stands for a target under a join on its workload's labels.
+  tl::expected<TargetId, breaker::Fault> joined_key(const Join& each, const TargetId& target) const;
+  /// Why the query as a whole says nothing about the target, if it does not.
+  std::optional<breaker::Fault> failure(const Query& query, const TargetId& target) const;
+  breaker::Verdict read_past(Fact fact, const TargetId& target) const;
   breaker::Measurement judge(const Query& query, const TargetId& target, bool per_pod) const;
-  std::optional<breaker::Fault> check_freshness(const Query& query, const TargetId& target) const;
 
   std::shared_ptr<const Rule> rule_;
   Moment now_;
-  Bounds scheduled_bounds_;
+  const Watched* watched_;
+  Override scheduled_bounds_;
   Amend amend_;
   std::vector<std::pair<const Query*, const Answer*>> answers_;
 };

@@ -13,8 +13,10 @@ struct Policy {
   Rules rules;
   std::vector<std::shared_ptr<const Record>> records;
 
+  bool watches() const;
+  bool writes() const;
   /// For each job. They point into the rules and records.
-  std::vector<Needs> needs() const;
+  std::vector<Needs> needs(Tense tense) const;
 };
 
 }  // namespace trimtab::rules

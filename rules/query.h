@@ -8,13 +8,20 @@
 
 #include "breaker/screen.h"
 #include "core/duration.h"
+#include "core/labels.h"
 
 namespace trimtab::rules {
 
 /// Which labels of a series name its target.
 struct Join {
+  /// May be empty beside `labels`.
   std::string name_label;
   std::optional<std::string> namespace_label;
+  /// Each label of the series has to equal that label of the target's workload.
+  Labels labels;
+
+  /// Adds the value of one of `labels` to a name, which gives what series are looked up by.
+  static void extend(std::string& name, std::string_view value) { name.append(1, '\0').append(value); }
 
   bool operator==(const Join&) const = default;
 };
@@ -33,7 +40,14 @@ struct View {
   bool operator==(const View&) const = default;
 };
 
+/// What a watched workload tells about itself.
+enum class Fact : std::uint8_t { current, ready, rollout, state };
+
+enum class Tense : std::uint8_t { present, past };
+
 struct Query {
+  /// Set if Kubernetes answers it, and not Prometheus.
+  std::optional<Fact> watched;
   std::string promql;
   /// Empty for `[prometheus]`.
   std::string source;
@@ -45,6 +59,9 @@ struct Query {
 
   /// Adds this query, and the one that dates it.
   void list_in(std::vector<const Query*>& all) const {
+    if (watched) {
+      return;
+    }
     all.push_back(this);
     if (timestamp) {
       all.push_back(timestamp.get());

@@ -9,8 +9,9 @@ constexpr Duration::rep most_cycles = 10'000;
 
 }  // namespace
 
-Refill::Refill(std::shared_ptr<const Rule> rule, const std::vector<TargetId>& targets)
-    : rule_(std::move(rule)) {
+Refill::Refill(std::shared_ptr<const Rule> rule, const std::vector<TargetId>& targets, Watched watched)
+    : rule_(std::move(rule)), watched_(std::move(watched)) {
+  watched_.tense = Tense::past;
   for (const TargetId& target : targets) {
     targets_.try_emplace(target);
   }
@@ -18,9 +19,9 @@ Refill::Refill(std::shared_ptr<const Rule> rule, const std::vector<TargetId>& ta
 
 int Refill::cycles() const {
   const Rule& rule = *rule_;
-  const Duration remembered =
-      std::max({rule.scale_down.window, rule.scale_up.window, rule.scale_down.limit.period,
-                rule.scale_up.limit.period, rule.allows_zero() ? rule.idle_after : Duration::zero()});
+  const Duration remembered = std::max(
+      {rule.scale_down.window, rule.scale_up.window, rule.scale_down.limit.period, rule.scale_up.limit.period,
+       rule.allows_zero() || rule.watch ? rule.idle_after : Duration::zero()});
   // The oldest of that was judged by the jump baseline, and may have been held after an outage.
   Duration before_that = rule.scale_down.window;
   for (const Signal& signal : rule.signals) {
@@ -31,7 +32,7 @@ int Refill::cycles() const {
 }
 
 void Refill::run_cycle(const Answers& answers, Moment time) {
-  const Inputs inputs(rule_, answers, time);
+  const Inputs inputs(rule_, answers, time, watched_);
   for (auto& [id, target] : targets_) {
     // The time before a workload existed is no outage.
     if (target.decision() || inputs.measure(rule_->current, id).verdict) {

@@ -13,7 +13,7 @@ namespace trimtab::rules {
 /// the cycles of the recent past. The engine adopts them only once that is complete.
 class Refill {
  public:
-  Refill(std::shared_ptr<const Rule> rule, const std::vector<TargetId>& targets);
+  Refill(std::shared_ptr<const Rule> rule, const std::vector<TargetId>& targets, Watched watched);
 
   const Rule& rule() const { return *rule_; }
   /// How many cycles before the present one it wants.
@@ -25,6 +25,7 @@ class Refill {
 
  private:
   std::shared_ptr<const Rule> rule_;
+  Watched watched_;
   std::map<TargetId, Target> targets_;
 };
 

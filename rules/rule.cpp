@@ -1,16 +1,28 @@
 #include "rules/rule.h"
 
+#include "core/names.h"
+
 namespace trimtab::rules {
 
-std::optional<double> Signal::per_replica() const {
+std::optional<double> Signal::per_replica(double goal_in_force) const {
   if (kind == Kind::total) {
-    return goal;
+    return goal_in_force;
   }
-  return pods_per_replica ? std::optional(goal * *pods_per_replica) : std::nullopt;
+  return pods_per_replica ? std::optional(goal_in_force * *pods_per_replica) : std::nullopt;
 }
 
-Needs Rule::needs() const {
+Labels Rule::labels_of(const TargetId& target) const {
+  Labels all = labels;
+  all.emplace(target_label, target.name);
+  all.emplace(namespace_label, target.name_space);
+  return all;
+}
+
+Needs Rule::needs(Tense tense) const {
   Needs all;
+  if (watch && tense == Tense::past) {
+    watch->recorded.list_in(all.required);
+  }
   current.list_in(all.required);
   for (const auto* fact : {&ready, &rollout, &activity, &state}) {
     if (*fact) {

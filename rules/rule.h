@@ -13,6 +13,7 @@
 #include "rules/bounds.h"
 #include "rules/query.h"
 #include "rules/rate_limit.h"
+#include "rules/workload.h"
 
 namespace trimtab::rules {
 
@@ -34,8 +35,9 @@ struct Signal {
   breaker::JumpSettings jump;
   std::variant<std::monostate, Query, double> fallback;
 
-  /// The value that one replica is good for. A level that is not a sum over pods has none.
-  std::optional<double> per_replica() const;
+  /// The value that one replica is good for under the goal in force. A level that is not a sum over pods has
+  /// none.
+  std::optional<double> per_replica(double goal_in_force) const;
   bool has_fallback() const { return fallback.index() != 0; }
 };
 
@@ -52,20 +54,16 @@ struct Shaping {
   RateLimit limit;
 };
 
-struct Workload {
-  std::string api_version;
-  std::string kind;
-  std::string name;
-};
-
 /// One `[[target]]` of the configuration. All the targets of a fleet share it.
 struct Rule {
   /// `file:line`, for messages.
   std::string origin;
-  /// A fleet has none: its targets are the series of `current`.
+  /// A fleet has none: its targets are its workloads, or the series of `current`.
   std::optional<std::string> name;
   std::string name_space = "default";
   std::optional<Workload> workload;
+  std::optional<Watch> watch;
+  bool write = false;
   Labels labels;
 
   Query current;
@@ -89,7 +87,9 @@ struct Rule {
 
   bool is_fleet() const { return !name; }
   bool allows_zero() const { return limits.widest().min == 0; }
-  Needs needs() const;
+  /// Those by which an HPA selects one of its targets.
+  Labels labels_of(const TargetId& target) const;
+  Needs needs(Tense tense = Tense::present) const;
 };
 
 using Rules = std::vector<std::shared_ptr<const Rule>>;

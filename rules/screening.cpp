@@ -70,7 +70,7 @@ void read_checks(const Cycle& cycle) {
   if (rule.rollout) {
     checks.push_back(make_reading(fact::rollout, measure(cycle, *rule.rollout)));
   }
-  if (rule.activity) {
+  if (rule.activity && cycle.next.allows_zero()) {
     checks.push_back(make_reading(fact::activity, measure(cycle, *rule.activity)));
   }
   if (rule.state) {
@@ -92,6 +92,11 @@ bool may_be_silent_at_zero(const Decision& decision, const Signal& signal) {
   return !decision.rule->activity && comes_from_pods &&
          std::ranges::any_of(decision.signals,
                              [](const Reading& other) { return other.verdict.has_value(); });
+}
+
+double goal_in_force(const Decision& decision, const Signal& signal) {
+  const bool annotated = decision.annotations && decision.annotations->per_replica.contains(signal.name);
+  return annotated ? decision.annotations->per_replica.at(signal.name) : signal.goal;
 }
 
 void take_measurement(SignalReading& reading, const breaker::Measurement& measured) {
@@ -121,8 +126,8 @@ std::optional<JumpDetector::Sample> jump_sample(const Cycle& cycle, const Signal
   }
   std::optional<double> carried;
   if (history != nullptr) {
-    const auto per_replica = signal.per_replica();
-    carried = per_replica ? *per_replica * std::max(history->standing(), history->current()) : signal.goal;
+    const auto per_replica = signal.per_replica(reading.goal);
+    carried = per_replica ? *per_replica * std::max(history->standing(), history->current()) : reading.goal;
   }
   return JumpDetector::Sample{*reading.value, carried, cycle.next.time.steady, cycle.elapsed(),
                               cycle.next.rule->scale_down.window};
@@ -153,7 +158,8 @@ void Screening::read_current(const Cycle& cycle) {
 void Screening::read_rest(const Cycle& cycle, const History* history) {
   Decision& next = cycle.next;
   read_checks(cycle);
-  next.bounds = next.rule->limits.in_force(cycle.inputs.scheduled_bounds(), next.state);
+  next.bounds =
+      next.rule->limits.in_force(next.annotated_bounds(), cycle.inputs.scheduled_bounds(), next.state);
   const Pods pods = assess_pods(cycle, history);
   for (Reading& check : next.checks) {
     const bool goes_with_the_pods = check.name == fact::ready || check.name == fact::rollout;
@@ -210,14 +216,16 @@ void Screening::read_signals(const Cycle& cycle, const History* history, Pods po
   for (const Signal& signal : signals) {
     const auto measured =
         cycle.inputs.measure(signal.query, next.target, signal.pods_per_replica.has_value());
-    take_measurement(next.signals.emplace_back(SignalReading{make_reading(signal.name, measured.verdict)}),
-                     measured);
+    SignalReading& reading =
+        next.signals.emplace_back(SignalReading{make_reading(signal.name, measured.verdict)});
+    reading.goal = goal_in_force(next, signal);
+    take_measurement(reading, measured);
   }
   for (std::size_t index = 0; index < signals.size(); ++index) {
     const Signal& signal = signals[index];
     SignalReading& reading = next.signals[index];
     const SignalReading* earlier = earlier_signal(cycle, signal.name);
-    const bool has_series = !cycle.inputs.answer(signal.query).values_for(next.target).empty();
+    const bool has_series = !cycle.inputs.values(signal.query, next.target).empty();
     reading.seen = !signal.optional || has_series || (earlier != nullptr && earlier->seen);
     // Once it has reported from running pods, it has no excuse for stopping.
     const bool yet_to_report =

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "rules/want.h"
+#include "rules/workload_reading.h"
 
 namespace trimtab::rules {
 namespace {
@@ -19,11 +20,21 @@ std::optional<Replicas> ready_count(const Decision& decision) {
   return static_cast<Replicas>(ready->verdict.value_or(0));
 }
 
+void observe_count(Decision& next, History& history, Instant moved_at, Author author) {
+  next.change =
+      history.observe(static_cast<Replicas>(*next.current.verdict), next.time.steady, moved_at, author);
+  if (next.change) {
+    ++next.changes_seen[*next.change];
+  }
+}
+
 }  // namespace
 
 void Target::run_cycle(const TargetId& id, const Inputs& inputs, Mode mode) {
   auto next = std::make_shared<Decision>(Decision{.target = id, .rule = inputs.rule(), .time = inputs.now()});
   const Screening::Cycle cycle{inputs, decision_.get(), *next};
+  read_workload(*next, decision_.get(), inputs.watched());
+  forget_other_workload(*next);
   Screening::read_current(cycle);
   observe(*next, mode);
   // What a refill decided was never published, so it is no ground for a count below the workload's.
@@ -35,18 +46,100 @@ void Target::run_cycle(const TargetId& id, const Inputs& inputs, Mode mode) {
   next->breaker = breaker_.state();
   if (history_) {
     prepare(*next, *history_, cycle.elapsed());
-    Outcome outcome = decide({*next, *history_, breaker_, holds_});
-    const Replicas earlier =
-        decision_ && decision_->counts ? decision_->counts->recommended : history_->standing();
-    next->counts = Counts{history_->current(), outcome.desired, outcome.recommended.value_or(earlier)};
-    next->steps = std::move(outcome.steps);
-    record(*next, outcome, *history_);
+    conclude(*next, *history_, next->time.steady);
+  }
+  if (writing_ && next->rule->write) {
+    writing_->begin_cycle();
+    next->write = decision_->write;
   }
   if (mode == Mode::refill) {
     next->changes_seen = {};
     next->for_each_reading([](Reading& reading) { reading.faults_seen = {}; });
   }
   decision_ = std::move(next);
+}
+
+// The decision keeps its cycle's time, so the rate limits of that cycle still hold.
+void Target::notice(const Watched& watched, Instant now) {
+  std::optional<Decision> next = history_ && decision_ ? reread_workload(*decision_, watched) : std::nullopt;
+  if (!next) {
+    return;
+  }
+  const Replicas standing = history_->standing();
+  observe_count(*next, *history_, next->time.steady, author_of(*next));
+  if (history_->standing() > standing) {
+    raised_to_ = history_->standing();
+  }
+  conclude(*next, *history_, now);
+  decision_ = std::make_shared<const Decision>(std::move(*next));
+}
+
+void Target::conclude(Decision& next, History& history, Instant now) {
+  const Replicas current = history.current();
+  if (next.paused) {
+    history.stand_at_current(next.time.steady);
+    next.bounds = {std::min(next.bounds.min, current), std::max(next.bounds.max, current)};
+  }
+  Outcome outcome = decide({next, history, breaker_, holds_});
+  const std::optional<Counts> earlier = decision_ ? decision_->counts : std::nullopt;
+  next.counts = Counts{current, outcome.desired,
+                       outcome.recommended.value_or(earlier ? earlier->recommended : history.standing())};
+  next.steps = std::move(outcome.steps);
+  record(next, outcome, history);
+  next.deferred_since = holds_.deferred_since;
+  holds_.at_own_zero =
+      next.rule->write && current == 0 && !next.paused && (holds_.at_own_zero || outcome.desired == 0);
+  if (writing_ && earlier && next.change && next.workload) {
+    writing_->observe(next, *earlier, now);
+  }
+}
+
+std::optional<Replicas> Target::plan_write(const Writing::Surroundings& surroundings) {
+  if (!writing_) {
+    writing_.emplace();
+    if (surroundings.leadership.role == Leadership::Role::standby && decision_->action() == Action::down) {
+      defer_to_leader(surroundings.now);
+    }
+  }
+  const std::optional<Replicas> count = writing_->plan(*decision_, surroundings);
+  // Beside its own HPA, the move may yet be made.
+  if (history_ && writing_->blocked() && own_hpa(*decision_) == nullptr) {
+    history_->fail_move(decision_->time.steady);
+  }
+  if (!decision_->write || *decision_->write != writing_->status()) {
+    auto amended = std::make_shared<Decision>(*decision_);
+    amended->write = std::make_shared<const WriteStatus>(writing_->status());
+    decision_ = std::move(amended);
+  }
+  return count;
+}
+
+/// An instance that has been running for longer may know why the count is this high.
+void Target::defer_to_leader(Instant now) {
+  Decision next = *decision_;
+  next.change.reset();
+  history_->stand_at_current(next.time.steady);
+  history_->record_need(history_->current(), next.time.steady);
+  conclude(next, *history_, now);
+  decision_ = std::make_shared<const Decision>(std::move(next));
+}
+
+void Target::end_write(const WriteResult& result) {
+  if (writing_) {
+    writing_->end(result);
+  }
+}
+
+/// After a reload, a target's name can stand for another workload, whose count has another past.
+void Target::forget_other_workload(const Decision& next) {
+  const WorkloadFacts* before = decision_ ? decision_->workload.get() : nullptr;
+  if (before != nullptr && next.workload &&
+      (before->object.kind != next.workload->object.kind ||
+       before->object.name != next.workload->object.name)) {
+    history_.reset();
+    writing_.reset();
+    raised_to_.reset();
+  }
 }
 
 void Target::advise(std::optional<Replicas> advice) {
@@ -59,15 +152,14 @@ void Target::observe(Decision& next, Mode mode) {
   // In a cycle that is run again, the same count is no sign that the first run's move was applied.
   const bool seen = decision_ && decision_->time.steady == now &&
                     decision_->current.verdict.value_or(-1) == next.current.verdict;
-  if (!next.current.verdict || seen) {
+  if (!next.current.verdict || (seen && history_)) {
     return;
   }
-  const auto current = static_cast<Replicas>(*next.current.verdict);
-  History& history = history_ ? *history_ : history_.emplace(current, now);
-  next.change = history.observe(current, now, next.rule->interval);
-  if (next.change) {
-    ++next.changes_seen[*next.change];
-  }
+  History& history =
+      history_ ? *history_ : history_.emplace(static_cast<Replicas>(*next.current.verdict), now);
+  // A move is made in the cycle before the one that shows it.
+  observe_count(next, history, now - next.rule->interval,
+                mode == Mode::live ? author_of(next) : Author::other);
   if (mode == Mode::refill) {
     history.stand_at_current(now);
   }
@@ -99,6 +191,9 @@ void Target::hold_after(Duration outage, const Decision& next) {
 /// Brings the memory up to this cycle's readings.
 void Target::prepare(Decision& next, History& history, Duration elapsed) {
   const Rule& rule = *next.rule;
+  if (const auto raised = std::exchange(raised_to_, std::nullopt)) {
+    history.record_need(*raised, next.time.steady);
+  }
   history.advance(rule, next.time.steady);
   // Only trusted readings can show that a move has failed, and a held count must not fall.
   if (breaker_.state() == breaker::State::closed) {

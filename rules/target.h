@@ -9,6 +9,7 @@
 #include "rules/history.h"
 #include "rules/inputs.h"
 #include "rules/screening.h"
+#include "rules/writing.h"
 
 namespace trimtab::rules {
 
@@ -24,6 +25,11 @@ class Target {
   /// Judges the readings, decides, and records the decision. A second call for the same moment, as
   /// after a reload, takes the first one's place and is not a further cycle to the breaker.
   void run_cycle(const TargetId& id, const Inputs& inputs, Mode mode = Mode::live);
+  /// Between cycles: decides again on the last cycle's signals, if the workload is not what it was.
+  void notice(const Watched& watched, Instant now);
+  /// Call after either, where the rule writes. Gives the count to write now, if there is one.
+  std::optional<Replicas> plan_write(const Writing::Surroundings& surroundings);
+  void end_write(const WriteResult& result);
   /// Takes in the webhook's answer, or the lack of one, for the cycles to come.
   void advise(std::optional<Replicas> advice);
 
@@ -33,7 +39,10 @@ class Target {
   const std::shared_ptr<const Decision>& decision() const { return decision_; }
 
  private:
+  void forget_other_workload(const Decision& next);
   void observe(Decision& next, Mode mode);
+  void conclude(Decision& next, History& history, Instant now);
+  void defer_to_leader(Instant now);
   void update_breaker(const Decision& next);
   void hold_after(Duration outage, const Decision& next);
   void prepare(Decision& next, History& history, Duration elapsed);
@@ -48,6 +57,9 @@ class Target {
   Holds holds_;
   /// The last recommendation that no fault had a part in.
   Replicas whole_recommendation_ = 0;
+  /// A count that an operator set between cycles. Its window runs from the next.
+  std::optional<Replicas> raised_to_;
+  std::optional<Writing> writing_;
   std::shared_ptr<const Decision> decision_;
 };
 

@@ -39,7 +39,7 @@ std::optional<Estimate> estimate(const Signal& signal, const SignalReading& read
     return std::nullopt;
   }
   // A number that stands in for a level is a mean, and no sum over pods.
-  if (const auto per_replica = signal.per_replica();
+  if (const auto per_replica = signal.per_replica(reading.goal);
       per_replica && (signal.kind == Signal::Kind::total || reading.pods > 0)) {
     const double measured = *reading.value / *per_replica;
     return reading.pods > 0 ? from_pods(measured, reading, signal.pods_per_replica.value_or(1), sizes)
@@ -48,7 +48,7 @@ std::optional<Estimate> estimate(const Signal& signal, const SignalReading& read
   if (!sizes.ready && !signal.pods_per_replica) {
     return std::nullopt;
   }
-  const double ratio = *reading.value / signal.goal;
+  const double ratio = *reading.value / reading.goal;
   const bool has_room = ratio < 1 - tolerance(signal, rule.scale_down);
   return Estimate{sizes.ready.value_or(sizes.current) * ratio, has_room ? 0.0 : sizes.standing};
 }

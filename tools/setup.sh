@@ -14,6 +14,7 @@ lint_packages=(clang-format-19 clang-tidy-19 shellcheck black flake8 mypy node-t
 
 tools=$PWD/.tools
 kubernetes_version=1.34
+helm_version=3.19
 
 say() { echo "dev: $*" >&2; }
 
@@ -72,18 +73,19 @@ need_prometheus() { unpack_programs prometheus prometheus promtool; }
 
 need_kubernetes() {
   unpack_programs etcd-server etcd || return 1
-  [[ ! -x $tools/bin/kubectl ]] || return 0
+  [[ ! -x $tools/bin/helm ]] || return 0
   local installer program
   installer=$(command -v micromamba || command -v mamba || command -v conda) || {
     say "Kubernetes $kubernetes_version comes from conda-forge, and that takes micromamba, mamba or conda."
     say "Put one on PATH (see https://mamba.readthedocs.io) and run this again."
     return 1
   }
-  say "installing Kubernetes $kubernetes_version into .tools/"
+  say "installing Kubernetes $kubernetes_version and Helm $helm_version into .tools/"
   rm -rf "$tools/kubernetes"
   "$installer" create --yes --quiet --prefix "$tools/kubernetes" --override-channels --channel conda-forge \
-    "kubernetes-server=$kubernetes_version" "kubernetes-client=$kubernetes_version" >/dev/null || return 1
-  for program in kube-apiserver kube-controller-manager kubectl; do
+    "kubernetes-server=$kubernetes_version" "kubernetes-client=$kubernetes_version" \
+    "kubernetes-helm=$helm_version" >/dev/null || return 1
+  for program in kube-apiserver kube-controller-manager kubectl helm; do
     ln -sf "../kubernetes/bin/$program" "$tools/bin/"
   done
 }

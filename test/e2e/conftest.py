@@ -2,11 +2,14 @@ import os
 
 import pytest
 from browser import Browser
+from relay import Relay
 from rig.cluster import Cluster, missing_programs
 from rig.daemon import Daemon
+from rig.kubelet import Kubelet
 from rig.prometheus import Exporter, Prometheus
 from rig.provider import Provider
 from scripted import ScriptedPrometheus
+from space import Space, prepare
 
 
 @pytest.hookimpl(hookwrapper=True)
@@ -62,14 +65,23 @@ def scripted():
     server.stop()
 
 
-@pytest.fixture
-def daemon(tmp_path):
-    """Not yet started. At the end it has to stop cleanly."""
-    daemon = Daemon(tmp_path)
+def stopping_cleanly(daemon):
     yield daemon
     if hasattr(daemon, "process") and daemon.process.child.returncode is None:
         daemon.process.child.terminate()
         assert daemon.process.child.wait(timeout=30) == 0, daemon.process.log()
+
+
+@pytest.fixture
+def daemon(tmp_path):
+    """Not yet started. At the end it has to stop cleanly."""
+    yield from stopping_cleanly(Daemon(tmp_path))
+
+
+@pytest.fixture
+def second_daemon(tmp_path):
+    (tmp_path / "second").mkdir()
+    yield from stopping_cleanly(Daemon(tmp_path / "second"))
 
 
 @pytest.fixture(scope="module")
@@ -117,3 +129,34 @@ def namespace(cluster, tmp_path):
     cluster.kubectl("create", "namespace", name)
     yield name
     cluster.kubectl("delete", "hpa,deployment,statefulset", "--all", f"--namespace={name}", "--wait=false")
+
+
+@pytest.fixture(scope="session")
+def token(cluster):
+    return prepare(cluster)
+
+
+@pytest.fixture
+def space(cluster, token, namespace, prometheus, exporter, tmp_path):
+    return Space(
+        cluster,
+        namespace,
+        cluster.write_kubeconfig(tmp_path / "own.kubeconfig", {"token": token}),
+        prometheus,
+    )
+
+
+@pytest.fixture
+def kubelet(cluster, namespace):
+    kubelet = Kubelet(cluster, namespace)
+    yield kubelet
+    kubelet.stop()
+
+
+@pytest.fixture
+def relay(cluster, space):
+    """The daemon of `space` goes through it, and has every right."""
+    relay = Relay(cluster)
+    cluster.write_kubeconfig(space.kubeconfig, {}, relay.url)
+    yield relay
+    relay.stop()

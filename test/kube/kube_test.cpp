@@ -60,7 +60,7 @@ TEST_F(CredentialFiles, AKubeconfigGivesItsCurrentContext) {
 
 TEST_F(CredentialFiles, ABadKubeconfigNamesTheCause) {
   EXPECT_THAT(with_user("{exec: {command: login}}").error().message,
-              HasSubstr("line 10: `exec` is not supported"));
+              HasSubstr("line 10: `exec` needs `command` and `apiVersion`"));
   EXPECT_THAT(with_user("{tokenFile: gone}").error().message, HasSubstr("gone: No such file"));
   EXPECT_THAT(with_user(R"({token: "a\nX-Other: b"})").error().message, HasSubstr("more than one word"));
   EXPECT_THAT(with_user("{client-key-data: '!!'}").error().message, HasSubstr("not in PEM format"));

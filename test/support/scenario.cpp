@@ -113,7 +113,7 @@ rules::Answers Scenario::answers(const Script& script) {
 }
 
 void Scenario::refill(std::size_t job, const rules::Answers& present) {
-  if (auto refill = engine_.begin_refill(job, present)) {
+  if (auto refill = engine_.begin_refill(job, present, now_)) {
     const Instant oldest = now_.steady - (refill->cycles() * refill->rule().interval);
     for (const auto& [time, script] : past_) {
       if (time.steady >= oldest && time.steady < now_.steady) {

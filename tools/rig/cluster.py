@@ -2,13 +2,14 @@
 
 import base64
 import json
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
 from rig import pki, web
 from rig.process import PROGRAMS, Process, free_port, output
 
-NEEDED = ("etcd", "kube-apiserver", "kube-controller-manager", "kubectl")
+NEEDED = ("etcd", "kube-apiserver", "kube-controller-manager", "kubectl", "helm")
 
 
 def missing_programs() -> list[str]:
@@ -36,12 +37,12 @@ class Cluster:
         self.kubeconfig = self.write_kubeconfig(
             folder / "admin.kubeconfig", self.certificate_user(self.admin)
         )
-        self._admin_tls = pki.client_context(self.authority, self.admin)
+        self.admin_tls = pki.client_context(self.authority, self.admin)
         output(["openssl", "genrsa", "-out", folder / "tokens.key", "2048"])
 
     def start(self) -> None:
-        self.api_server = self._start_api_server(self._start_etcd())
-        self.api_server.wait_for("the API server", lambda: self.get("/readyz").status == 200, timeout=120)
+        self._etcd = self._start_etcd()
+        self.start_api_server()
         account = "/api/v1/namespaces/default/serviceaccounts/default"
         self._start_controllers().wait_for(
             "the controllers", lambda: self.get(account).status == 200, timeout=120
@@ -68,10 +69,11 @@ class Cluster:
         self._launch("etcd", arguments)
         return clients
 
-    def _start_api_server(self, etcd: str) -> Process:
+    def start_api_server(self) -> None:
+        """Also after it has been killed."""
         serving = pki.issue(self.folder / "api", "/CN=api", self.authority, "subjectAltName=IP:127.0.0.1")
         arguments = flags(
-            etcd_servers=etcd,
+            etcd_servers=self._etcd,
             bind_address="127.0.0.1",
             advertise_address="127.0.0.1",
             secure_port=self.port,
@@ -93,7 +95,8 @@ class Cluster:
             requestheader_group_headers="X-Remote-Group",
             requestheader_extra_headers_prefix="X-Remote-Extra-",
         )
-        return self._launch("kube-apiserver", arguments)
+        self.api_server = self._launch("kube-apiserver", arguments)
+        self.api_server.wait_for("the API server", lambda: self.get("/readyz").status == 200, timeout=120)
 
     def _start_controllers(self) -> Process:
         identity = pki.issue(self.folder / "manager", "/CN=system:kube-controller-manager", self.authority)
@@ -120,9 +123,9 @@ class Cluster:
     def certificate_user(identity: pki.Certificate) -> dict[str, str]:
         return {"client-certificate-data": encoded(identity.cert), "client-key-data": encoded(identity.key)}
 
-    def write_kubeconfig(self, path: Path, user: dict[str, str]) -> Path:
+    def write_kubeconfig(self, path: Path, user: dict[str, Any], server: str = "") -> Path:
         cluster = {
-            "server": f"https://127.0.0.1:{self.port}",
+            "server": server or f"https://127.0.0.1:{self.port}",
             "certificate-authority": str(self.authority.cert),
         }
         content = {
@@ -143,7 +146,17 @@ class Cluster:
         return output(self.kubectl_command(*arguments), stdin)
 
     def get(self, path: str, headers: dict[str, str] | None = None) -> web.Reply:
-        return web.get(self.port, path, self._admin_tls, headers)
+        return web.get(self.port, path, self.admin_tls, headers)
+
+    def send(self, method: str, path: str, body: Any = None) -> web.Reply:
+        """A PATCH is a merge patch."""
+        content_type = "application/merge-patch+json" if method == "PATCH" else "application/json"
+        with closing(web.Connection(self.port, self.admin_tls)) as connection:
+            text = None if body is None else json.dumps(body)
+            return connection.request(path, {"Content-Type": content_type}, method, text)
+
+    def helm(self, *arguments: str | Path) -> str:
+        return output(["helm", f"--kubeconfig={self.kubeconfig}", *arguments])
 
     def create_deployment(self, namespace: str, name: str, replicas: int) -> None:
         """Its pods stay Pending, which an HPA with an AverageValue target does not mind."""

@@ -29,8 +29,10 @@ class Connection:
             else http.client.HTTPConnection("127.0.0.1", port, timeout=30)
         )
 
-    def request(self, path: str, headers: dict[str, str] | None = None, method: str = "GET") -> Reply:
-        self.http.request(method, path, headers=headers or {})
+    def request(
+        self, path: str, headers: dict[str, str] | None = None, method: str = "GET", body: str | None = None
+    ) -> Reply:
+        self.http.request(method, path, body, headers or {})
         reply = self.http.getresponse()
         return Reply(reply.status, reply.getheader("Content-Type", ""), reply.read().decode())
 

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string_view>
+
+/// Names that the gauges, the external metrics API, the manifests and the reading of history have to agree
+/// on.
+namespace trimtab {
+
+inline constexpr std::string_view desired_metric = "trimtab_desired_replicas";
+inline constexpr std::string_view current_metric = "trimtab_current_replicas";
+inline constexpr std::string_view target_label = "target";
+inline constexpr std::string_view namespace_label = "target_namespace";
+/// Under which Kubernetes records Trimtab's writes.
+inline constexpr std::string_view field_manager = "trimtab";
+
+}  // namespace trimtab

@@ -1,0 +1,112 @@
+#include "daemon/cluster.h"
+
+#include "core/clock.h"
+#include "core/log.h"
+#include "daemon/change_events.h"
+
+namespace trimtab::daemon {
+
+Cluster::Cluster(net::EventLoop& loop, const config::Kubernetes& settings, rules::Engine& engine,
+                 exporter::ProcessMetrics& metrics, Callbacks callbacks)
+    : loop_(loop),
+      settings_(settings),
+      engine_(engine),
+      metrics_(metrics),
+      callbacks_(std::move(callbacks)),
+      client_(loop, settings),
+      workloads_(loop, client_,
+                 {.on_all =
+                      [this](std::size_t job, rules::Watched watched) {
+                        callbacks_.on_report(engine_.see(job, std::move(watched), steady_now()));
+                        callbacks_.on_settled();
+                      },
+                  .on_one =
+                      [this](std::size_t job, const TargetId& target, auto facts) {
+                        callbacks_.on_report(engine_.notice(job, target, std::move(facts), steady_now()));
+                      },
+                  .on_incident = std::bind_front(&Cluster::take_incident, this)}),
+      writer_(loop, client_, workloads_,
+              {.may_write = [this] { return lease_ && lease_->leads(); },
+               .on_end =
+                   [this](const TargetId& target, const rules::WriteResult& result) {
+                     callbacks_.on_report(engine_.end_write(target, result, steady_now()));
+                   }}),
+      events_(client_, std::bind_front(&exporter::ProcessMetrics::record_event, &metrics)) {}
+
+void Cluster::configure(const config::Settings& settings) {
+  rules_ = settings.policy.rules;
+  configure_lease(settings);
+  workloads_.configure(rules_);
+}
+
+void Cluster::configure_lease(const config::Settings& settings) {
+  const bool writes = settings.policy.writes();
+  if (writes && lease_ && lease_->settings() == settings.lease) {
+    return;
+  }
+  lease_.reset();
+  take_leadership({.detail = "it has not been read yet"});
+  if (writes) {
+    lease_.emplace(loop_, client_, settings.lease, std::bind_front(&Cluster::take_leadership, this));
+  }
+}
+
+bool Cluster::settled(std::size_t job) const {
+  return workloads_.settled(job) &&
+         (!lease_ || lease_->settled() || job >= rules_.size() || !rules_[job]->watch);
+}
+
+void Cluster::take_leadership(const rules::Leadership& leadership) {
+  const bool leads = leadership.role == rules::Leadership::Role::leader;
+  metrics_.record_leadership(leads);
+  // What became true while nobody led has not been told.
+  if (const auto snapshot = leads ? engine_.snapshot() : nullptr) {
+    for (const rules::Snapshot::Entry& decision : snapshot->decisions) {
+      for (const kube::Event& event : standing_events_of(*decision)) {
+        events_.send(event);
+      }
+    }
+  }
+  callbacks_.on_report(engine_.lead(leadership, steady_now()));
+  callbacks_.on_settled();
+}
+
+void Cluster::take_incident(const kube::Incident& incident) {
+  if (incident.fault) {
+    metrics_.record_watch_error(incident.kind.name);
+    log::write(incident.is_news ? log::Level::warn : log::Level::debug, incident.fault->detail);
+  } else {
+    log::info("watching the kind {} again", incident.kind.name);
+  }
+}
+
+void Cluster::carry_out(const rules::Report& report) {
+  for (const rules::WriteOrder& order : report.writes) {
+    writer_.write(order);
+  }
+  if (lease_ && !lease_->leads()) {
+    return;
+  }
+  for (const rules::Change& change : report.changes) {
+    for (const kube::Event& event : events_of(change)) {
+      events_.send(event);
+    }
+  }
+}
+
+void Cluster::cancel_writes() {
+  for (const TargetId& target : writer_.cancel()) {
+    engine_.end_write(target, {rules::WriteResult::Outcome::overtaken}, steady_now());
+  }
+}
+
+void Cluster::leave(std::function<void()> on_done) {
+  writer_.cancel();
+  if (lease_) {
+    lease_->release(std::move(on_done));
+  } else {
+    on_done();
+  }
+}
+
+}  // namespace trimtab::daemon

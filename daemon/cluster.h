@@ -1,0 +1,61 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "config/settings.h"
+#include "exporter/process_metrics.h"
+#include "kube/events.h"
+#include "kube/lease.h"
+#include "kube/workloads.h"
+#include "kube/writer.h"
+#include "rules/engine.h"
+
+namespace trimtab::daemon {
+
+/// The engine's connection to Kubernetes: facts and leadership go in, writes and Events come out.
+class Cluster {
+ public:
+  struct Callbacks {
+    /// What the engine has made of something that happened between cycles.
+    std::function<void(const rules::Report&)> on_report;
+    /// `settled` may have become true for some job.
+    std::function<void()> on_settled;
+  };
+
+  Cluster(net::EventLoop& loop, const config::Kubernetes& settings, rules::Engine& engine,
+          exporter::ProcessMetrics& metrics, Callbacks callbacks);
+
+  const config::Kubernetes& settings() const { return settings_; }
+  /// Once the engine has the same policy.
+  void configure(const config::Settings& settings);
+  /// The engine has had first word of all that the job needs, good or bad.
+  bool settled(std::size_t job) const;
+  void carry_out(const rules::Report& report);
+
+  /// Drops the writes that have not ended. For just after the engine has been configured, when it orders
+  /// none.
+  void cancel_writes();
+  /// Stops writing for good, and frees the Lease.
+  void leave(std::function<void()> on_done);
+
+ private:
+  void configure_lease(const config::Settings& settings);
+  void take_incident(const kube::Incident& incident);
+  void take_leadership(const rules::Leadership& leadership);
+
+  net::EventLoop& loop_;
+  config::Kubernetes settings_;
+  rules::Engine& engine_;
+  exporter::ProcessMetrics& metrics_;
+  Callbacks callbacks_;
+  kube::Client client_;
+  kube::Workloads workloads_;
+  kube::Writer writer_;
+  kube::Events events_;
+  /// Only while some target writes, so that an instance which only looks on never keeps another from writing.
+  std::optional<kube::Lease> lease_;
+  rules::Rules rules_;
+};
+
+}  // namespace trimtab::daemon

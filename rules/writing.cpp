@@ -1,0 +1,185 @@
+#include "rules/writing.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/names.h"
+
+namespace trimtab::rules {
+namespace {
+
+/// The API server names a manager after its program, and k3s has the controllers in its own.
+bool is_controller_manager(std::string_view manager) {
+  return manager == "kube-controller-manager" || manager == "k3s";
+}
+
+bool follows(const Autoscaler& hpa, const Decision& decision) {
+  return hpa.follows && hpa.follows->matches(decision.rule->labels_of(decision.target));
+}
+
+const Autoscaler* other_hpa(const Decision& decision) {
+  const std::vector<Autoscaler>& all = decision.workload->autoscalers;
+  const auto found =
+      std::ranges::find_if(all, [&](const Autoscaler& hpa) { return !follows(hpa, decision); });
+  return found == all.end() ? nullptr : &*found;
+}
+
+/// An HPA undoes a count outside its bounds, except zero.
+Replicas goal_of(const Decision& decision) {
+  const Autoscaler* hpa = own_hpa(decision);
+  const Replicas desired = decision.counts->desired;
+  return hpa == nullptr || desired == 0 ? desired : std::min(std::max(desired, hpa->min), hpa->max);
+}
+
+/// Under these the count is what was decided earlier, which is no ground for removing what runs now.
+bool holds(const Decision& decision) {
+  return decision.reason() == Reason::breaker_hold || decision.reason() == Reason::recovery_hold ||
+         decision.deferred();
+}
+
+}  // namespace
+
+const Autoscaler* own_hpa(const Decision& decision) {
+  const bool has_one =
+      decision.workload && !decision.workload->autoscalers.empty() && other_hpa(decision) == nullptr;
+  return has_one ? &decision.workload->autoscalers.front() : nullptr;
+}
+
+Author author_of(const Decision& decision) {
+  if (!decision.workload || !decision.rule->write) {
+    return Author::other;
+  }
+  if (decision.workload->manager == field_manager) {
+    return Author::trimtab;
+  }
+  return is_controller_manager(decision.workload->manager) && own_hpa(decision) != nullptr ? Author::own_hpa
+                                                                                           : Author::other;
+}
+
+void Writing::observe(const Decision& decision, const Counts& before, Instant now) {
+  const Author author = author_of(decision);
+  const Replicas count = decision.counts->current;
+  // Kubernetes may name nobody for a change through /scale. A rise too small to be an operator's is then the
+  // HPA's.
+  const bool small_rise = count > before.current && count > decision.counts->desired;
+  const bool is_ours = author == Author::trimtab ||
+                       (last_write_ && last_write_->from == before.current && last_write_->to == count);
+  const bool by_hpa =
+      author == Author::own_hpa ||
+      (!is_ours && small_rise && decision.workload->manager.empty() && own_hpa(decision) != nullptr);
+  left_to_hpa_at_ = by_hpa ? std::optional(before.desired) : std::nullopt;
+  drifted_ = !is_ours && !by_hpa;
+  if (is_ours) {
+    return;
+  }
+  // An ordinary move that is reset some day is no fight yet. One that is put straight back is.
+  const auto write = std::exchange(last_write_, std::nullopt);
+  if (write && drifted_ && now - write->time < contest_period && (write->repair || write->from == count)) {
+    overwrites_.push_back({now, decision.workload->manager});
+    ++status_.overwritten;
+  }
+}
+
+void Writing::begin_cycle() {
+  basis_.reset();
+  counted_ = false;
+}
+
+std::optional<Replicas> Writing::plan(const Decision& decision, const Surroundings& surroundings) {
+  std::erase_if(overwrites_,
+                [&](const Overwrite& entry) { return surroundings.now - entry.time >= contest_period; });
+  if (!decision.counts || !decision.current.verdict) {
+    set({WriteState::unknown, "the count cannot be read"}, decision.counts.value_or(Counts{}));
+    return std::nullopt;
+  }
+  const Replicas goal = goal_of(decision);
+  auto finding = objection(decision, goal);
+  if (finding || (finding = obstacle(decision, surroundings))) {
+    set(std::move(*finding), *decision.counts);
+    return std::nullopt;
+  }
+  if (status_.state != WriteState::failed) {
+    status_.state = WriteState::writing;
+    status_.detail.clear();
+  }
+  if (under_way_ || basis_ == decision.workload) {
+    return std::nullopt;
+  }
+  under_way_ = true;
+  basis_ = decision.workload;
+  last_write_ = {decision.counts->current, goal, surroundings.now, drifted_};
+  return goal;
+}
+
+std::optional<Writing::Finding> Writing::objection(const Decision& decision, Replicas goal) const {
+  const Counts& counts = *decision.counts;
+  if (decision.paused || decision.reason() == Reason::parked) {
+    return Finding{decision.paused ? WriteState::paused : WriteState::parked};
+  }
+  if (const Autoscaler* hpa = other_hpa(decision)) {
+    return Finding{WriteState::other_hpa, hpa->name};
+  }
+  if (counts.desired == counts.current) {
+    return Finding{WriteState::in_sync};
+  }
+  // It is for Trimtab alone to reach and leave zero.
+  const bool hpa_can_follow = goal != 0 && counts.current != 0;
+  if (const Autoscaler* hpa = own_hpa(decision);
+      hpa != nullptr && (goal == counts.current || (hpa_can_follow && left_to_hpa_at_ == counts.desired))) {
+    return Finding{WriteState::own_hpa, hpa->name};
+  }
+  if (goal < counts.current && holds(decision)) {
+    return Finding{WriteState::held};
+  }
+  return std::nullopt;
+}
+
+std::optional<Writing::Finding> Writing::obstacle(const Decision& decision,
+                                                  const Surroundings& surroundings) const {
+  const auto [role, detail] = surroundings.leadership;
+  if (role != Leadership::Role::leader) {
+    return Finding{role == Leadership::Role::standby ? WriteState::standby : WriteState::no_lease, detail};
+  }
+  if (const auto& lost = surroundings.watched.autoscalers_lost) {
+    return Finding{WriteState::unknown, lost->detail};
+  }
+  const std::string& manager = decision.workload->manager;
+  if (drifted_ && std::cmp_greater_equal(std::ranges::count(overwrites_, manager, &Overwrite::manager),
+                                         most_overwritten)) {
+    return Finding{WriteState::contested, manager};
+  }
+  return std::nullopt;
+}
+
+void Writing::set(Finding finding, const Counts& counts) {
+  basis_.reset();
+  status_.state = finding.state;
+  status_.detail = std::move(finding.detail);
+  if (counts.desired != counts.current && !std::exchange(counted_, true)) {
+    ++status_.withheld.at(static_cast<std::size_t>(finding.state));
+  }
+}
+
+void Writing::end(const WriteResult& result) {
+  under_way_ = false;
+  status_.conflicts += result.conflicts;
+  if (result.outcome == WriteResult::Outcome::written) {
+    ++status_.written;
+    status_.state = WriteState::writing;
+    return;
+  }
+  last_write_.reset();
+  if (result.outcome == WriteResult::Outcome::failed) {
+    ++status_.errors.at(static_cast<std::size_t>(result.error));
+    status_.state = WriteState::failed;
+    status_.detail = result.message;
+  }
+}
+
+bool Writing::blocked() const {
+  const WriteState state = status_.state;
+  return (state == WriteState::failed && !under_way_) || state == WriteState::no_lease ||
+         state == WriteState::unknown || state == WriteState::contested;
+}
+
+}  // namespace trimtab::rules
