@@ -119,7 +119,7 @@ void Discovery::ask_for_definition() {
 }
 
 void Discovery::give_up(std::string_view why) {
-  finish(tl::unexpected(ApiError{{std::string(why)}}));
+  finish(tl::unexpected(ApiError{{std::string(why)}, 404}));
 }
 
 void Discovery::finish(const tl::expected<Resource, ApiError>& result) {

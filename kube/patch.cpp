@@ -46,16 +46,20 @@ ApiRequest Patch::request() const {
             json::object{
                 {"op", "add"}, {"path", fmt::format("/spec/roles/{}/replicas", index)}, {"value", count_}}})};
   }
-  // Any other kind of patch leaves a count of zero without a manager, and every later count too.
-  return {.path = fmt::format("{}/scale?fieldManager={}&force=true", path(), field_manager),
-          .method = "PATCH",
-          .content_type = "application/apply-patch+yaml",
-          .body = json::serialize(json::object{{"apiVersion", "autoscaling/v1"},
-                                               {"kind", "Scale"},
-                                               {"metadata", json::object{{"namespace", id_.name_space},
-                                                                         {"name", id_.name},
-                                                                         {"resourceVersion", version_}}},
-                                               {"spec", json::object{{"replicas", count_}}}})};
+  // A merge patch leaves a count of zero without a manager, and every later count too. But the API server
+  // fails to apply to the /scale of a custom kind.
+  const std::string& root = reader_->resource().root;
+  const bool applies = root == "/apis/apps/v1" || root == "/api/v1";
+  return {
+      .path = fmt::format("{}/scale?fieldManager={}{}", path(), field_manager, applies ? "&force=true" : ""),
+      .method = "PATCH",
+      .content_type = applies ? "application/apply-patch+yaml" : "application/merge-patch+json",
+      .body = json::serialize(json::object{
+          {"apiVersion", "autoscaling/v1"},
+          {"kind", "Scale"},
+          {"metadata",
+           json::object{{"namespace", id_.name_space}, {"name", id_.name}, {"resourceVersion", version_}}},
+          {"spec", json::object{{"replicas", count_}}}})};
 }
 
 Result<void> Patch::check(std::string_view reply) const {

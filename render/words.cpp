@@ -11,10 +11,17 @@ namespace {
 using rules::Decision;
 using rules::Reason;
 
+/// A lost watch takes all of a workload's facts with it.
+bool repeats_current(const Decision& decision, const rules::Reading& reading) {
+  const breaker::Verdict& current = decision.current.verdict;
+  return decision.rule->watch && &reading != &decision.current && !current &&
+         current.error().detail == reading.verdict.error().detail;
+}
+
 std::string faults(const Decision& decision, rules::Use use = rules::Use::faulty) {
   std::vector<std::string> parts;
   decision.for_each_reading([&](const rules::Reading& reading) {
-    if (reading.use == use) {
+    if (reading.use == use && !repeats_current(decision, reading)) {
       parts.push_back(fmt::format("{}: {}", reading.name, describe(reading.verdict.error())));
     }
   });

@@ -124,6 +124,10 @@ void Target::defer_to_leader(Instant now) {
   decision_ = std::make_shared<const Decision>(std::move(next));
 }
 
+Author Target::author_of(const Decision& next) const {
+  return writing_ ? writing_->author_of(next) : Author::other;
+}
+
 void Target::end_write(const WriteResult& result) {
   if (writing_) {
     writing_->end(result);

@@ -42,6 +42,7 @@ class Target {
   void forget_other_workload(const Decision& next);
   void observe(Decision& next, Mode mode);
   void conclude(Decision& next, History& history, Instant now);
+  Author author_of(const Decision& next) const;
   void defer_to_leader(Instant now);
   void update_breaker(const Decision& next);
   void hold_after(Duration outage, const Decision& next);

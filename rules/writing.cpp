@@ -45,22 +45,24 @@ const Autoscaler* own_hpa(const Decision& decision) {
   return has_one ? &decision.workload->autoscalers.front() : nullptr;
 }
 
-Author author_of(const Decision& decision) {
+Author Writing::author_of(const Decision& decision) const {
   if (!decision.workload || !decision.rule->write) {
     return Author::other;
   }
-  if (decision.workload->manager == field_manager) {
-    return Author::trimtab;
+  const std::string& manager = decision.workload->manager;
+  if (own_hpa(decision) != nullptr && is_controller_manager(manager)) {
+    return Author::own_hpa;
   }
-  return is_controller_manager(decision.workload->manager) && own_hpa(decision) != nullptr ? Author::own_hpa
-                                                                                           : Author::other;
+  // Kubernetes may name nobody for a change through /scale. It is then the leader's, or the leader will mend
+  // it.
+  const bool may_be_the_leader = manager.empty() && standing_by_ && own_hpa(decision) == nullptr;
+  return manager == field_manager || may_be_the_leader ? Author::trimtab : Author::other;
 }
 
 void Writing::observe(const Decision& decision, const Counts& before, Instant now) {
   const Author author = author_of(decision);
   const Replicas count = decision.counts->current;
-  // Kubernetes may name nobody for a change through /scale. A rise too small to be an operator's is then the
-  // HPA's.
+  // Where nobody is named, a rise too small to be an operator's is the HPA's.
   const bool small_rise = count > before.current && count > decision.counts->desired;
   const bool is_ours = author == Author::trimtab ||
                        (last_write_ && last_write_->from == before.current && last_write_->to == count);
@@ -86,6 +88,7 @@ void Writing::begin_cycle() {
 }
 
 std::optional<Replicas> Writing::plan(const Decision& decision, const Surroundings& surroundings) {
+  standing_by_ = surroundings.leadership.role == Leadership::Role::standby;
   std::erase_if(overwrites_,
                 [&](const Overwrite& entry) { return surroundings.now - entry.time >= contest_period; });
   if (!decision.counts || !decision.current.verdict) {

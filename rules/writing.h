@@ -45,8 +45,6 @@ struct WriteResult {
 
 /// The HPA of the decision's workload, if it has just one and that follows this very target.
 const Autoscaler* own_hpa(const Decision& decision);
-/// Who set the count of the decision's workload.
-Author author_of(const Decision& decision);
 
 /// When one target's count is written. It keeps out of fights: with an HPA, and with whatever overwrites it.
 class Writing {
@@ -61,6 +59,8 @@ class Writing {
     Instant now;
   };
 
+  /// Who set the count of the decision's workload.
+  Author author_of(const Decision& decision) const;
   /// Takes in the decision's `change`. `before` is of the decision that it follows.
   void observe(const Decision& decision, const Counts& before, Instant now);
   /// Lets a write that has had no effect be tried again.
@@ -96,6 +96,7 @@ class Writing {
   void set(Finding finding, const Counts& counts);
 
   WriteStatus status_;
+  bool standing_by_ = false;
   bool under_way_ = false;
   /// This cycle has been counted as withheld.
   bool counted_ = false;

@@ -4,6 +4,7 @@ find_package(rapidcheck REQUIRED)
 add_executable(unit_tests
   breaker/breaker_test.cpp
   config/load_test.cpp
+  config/watch_test.cpp
   core/core_test.cpp
   core/selector_test.cpp
   daemon/cadence_test.cpp
@@ -12,8 +13,11 @@ add_executable(unit_tests
   exporter/gauges_test.cpp
   exporter/record_test.cpp
   exporter/routes_test.cpp
+  kube/election_test.cpp
   kube/kube_test.cpp
+  kube/objects_test.cpp
   net/event_loop_test.cpp
+  net/program_test.cpp
   query/query_test.cpp
   render/words_test.cpp
   replay/csv_test.cpp
@@ -28,9 +32,12 @@ add_executable(unit_tests
   rules/restart_test.cpp
   rules/shaping_test.cpp
   rules/signal_test.cpp
+  rules/watched_test.cpp
+  rules/writing_test.cpp
   support/model_hpa.cpp
   support/scenario.cpp
-  support/story.cpp)
+  support/story.cpp
+  support/watched_scenario.cpp)
 target_link_libraries(unit_tests PRIVATE trimtab::daemon GTest::gmock_main PkgConfig::prometheus rapidcheck)
 # Optimising the tests would double the time of a build, and gain nothing.
 target_compile_options(unit_tests PRIVATE -O0)

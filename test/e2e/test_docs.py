@@ -12,7 +12,12 @@ from scripted import vector
 from settings import dead_url, header, member, target, trimtab
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-EXAMPLES = sorted(path for path in (ROOT / "examples").rglob("*.toml") if not path.stem.endswith("_test"))
+# Those that need a cluster are tried in test_versions.py.
+EXAMPLES = sorted(
+    path
+    for path in (ROOT / "examples").rglob("*.toml")
+    if not path.stem.endswith("_test") and path.parent.name != "kubernetes"
+)
 
 
 def blocks(language):
@@ -113,6 +118,9 @@ def test_faults_and_reasons_are_those_of_the_binary():
     assert first_column(section("docs/decisions.md", "Reasons")) == names_in(
         "rules/decision.h", "reason_names"
     )
+    assert first_column(section("docs/kubernetes.md", "Writing")) == names_in(
+        "rules/write_status.h", "write_state_names"
+    )
     faults_and_verdicts = first_column(section("docs/breaker.md", "Faults"))
     assert faults_and_verdicts[:-4] == names_in("breaker/fault.h", "fault_names")
 
@@ -130,7 +138,10 @@ def test_series_and_routes_are_those_of_the_binary(daemon, scripted):
 
     names = first_column((ROOT / "docs/metrics.md").read_text())
     served = re.findall(r"^# TYPE (?!depth )(\w+)", daemon.get("/metrics").text, re.M)
-    only_with_a_cluster = {"trimtab_external_metrics_requests_total"}
+    source = "".join(file.read_text() for file in (ROOT / "exporter").glob("*.cpp"))
+    only_with_a_cluster = set(
+        re.findall(r'"(trimtab_(?:external|write|annotation|watch|events)\w+)"', source)
+    )
     assert {name for name in names if name.startswith(("trimtab_", "process_"))} == set(
         served
     ) | only_with_a_cluster

@@ -138,6 +138,7 @@ Replicas Scenario::repeat() {
     append(report_.clashes, report.clashes);
     append(report_.retired, report.retired);
     append(report_.webhooks, report.webhooks);
+    append(report_.writes, report.writes);
   }
   append(report_.retired, engine_.end_cycle(now_).retired);
   const rules::Decision* web = snapshot()->find({"default", "web"});

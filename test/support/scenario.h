@@ -54,6 +54,7 @@ class Scenario {
   void restart(Past past);
   void advise(std::optional<Replicas> advice) { engine_.advise({"default", "web"}, advice); }
 
+  rules::Engine& engine() { return engine_; }
   const rules::Decision& decision(const std::string& name = "web") const;
   std::vector<std::string> names() const;
   std::shared_ptr<const rules::Snapshot> snapshot() const { return engine_.snapshot(); }

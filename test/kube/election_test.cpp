@@ -1,0 +1,94 @@
+#include "kube/election.h"
+
+#include <gmock/gmock.h>
+
+#include "kube/backoff.h"
+#include "kube/events.h"
+
+namespace trimtab::kube {
+namespace {
+
+using namespace std::chrono_literals;
+using Role = rules::Leadership::Role;
+
+Moment at(Duration time) {
+  return {Instant(time), WallTime(time)};
+}
+
+/// One attempt on the Lease, as the API server would take it.
+void attempt(Election& election, LeaseRecord& lease, Duration time) {
+  election.observe(lease, Instant(time));
+  if (const auto claim = election.claim(at(time))) {
+    lease = *claim;
+    lease.version = std::to_string(time.count());
+    election.win(lease, Instant(time), Instant(time));
+  }
+}
+
+TEST(Election, TheOtherLeadsWithinSeventeenSecondsOfTheLastRenewalAndNeverBesideTheFirst) {
+  for (Duration phase = 1ms; phase < Election::retry_period; phase += 111ms) {
+    LeaseRecord lease;
+    Election first("first");
+    Election second("second");
+    attempt(first, lease, 0s);
+    Duration time = phase;
+    for (attempt(second, lease, time); !second.leads(Instant(time)); attempt(second, lease, time)) {
+      EXPECT_EQ(second.leadership(Instant(time)), (rules::Leadership{Role::standby, "first"}));
+      time += second.wait(Instant(time));
+    }
+    EXPECT_LE(time, 17s);
+    EXPECT_FALSE(first.leads(Instant(time - 5s))) << "a write may take 5 s";
+    EXPECT_EQ(lease.transitions, 1);
+  }
+}
+
+TEST(Election, ALeaseThatIsRenewedIsNeverTakenWhateverItsClockSays) {
+  LeaseRecord lease{.version = "1", .holder = "first", .length = 15s};
+  Election second("second");
+  for (Duration time = 0s; time < 1min; time += 2s) {
+    lease.renewed = format_micro_time(WallTime(time));
+    second.observe(lease, Instant(time + 1h));
+    EXPECT_FALSE(second.claim(at(time + 1h)));
+  }
+}
+
+TEST(Election, AFreedLeaseIsTakenAtOnceButADeletedOneIsNot) {
+  LeaseRecord lease;
+  Election first("first");
+  Election second("second");
+  attempt(first, lease, 0s);
+  attempt(second, lease, 1s);
+  LeaseRecord deleted;
+  attempt(second, deleted, 3s);
+  EXPECT_FALSE(second.leads(Instant(3s)));
+  lease = first.resign().value();
+  attempt(second, lease, 5s);
+  EXPECT_TRUE(second.leads(Instant(5s)));
+  EXPECT_FALSE(first.leads(Instant(5s)));
+}
+
+TEST(Backoff, GrowsToItsLimitAndHeedsTheServer) {
+  Backoff backoff;
+  Instant now;
+  EXPECT_LE(backoff.next(now), Backoff::shortest);
+  EXPECT_EQ(backoff.next(now, 3s), 3s);
+  for (int failure = 0; failure < 10; ++failure) {
+    now += backoff.next(now);
+  }
+  EXPECT_THAT(backoff.next(now), testing::AllOf(testing::Ge(5s), testing::Le(10s)));
+  EXPECT_LE(backoff.next(now + 2min), Backoff::shortest);
+}
+
+TEST(EventBudget, ThinsOutEachReasonByItself) {
+  const auto workload = std::make_shared<const rules::WorkloadFacts>();
+  EventBudget budget;
+  int sent = 0;
+  for (Duration time = 0s; time <= 10min; time += 1s) {
+    sent += budget.spend({workload, false, "Scaled"}, Instant(time)) ? 1 : 0;
+  }
+  EXPECT_EQ(sent, EventBudget::burst + 2);
+  EXPECT_TRUE(budget.spend({workload, false, "BreakerOpen"}, Instant(10min)));
+}
+
+}  // namespace
+}  // namespace trimtab::kube

@@ -1,0 +1,120 @@
+#include <gmock/gmock.h>
+
+#include "kube/object_reader.h"
+#include "kube/plugin.h"
+#include "kube/store.h"
+
+namespace trimtab::kube {
+namespace {
+
+using testing::ElementsAre;
+using testing::Pair;
+using Use = Interest::Use;
+
+Revision read(const Interest& interest, std::string_view members, std::string_view metadata = "") {
+  return ObjectReader(interest, {})
+      .object(fmt::format(R"({{"metadata":{{"name":"a","resourceVersion":"1"{}}},{}}})", metadata, members))
+      .value();
+}
+
+Count count_of(const char* kind, std::string_view members) {
+  return std::get<Scalable>(read({{"apps", kind}}, members).object->body).count;
+}
+
+TEST(Rollouts, OfAStatefulSet) {
+  const auto rolls = [](std::string_view strategy, int pods, int updated, const char* revision = "new") {
+    return count_of("StatefulSet",
+                    fmt::format(R"("spec":{{"replicas":9,"updateStrategy":{{{}}}}},"status":{{"replicas":{},)"
+                                R"("updatedReplicas":{},"currentRevision":"old","updateRevision":"{}"}})",
+                                strategy, pods, updated, revision))
+        .rolling_out;
+  };
+  EXPECT_FALSE(rolls("", 5, 4, "old"));
+  EXPECT_TRUE(rolls("", 5, 5));
+  EXPECT_TRUE(rolls(R"("rollingUpdate":{"partition":2})", 5, 2));
+  EXPECT_FALSE(rolls(R"("rollingUpdate":{"partition":2})", 5, 3));
+  EXPECT_TRUE(rolls(R"("type":"OnDelete")", 5, 4));
+  EXPECT_FALSE(rolls(R"("type":"OnDelete")", 5, 5));
+}
+
+TEST(Rollouts, OfADeploymentAndOfAnUnknownKind) {
+  EXPECT_FALSE(count_of("Deployment", R"("spec":{"replicas":9},"status":{"replicas":4,"updatedReplicas":4})")
+                   .rolling_out);
+  EXPECT_TRUE(count_of("Deployment", R"("status":{"replicas":4})").rolling_out);
+  EXPECT_EQ(count_of("Widget", R"("spec":{"replicas":4},"status":{"replicas":4})"), (Count{4, 4, false}));
+  EXPECT_EQ(count_of("Widget", R"("spec":{"replicas":"4"})").replicas, std::nullopt);
+}
+
+TEST(Rollouts, OfARoleBeginWithADropInUpdatedReplicas) {
+  Store store;
+  const auto rolls = [&](int replicas, int ready, int updated) {
+    store.put(read({.use = Use::groups},
+                   fmt::format(R"("spec":{{"roles":[{{"name":"r"}}]}},"status":{{"roleStatuses":[)"
+                               R"({{"name":"r","replicas":{},"readyReplicas":{},"updatedReplicas":{}}}]}})",
+                               replicas, ready, updated)));
+    return std::get<Roles>(store.find({"", "a"})->object.body).front().count.rolling_out;
+  };
+  EXPECT_FALSE(rolls(4, 4, 4));
+  EXPECT_FALSE(rolls(8, 4, 4));
+  EXPECT_FALSE(rolls(8, 5, 6));
+  EXPECT_TRUE(rolls(8, 0, 1));
+  EXPECT_TRUE(rolls(8, 2, 7));
+  EXPECT_FALSE(rolls(8, 2, 8));
+}
+
+TEST(Objects, AChangeToAFieldThatIsNotInUseTouchesNothing) {
+  const Interest interest{.kind = {"apps", "Deployment"}, .labels = {"tier"}};
+  Store store;
+  EXPECT_TRUE(store.put(read(interest, R"("spec":{"image":"a"})", R"(,"labels":{"tier":"web"})")));
+  EXPECT_FALSE(store.put(read(interest, R"("spec":{"image":"b"})",
+                              R"(,"labels":{"tier":"web","b":"c"},"annotations":{"d":"e"})")));
+  EXPECT_TRUE(store.put(read(interest, R"("spec":{})", R"(,"deletionTimestamp":"2026-01-02T03:04:05Z")")));
+  EXPECT_TRUE(store.entries().empty());
+}
+
+TEST(Objects, TheStatesOfTemporalVersions) {
+  const Revision revision = read({.use = Use::versions}, R"("status":{
+      "targetVersion":{"status":"Drained","deployment":{"name":"c"}},
+      "currentVersion":{"status":"Current","workerGroups":[{"deployment":{"name":"b1"}},{"deployment":{"name":"b2"}}]},
+      "deprecatedVersions":[{"status":"Inactive","deployment":{"name":"a"}},{"status":"Drained"}]})");
+  EXPECT_THAT(
+      std::get<VersionStates>(revision.object->body),
+      ElementsAre(Pair("a", "Inactive"), Pair("b1", "Current"), Pair("b2", "Current"), Pair("c", "target")));
+}
+
+TEST(Objects, AnHpaFollowsOnlyIfTheDesiredCountIsAllThatItReads) {
+  const auto follows = [](const char* value, const char* more) {
+    const Revision revision = read(
+        {.use = Use::hpas},
+        fmt::format(
+            R"("spec":{{"metrics":[{{"external":{{"metric":{{"name":"trimtab_desired_replicas"}},"target":{{"averageValue":"{}"}}}}}}{}]}})",
+            value, more));
+    return std::get<Hpa>(revision.object->body).autoscaler.follows.has_value();
+  };
+  EXPECT_TRUE(follows("1", ""));
+  EXPECT_FALSE(follows("2", ""));
+  EXPECT_FALSE(follows("1", R"(,{"type":"Resource"})"));
+}
+
+TEST(Objects, WhatIsNoListIsNotAnEmptyOne) {
+  const ObjectReader reader({}, {});
+  for (const char* body : {"", "<html>", "{}", R"({"kind":"Status","metadata":{"resourceVersion":"1"}})",
+                           R"({"kind":"List","metadata":{"resourceVersion":"1"},"items":[{}]})"}) {
+    EXPECT_FALSE(reader.page(body)) << body;
+    EXPECT_FALSE(reader.event(body)) << body;
+  }
+}
+
+TEST(Plugin, GivesATokenOrACertificate) {
+  EXPECT_EQ(
+      read_plugin_reply(R"({"status":{"token":"a","expirationTimestamp":"1970-01-01T00:00:01Z"}})")->expires,
+      WallTime(Duration(1000)));
+  EXPECT_EQ(read_plugin_reply(R"({"status":{"clientCertificateData":"a","clientKeyData":"b"}})")->key, "b");
+  for (const char* bad : {"secret", R"({"status":{"clientCertificateData":"secret"}})",
+                          R"({"status":{"token":"secret\nX: y"}})"}) {
+    EXPECT_THAT(read_plugin_reply(bad).error().message, testing::Not(testing::HasSubstr("secret")));
+  }
+}
+
+}  // namespace
+}  // namespace trimtab::kube
