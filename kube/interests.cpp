@@ -40,44 +40,57 @@ Interest& cover(std::optional<Interest>& interest, const rules::Kind& kind, Use 
   return *interest;
 }
 
-}  // namespace
-
-std::map<rules::Kind, Interests> interests_of(const rules::Rules& rules) {
-  std::map<rules::Kind, std::optional<Interest>> workloads;
-  std::optional<Interest> groups;
-  std::optional<Interest> versions;
-  std::optional<Interest> hpas;
-  std::set<rules::Kind> written;
-  for (const auto& rule : rules) {
-    if (!rule->watch) {
-      continue;
-    }
-    const Watch& watch = *rule->watch;
-    const bool is_first = !workloads.contains(watch.kind);
-    Interest& own = cover(workloads[watch.kind], watch.kind, Use::workloads, watch);
-    add_keys(*rule, own);
+class Gathering {
+ public:
+  void add(const rules::Rule& rule) {
+    const Watch& watch = *rule.watch;
+    const bool is_first = !workloads_.contains(watch.kind);
+    Interest& own = cover(workloads_[watch.kind], watch.kind, Use::workloads, watch);
+    add_keys(rule, own);
     // A role has its group's labels too, which the API server would not select it by.
     if (rules::shape_of(watch.kind) == rules::Shape::role_adapter) {
-      add_keys(*rule, cover(groups, {watch.kind.group, "RoleBasedGroup"}, Use::groups, watch));
+      add_keys(rule, cover(groups_, {watch.kind.group, "RoleBasedGroup"}, Use::groups, watch));
     } else {
       own.selector = is_first || own.selector == watch.selector_text ? watch.selector_text : "";
     }
     if (watch.state_from == Watch::StateFrom::temporal) {
-      cover(versions, {"temporal.io", "WorkerDeployment"}, Use::versions, watch);
+      cover(versions_, {"temporal.io", "WorkerDeployment"}, Use::versions, watch);
     }
-    if (rule->write) {
-      cover(hpas, {"autoscaling", "HorizontalPodAutoscaler"}, Use::hpas, watch);
-      written.insert(watch.kind);
+    if (rule.write) {
+      cover(hpas_, {"autoscaling", "HorizontalPodAutoscaler"}, Use::hpas, watch);
+      written_.insert(watch.kind);
     }
   }
-  std::map<rules::Kind, Interests> all;
-  for (const auto& [kind, own] : workloads) {
-    const rules::Shape shape = rules::shape_of(kind);
-    all[kind] = {*own, shape == rules::Shape::role_adapter ? groups : std::nullopt,
-                 shape == rules::Shape::deployment ? versions : std::nullopt,
-                 written.contains(kind) ? hpas : std::nullopt};
+
+  std::map<rules::Kind, Interests> by_kind() const {
+    std::map<rules::Kind, Interests> all;
+    for (const auto& [kind, own] : workloads_) {
+      const rules::Shape shape = rules::shape_of(kind);
+      all[kind] = {*own, shape == rules::Shape::role_adapter ? groups_ : std::nullopt,
+                   shape == rules::Shape::deployment ? versions_ : std::nullopt,
+                   written_.contains(kind) ? hpas_ : std::nullopt};
+    }
+    return all;
   }
-  return all;
+
+ private:
+  std::map<rules::Kind, std::optional<Interest>> workloads_;
+  std::optional<Interest> groups_;
+  std::optional<Interest> versions_;
+  std::optional<Interest> hpas_;
+  std::set<rules::Kind> written_;
+};
+
+}  // namespace
+
+std::map<rules::Kind, Interests> interests_of(const rules::Rules& rules) {
+  Gathering gathering;
+  for (const auto& rule : rules) {
+    if (rule->watch) {
+      gathering.add(*rule);
+    }
+  }
+  return gathering.by_kind();
 }
 
 }  // namespace trimtab::kube

@@ -42,15 +42,15 @@ class Node {
 
   void for_each_item(const auto& visit) const {
     if (const auto items = as<simdjson::dom::array>()) {
-      for (simdjson::dom::element item : *items) {
-        visit(Node(std::move(item)));
+      for (const simdjson::dom::element item : *items) {
+        visit(Node(simdjson::dom::element(item)));
       }
     }
   }
   void for_each_member(const auto& visit) const {
     if (const auto members = as<simdjson::dom::object>()) {
-      for (auto [key, value] : *members) {
-        visit(key, Node(std::move(value)));
+      for (const auto [key, value] : *members) {
+        visit(key, Node(simdjson::dom::element(value)));
       }
     }
   }

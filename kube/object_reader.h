@@ -29,6 +29,7 @@ class ObjectReader {
   ObjectReader(Interest interest, Resource resource);
   ~ObjectReader();
 
+  const Interest& interest() const { return interest_; }
   const Resource& resource() const { return resource_; }
 
   Result<Revision> object(std::string_view body) const;

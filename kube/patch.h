@@ -18,6 +18,9 @@ class Patch {
         Replicas count);
 
   bool is_needless() const { return count_in(known_) == count_; }
+  const Interest& interest() const { return reader_->interest(); }
+  const TargetId& id() const { return id_; }
+  const std::string& version() const { return version_; }
   ApiRequest request() const;
   /// Fails if the reply does not have the count, as when an admission webhook has put another.
   Result<void> check(std::string_view reply) const;

@@ -23,6 +23,10 @@ constexpr Duration shortest_sound_watch = 1s;
 constexpr Duration probation = 250ms;
 constexpr Duration longest_wait_for_head = 15s;
 
+/// A bookmark comes about once a minute, though that is not promised. After this, the watch is begun anew.
+constexpr Duration longest_silence = 150s;
+constexpr Duration longest_lag = 5s;
+
 breaker::FaultKind kind_of(const ApiError& error) {
   return error.status / 100 == 4 && error.status != 429 && error.status != 410
              ? breaker::FaultKind::query_error
@@ -38,7 +42,9 @@ Stream::Stream(net::EventLoop& loop, Client& client, Interest interest, Callback
       lost_({breaker::FaultKind::unreachable,
              fmt::format("Kubernetes has not listed the kind {} yet", interest_.kind.name)}),
       next_(loop),
-      proof_(loop) {
+      proof_(loop),
+      silence_(loop),
+      expected_(loop) {
   connect();
 }
 
@@ -100,6 +106,7 @@ void Stream::watch() {
   const auto length =
       std::chrono::floor<std::chrono::seconds>(backoff_.between(shortest_watch, longest_watch));
   watch_began_ = steady_now();
+  silence_.start(longest_silence, [this] { watch(); });
   proof_.start(longest_wait_for_head,
                [this] { retry({{"no answer within " + format_duration(longest_wait_for_head)}}); });
   const Duration proven_after = std::exchange(just_listed_, false) ? Duration::zero() : probation;
@@ -122,10 +129,25 @@ void Stream::take_line(std::string_view line) {
     retry({event.error(), 410});
     return;
   }
+  silence_.start(longest_silence, [this] { watch(); });
   version_ = event->revision.version;
   const auto touched = event->is_bookmark ? std::nullopt : store_.put(std::move(event->revision));
   if (touched && !lost_) {
     callbacks_.on_object(*this, *touched);
+  }
+}
+
+void Stream::expect_newer(const TargetId& id, const std::string& version) {
+  const auto is_behind = [this, id, version] {
+    const Store::Entry* entry = store_.find(id);
+    return !lost_ && entry != nullptr && entry->version == version;
+  };
+  if (!expected_.running() && is_behind()) {
+    expected_.start(longest_lag, [this, is_behind] {
+      if (is_behind()) {
+        retry({{"the watch has stopped telling of changes"}});
+      }
+    });
   }
 }
 
@@ -156,6 +178,8 @@ void Stream::retry(const ApiError& error) {
     version_.clear();
   }
   proof_.cancel();
+  silence_.cancel();
+  expected_.cancel();
   next_.start(backoff_.next(steady_now(), error.retry_after), [this] { connect(); });
   const breaker::Fault fault{kind_of(error),
                              fmt::format("cannot watch the kind {}: {}", interest_.kind.name, error.message)};

@@ -43,6 +43,9 @@ class Stream {
   /// Why the store is not up to date, if it is not.
   const std::optional<breaker::Fault>& lost() const { return lost_; }
 
+  /// The object is known to be past that version. A watch that does not say so soon has stalled.
+  void expect_newer(const TargetId& id, const std::string& version);
+
  private:
   void connect();
   void take_resource(const tl::expected<Resource, ApiError>& resource);
@@ -73,6 +76,8 @@ class Stream {
   Backoff backoff_;
   net::Timer next_;
   net::Timer proof_;
+  net::Timer silence_;
+  net::Timer expected_;
   std::optional<Discovery> discovery_;
   Client::Call call_;
 };

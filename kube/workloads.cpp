@@ -111,6 +111,12 @@ bool Workloads::settled(std::size_t job) const {
                              [](const Stream* stream) { return stream == nullptr || stream->settled(); });
 }
 
+void Workloads::expect_newer(const Interest& interest, const TargetId& id, const std::string& version) {
+  if (const auto stream = streams_.find(interest); stream != streams_.end()) {
+    stream->second->expect_newer(id, version);
+  }
+}
+
 const Feed* Workloads::feed_of(const rules::Kind& kind) const {
   const auto found = feeds_.find(kind);
   return found == feeds_.end() ? nullptr : &found->second;

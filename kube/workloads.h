@@ -44,6 +44,8 @@ class Workloads {
   void configure(const rules::Rules& rules);
   /// The rule has been told of, or watches nothing.
   bool settled(std::size_t job) const;
+  /// As `Stream::expect_newer`, if that stream is still there.
+  void expect_newer(const Interest& interest, const TargetId& id, const std::string& version);
   /// Null if no rule watches the kind.
   const Feed* feed_of(const rules::Kind& kind) const;
 

@@ -50,7 +50,7 @@ std::deque<Patch> patches_for(const rules::WriteOrder& order, const Workloads& w
 Writer::Job::Job(net::EventLoop& loop, rules::WriteOrder wanted)
     : order(std::move(wanted)), expires(steady_now() + order_lifetime), pause(loop) {}
 
-Writer::Writer(net::EventLoop& loop, Client& client, const Workloads& workloads, Callbacks callbacks)
+Writer::Writer(net::EventLoop& loop, Client& client, Workloads& workloads, Callbacks callbacks)
     : loop_(loop), client_(client), workloads_(workloads), callbacks_(std::move(callbacks)), start_(loop) {}
 
 void Writer::write(rules::WriteOrder order) {
@@ -102,6 +102,10 @@ void Writer::send(Jobs::iterator job) {
 }
 
 void Writer::take_reply(Jobs::iterator job, const ApiReply& reply) {
+  if (const Patch& patch = job->patches.front();
+      reply ? patch.check(*reply).has_value() : reply.error().status == 409) {
+    workloads_.expect_newer(patch.interest(), patch.id(), patch.version());
+  }
   if (reply) {
     if (const auto checked = job->patches.front().check(*reply); !checked) {
       finish(job, {Outcome::failed, WriteError::refused, checked.error().message});

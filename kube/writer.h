@@ -20,7 +20,7 @@ class Writer {
     std::function<void(const TargetId& target, const rules::WriteResult& result)> on_end;
   };
 
-  Writer(net::EventLoop& loop, Client& client, const Workloads& workloads, Callbacks callbacks);
+  Writer(net::EventLoop& loop, Client& client, Workloads& workloads, Callbacks callbacks);
 
   void write(rules::WriteOrder order);
   /// Drops all that has not ended, and gives its targets.
@@ -52,7 +52,7 @@ class Writer {
 
   net::EventLoop& loop_;
   Client& client_;
-  const Workloads& workloads_;
+  Workloads& workloads_;
   Callbacks callbacks_;
   Jobs waiting_;
   Jobs under_way_;

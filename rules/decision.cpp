@@ -65,6 +65,11 @@ std::span<const std::string> Decision::annotation_problems() const {
   return annotations ? annotations->problems : std::span<const std::string>();
 }
 
+double Decision::goal_of(const Signal& signal) const {
+  const bool annotated = annotations && annotations->per_replica.contains(signal.name);
+  return annotated ? annotations->per_replica.at(signal.name) : signal.goal;
+}
+
 breaker::FaultSet Decision::faults() const {
   breaker::FaultSet found;
   for_each_reading([&](const Reading& reading) {

@@ -122,7 +122,7 @@ struct Want {
 struct SignalReading : Reading {
   /// What the want is worked out from: the verdict's value, or a fallback's.
   std::optional<double> value;
-  /// The signal's, or an annotation's.
+  /// The one in force.
   double goal = 1;
   /// How many pods that is the sum of; 0 if it is no such sum.
   std::uint32_t pods = 0;
@@ -195,6 +195,8 @@ struct Decision {
   bool allows_zero() const;
   Override annotated_bounds() const { return annotations ? annotations->bounds : Override{}; }
   std::span<const std::string> annotation_problems() const;
+  /// The signal's own, or an annotation's.
+  double goal_of(const Signal& signal) const;
 
   /// The kinds of fault that the breaker hears of.
   breaker::FaultSet faults() const;

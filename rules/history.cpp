@@ -82,14 +82,15 @@ Replicas History::applied_at(Instant time) const {
 }
 
 void History::expire_move(Duration settle, Instant now) {
-  if (now - moved_at_ >= settle) {
-    fail_move(now);
+  if (standing_ != applied_ && now - moved_at_ >= settle) {
+    superseded_.push_back({now, standing_});
+    fail_move();
   }
 }
 
-void History::fail_move(Instant now) {
+void History::fail_move() {
   if (standing_ != applied_) {
-    supersede(applied_, now);
+    standing_ = applied_;
     highest_needs_.limit_to(applied_);
   }
 }

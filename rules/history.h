@@ -27,8 +27,8 @@ class History {
   void advance(const Rule& rule, Instant now);
   /// Gives up on a move that `current` has not shown for `settle`.
   void expire_move(Duration settle, Instant now);
-  /// Gives up on a move that is known not to have been made.
-  void fail_move(Instant now);
+  /// Gives up on a move that is known not to have been made, and so will not show late.
+  void fail_move();
   /// Gives a waiting move its whole `settle` again.
   void renew_move(Instant now) { moved_at_ = now; }
   /// Lets the workload's count stand, whatever was decided.

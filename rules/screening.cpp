@@ -94,11 +94,6 @@ bool may_be_silent_at_zero(const Decision& decision, const Signal& signal) {
                              [](const Reading& other) { return other.verdict.has_value(); });
 }
 
-double goal_in_force(const Decision& decision, const Signal& signal) {
-  const bool annotated = decision.annotations && decision.annotations->per_replica.contains(signal.name);
-  return annotated ? decision.annotations->per_replica.at(signal.name) : signal.goal;
-}
-
 void take_measurement(SignalReading& reading, const breaker::Measurement& measured) {
   reading.value = measured.verdict ? std::optional(*measured.verdict) : std::nullopt;
   reading.pods = static_cast<std::uint32_t>(measured.pods);
@@ -218,7 +213,7 @@ void Screening::read_signals(const Cycle& cycle, const History* history, Pods po
         cycle.inputs.measure(signal.query, next.target, signal.pods_per_replica.has_value());
     SignalReading& reading =
         next.signals.emplace_back(SignalReading{make_reading(signal.name, measured.verdict)});
-    reading.goal = goal_in_force(next, signal);
+    reading.goal = next.goal_of(signal);
     take_measurement(reading, measured);
   }
   for (std::size_t index = 0; index < signals.size(); ++index) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/names.h"
 #include "rules/want.h"
 #include "rules/workload_reading.h"
 
@@ -18,6 +19,18 @@ std::optional<Replicas> ready_count(const Decision& decision) {
     return std::nullopt;
   }
   return static_cast<Replicas>(ready->verdict.value_or(0));
+}
+
+/// After a change to the annotations.
+void follow_goals(Decision& next, const History& history) {
+  for (std::size_t index = 0; index < next.signals.size(); ++index) {
+    const Signal& signal = next.rule->signals[index];
+    if (SignalReading& reading = next.signals[index];
+        std::exchange(reading.goal, next.goal_of(signal)) != next.goal_of(signal)) {
+      reading.want =
+          wanted_by(signal, reading, *next.rule, {history.current(), history.standing(), ready_count(next)});
+    }
+  }
 }
 
 void observe_count(Decision& next, History& history, Instant moved_at, Author author) {
@@ -70,6 +83,7 @@ void Target::notice(const Watched& watched, Instant now) {
   if (history_->standing() > standing) {
     raised_to_ = history_->standing();
   }
+  follow_goals(*next, *history_);
   conclude(*next, *history_, now);
   decision_ = std::make_shared<const Decision>(std::move(*next));
 }
@@ -104,7 +118,7 @@ std::optional<Replicas> Target::plan_write(const Writing::Surroundings& surround
   const std::optional<Replicas> count = writing_->plan(*decision_, surroundings);
   // Beside its own HPA, the move may yet be made.
   if (history_ && writing_->blocked() && own_hpa(*decision_) == nullptr) {
-    history_->fail_move(decision_->time.steady);
+    history_->fail_move();
   }
   if (!decision_->write || *decision_->write != writing_->status()) {
     auto amended = std::make_shared<Decision>(*decision_);
@@ -125,7 +139,7 @@ void Target::defer_to_leader(Instant now) {
 }
 
 Author Target::author_of(const Decision& next) const {
-  return writing_ ? writing_->author_of(next) : Author::other;
+  return writing_ && decision_->counts ? writing_->author_of(next, *decision_->counts) : Author::other;
 }
 
 void Target::end_write(const WriteResult& result) {
@@ -166,6 +180,15 @@ void Target::observe(Decision& next, Mode mode) {
                 mode == Mode::live ? author_of(next) : Author::other);
   if (mode == Mode::refill) {
     history.stand_at_current(now);
+  }
+  // The leader has had a whole cycle.
+  if (writing_ && writing_->status().state == WriteState::standby && decision_->time.steady != now &&
+      own_hpa(*decision_) == nullptr) {
+    history.fail_move();
+  }
+  if (next.rule->write && history.current() == 0 && next.workload &&
+      next.workload->manager == field_manager) {
+    holds_.at_own_zero = true;
   }
 }
 

@@ -45,38 +45,40 @@ const Autoscaler* own_hpa(const Decision& decision) {
   return has_one ? &decision.workload->autoscalers.front() : nullptr;
 }
 
-Author Writing::author_of(const Decision& decision) const {
-  if (!decision.workload || !decision.rule->write) {
+Author Writing::author_of(const Decision& decision, const Counts& before) const {
+  if (!decision.workload || !decision.rule->write || !decision.workload->replicas) {
     return Author::other;
   }
   const std::string& manager = decision.workload->manager;
-  if (own_hpa(decision) != nullptr && is_controller_manager(manager)) {
+  const Replicas count = *decision.workload->replicas;
+  const bool beside_hpa = own_hpa(decision) != nullptr;
+  if (beside_hpa && is_controller_manager(manager)) {
     return Author::own_hpa;
   }
-  // Kubernetes may name nobody for a change through /scale. It is then the leader's, or the leader will mend
-  // it.
-  const bool may_be_the_leader = manager.empty() && standing_by_ && own_hpa(decision) == nullptr;
-  return manager == field_manager || may_be_the_leader ? Author::trimtab : Author::other;
+  // Kubernetes may name nobody for a change through /scale.
+  if (last_order_ == std::pair(before.current, count) && (manager == field_manager || manager.empty())) {
+    return Author::trimtab;
+  }
+  // To a leader, any other write under this name is by a Trimtab with another Lease.
+  const bool may_be_the_leaders =
+      manager == field_manager || (manager.empty() && !beside_hpa && count >= before.recommended);
+  return role_ != Leadership::Role::leader && may_be_the_leaders ? Author::trimtab : Author::other;
 }
 
 void Writing::observe(const Decision& decision, const Counts& before, Instant now) {
-  const Author author = author_of(decision);
+  const Author author = author_of(decision, before);
   const Replicas count = decision.counts->current;
   // Where nobody is named, a rise too small to be an operator's is the HPA's.
   const bool small_rise = count > before.current && count > decision.counts->desired;
-  const bool is_ours = author == Author::trimtab ||
-                       (last_write_ && last_write_->from == before.current && last_write_->to == count);
   const bool by_hpa =
-      author == Author::own_hpa ||
-      (!is_ours && small_rise && decision.workload->manager.empty() && own_hpa(decision) != nullptr);
+      author == Author::own_hpa || (author == Author::other && small_rise &&
+                                    decision.workload->manager.empty() && own_hpa(decision) != nullptr);
   left_to_hpa_at_ = by_hpa ? std::optional(before.desired) : std::nullopt;
-  drifted_ = !is_ours && !by_hpa;
-  if (is_ours) {
-    return;
-  }
-  // An ordinary move that is reset some day is no fight yet. One that is put straight back is.
-  const auto write = std::exchange(last_write_, std::nullopt);
-  if (write && drifted_ && now - write->time < contest_period && (write->repair || write->from == count)) {
+  drifted_ = author == Author::other && !by_hpa;
+  last_order_.reset();
+  const auto written_at =
+      std::exchange(written_at_, author == Author::trimtab ? std::optional(now) : std::nullopt);
+  if (drifted_ && written_at && now - *written_at < contest_period) {
     overwrites_.push_back({now, decision.workload->manager});
     ++status_.overwritten;
   }
@@ -88,7 +90,7 @@ void Writing::begin_cycle() {
 }
 
 std::optional<Replicas> Writing::plan(const Decision& decision, const Surroundings& surroundings) {
-  standing_by_ = surroundings.leadership.role == Leadership::Role::standby;
+  role_ = surroundings.leadership.role;
   std::erase_if(overwrites_,
                 [&](const Overwrite& entry) { return surroundings.now - entry.time >= contest_period; });
   if (!decision.counts || !decision.current.verdict) {
@@ -110,7 +112,8 @@ std::optional<Replicas> Writing::plan(const Decision& decision, const Surroundin
   }
   under_way_ = true;
   basis_ = decision.workload;
-  last_write_ = {decision.counts->current, goal, surroundings.now, drifted_};
+  last_order_ = {decision.counts->current, goal};
+  insisted_on_ = left_to_hpa_at_ == decision.counts->desired ? left_to_hpa_at_ : std::nullopt;
   return goal;
 }
 
@@ -125,8 +128,11 @@ std::optional<Writing::Finding> Writing::objection(const Decision& decision, Rep
   if (counts.desired == counts.current) {
     return Finding{WriteState::in_sync};
   }
-  // It is for Trimtab alone to reach and leave zero.
-  const bool hpa_can_follow = goal != 0 && counts.current != 0;
+  // It is for Trimtab alone to reach and leave zero. And an HPA that has gone by pods which were coming or
+  // going stays where that left it, so the count is written once more when they have settled.
+  const bool has_settled = decision.workload->ready == counts.current && !decision.workload->rolling_out;
+  const bool hpa_can_follow =
+      goal != 0 && counts.current != 0 && (!has_settled || insisted_on_ == counts.desired);
   if (const Autoscaler* hpa = own_hpa(decision);
       hpa != nullptr && (goal == counts.current || (hpa_can_follow && left_to_hpa_at_ == counts.desired))) {
     return Finding{WriteState::own_hpa, hpa->name};
@@ -144,6 +150,12 @@ std::optional<Writing::Finding> Writing::obstacle(const Decision& decision,
     return Finding{role == Leadership::Role::standby ? WriteState::standby : WriteState::no_lease, detail};
   }
   if (const auto& lost = surroundings.watched.autoscalers_lost) {
+    return Finding{WriteState::unknown, lost->detail};
+  }
+  // The floor of a state that is about to be read would wake every version that has been retired.
+  if (const auto& lost = surroundings.watched.states_lost;
+      lost && lost->kind == breaker::FaultKind::unreachable && !decision.state &&
+      decision.reason() == Reason::min_replicas) {
     return Finding{WriteState::unknown, lost->detail};
   }
   const std::string& manager = decision.workload->manager;
@@ -171,7 +183,6 @@ void Writing::end(const WriteResult& result) {
     status_.state = WriteState::writing;
     return;
   }
-  last_write_.reset();
   if (result.outcome == WriteResult::Outcome::failed) {
     ++status_.errors.at(static_cast<std::size_t>(result.error));
     status_.state = WriteState::failed;

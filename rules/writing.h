@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "rules/decision.h"
@@ -60,7 +61,7 @@ class Writing {
   };
 
   /// Who set the count of the decision's workload.
-  Author author_of(const Decision& decision) const;
+  Author author_of(const Decision& decision, const Counts& before) const;
   /// Takes in the decision's `change`. `before` is of the decision that it follows.
   void observe(const Decision& decision, const Counts& before, Instant now);
   /// Lets a write that has had no effect be tried again.
@@ -78,12 +79,6 @@ class Writing {
     WriteState state;
     std::string detail;
   };
-  struct Write {
-    Replicas from;
-    Replicas to;
-    Instant time;
-    bool repair;
-  };
   struct Overwrite {
     Instant time;
     std::string manager;
@@ -96,18 +91,22 @@ class Writing {
   void set(Finding finding, const Counts& counts);
 
   WriteStatus status_;
-  bool standing_by_ = false;
+  Leadership::Role role_ = Leadership::Role::unknown;
   bool under_way_ = false;
   /// This cycle has been counted as withheld.
   bool counted_ = false;
   /// The facts on which the last write of this cycle was ordered.
   std::shared_ptr<const WorkloadFacts> basis_;
-  /// Until the count is changed by another.
-  std::optional<Write> last_write_;
+  /// From and to, until the count changes. Even one that seemed to fail may yet show.
+  std::optional<std::pair<Replicas, Replicas>> last_order_;
+  /// Set if the last change was a write, by this instance or another.
+  std::optional<Instant> written_at_;
   /// The last change was another's.
   bool drifted_ = false;
   /// What was desired when the target's own HPA made the last change.
   std::optional<Replicas> left_to_hpa_at_;
+  /// A desired count that has been written again after such a move.
+  std::optional<Replicas> insisted_on_;
   std::vector<Overwrite> overwrites_;
 };
 

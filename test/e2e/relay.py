@@ -13,6 +13,7 @@ class Relay:
         # Called with the method and path of each. It may give a status, a body and headers to answer with instead.
         self.intercept = lambda method, path: None
         self._watches = set()
+        self._stalled = set()
         relay = self
 
         class Handler(web.Handler):
@@ -44,7 +45,8 @@ class Relay:
                     reply = api.getresponse()
                     self.begin(reply.status, {})
                     while data := reply.read1():
-                        self.wfile.write(data)
+                        if self.connection not in relay._stalled:
+                            self.wfile.write(data)
 
         self.server = web.Server(Handler)
         self.url = f"http://127.0.0.1:{self.server.port}"
@@ -53,6 +55,10 @@ class Relay:
         return [
             path for each, path in self.requests if each == method and all(part in path for part in parts)
         ]
+
+    def stall_watches(self):
+        """Those that are open stay so, and pass nothing on."""
+        self._stalled |= self._watches
 
     def end_watches(self):
         watches, self._watches = self._watches, set()

@@ -156,6 +156,18 @@ def test_a_lost_watch_is_a_fault_and_is_resumed(space, relay, daemon, exporter):
     daemon.wait_for_target(path, current=1, breaker="closed")
 
 
+def test_a_stalled_watch_is_found_out_by_a_write(space, relay, daemon, exporter):
+    space.create(replicas=5)
+    exporter["load"] = 500
+    daemon.start(space.header() + space.target())
+    daemon.wait_for_target(f"{space.name}/web", current=5, breaker="closed")
+    relay.stall_watches()
+    space.kubectl("scale", "deployment/web", "--replicas=1")
+    exporter["load"] = 600
+    daemon.wait_for_log("the watch has stopped telling of changes")
+    space.wait_for(daemon, 6)
+
+
 PLUGIN = """
 import json, os, pathlib, sys
 request = json.loads(os.environ["KUBERNETES_EXEC_INFO"])

@@ -44,6 +44,14 @@ TEST(Annotations, ABadOneIsReportedAndKeepsItsLastGoodValue) {
   EXPECT_EQ(scenario.run(), 3);
 }
 
+TEST(Annotations, ANewPerReplicaCountsBeforeTheNextCycle) {
+  WatchedScenario scenario(15);
+  scenario.annotate({{"trimtab/paused", "true"}});
+  scenario.scale(30, "kubectl");
+  scenario.run(2 * window_cycles);
+  EXPECT_EQ(scenario.annotate({{"trimtab/per-replica.load", "50"}}), 30);
+}
+
 TEST(Annotations, CanAllowZero) {
   WatchedScenario scenario(1, watched_target("write = true\nactivity = 'work'"));
   EXPECT_FALSE(scenario.decision().faulty()) << "`activity` is not read where zero is not allowed";

@@ -193,6 +193,86 @@ TEST(Writing, NothingIsWrittenWhileTheWatchIsLost) {
   EXPECT_THAT(scenario.writes, ElementsAre(12));
 }
 
+TEST(Writing, ATrimtabWithAnotherLeaseIsAContestantLikeAnyOther) {
+  WatchedScenario scenario(10);
+  for (int round = 0; round < 10; ++round) {
+    scenario.scale(8, "trimtab");
+  }
+  EXPECT_THAT(scenario.writes, ElementsAre(10, 10, 10));
+}
+
+TEST(Writing, AStandbyKeepsNoRiseThatTheLeaderNeverMade) {
+  WatchedScenario scenario(10);
+  scenario.lead(Role::standby);
+  scenario.set("load", 4000);
+  scenario.run(2);
+  scenario.set("load", 1000);
+  scenario.run();
+  EXPECT_EQ(scenario.lead(Role::leader), 10);
+}
+
+TEST(Writing, AStandbyCountsTheLeadersContest) {
+  WatchedScenario scenario(10);
+  scenario.lead(Role::standby);
+  for (int round = 0; round < 3; ++round) {
+    scenario.scale(1, "argocd");
+    scenario.scale(10, "trimtab");
+  }
+  scenario.scale(1, "argocd");
+  EXPECT_EQ(scenario.lead(Role::leader), 1);
+}
+
+TEST(Writing, AStandbyTakesNoUnnamedResetForTheLeadersDecision) {
+  WatchedScenario scenario(10, watched_target("write = true\nmin = 0"));
+  scenario.lead(Role::standby);
+  scenario.set("load", 200);
+  scenario.run();
+  scenario.scale(0, "");
+  EXPECT_EQ(scenario.lead(Role::leader), 10);
+}
+
+TEST(Writing, AnOperatorsRaiseStandsAfterAHigherWriteHasFailed) {
+  WatchedScenario scenario(10);
+  scenario.writes_fail = true;
+  scenario.set("load", 4000);
+  scenario.run();
+  scenario.writes_fail = false;
+  scenario.set("load", 1000);
+  scenario.run();
+  scenario.scale(30, "kubectl");
+  EXPECT_EQ(scenario.run(window_cycles), 30);
+}
+
+TEST(Writing, ACountThatItsOwnHpaHasLeftIsWrittenOnceMoreWhenThePodsHaveSettled) {
+  WatchedScenario scenario(22);
+  add_hpa(scenario, "target=web");
+  for (int round = 0; round < 3; ++round) {
+    scenario.scale(21, controllers);
+    scenario.workload.ready = 21;
+    scenario.notice();
+    scenario.run(2);
+  }
+  EXPECT_THAT(scenario.writes, ElementsAre(22));
+}
+
+TEST(Writing, NoVersionIsWokenWhileItsStateIsAboutToBeRead) {
+  WatchedScenario scenario(0, watched_target("write = true\nmin = 0"));
+  scenario.configure(watched_target("write = true\nmin = 0\nstate.temporal = true\nwhen.current.min = 1"));
+  scenario.see({.states_lost = breaker::Fault{breaker::FaultKind::unreachable, "HTTP 429"}});
+  EXPECT_EQ(scenario.run(3), 0);
+  scenario.see({.states_lost = breaker::Fault{breaker::FaultKind::query_error, "HTTP 403"}});
+  EXPECT_EQ(scenario.run(), 1);
+}
+
+TEST(Writing, ItsOwnZeroIsNotParkedAfterARestart) {
+  WatchedScenario scenario(0);
+  scenario.workload.manager = "trimtab";
+  scenario.restart(Scenario::Past::lost);
+  scenario.see();
+  scenario.lead(Role::leader);
+  EXPECT_EQ(scenario.run(), 1);
+}
+
 TEST(Writing, ItsOwnZeroIsNotParked) {
   WatchedScenario scenario(5);
   EXPECT_EQ(scenario.annotate({{"trimtab/max", "0"}}), 0);
