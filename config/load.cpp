@@ -1,11 +1,12 @@
 #include "config/load.h"
 
 #include <algorithm>
+#include <array>
 #include <deque>
+#include <set>
 
-#include "config/record.h"
+#include "config/policy.h"
 #include "config/section.h"
-#include "config/target.h"
 #include "core/text.h"
 
 namespace trimtab::config {
@@ -89,6 +90,18 @@ std::optional<ExternalMetrics> read_external_metrics(Section& root, const Listen
   return settings;
 }
 
+std::vector<std::string> read_compat(Section section) {
+  constexpr std::array<std::string_view, 2> prefixes{"inferno", "wva"};
+  const std::vector<std::size_t> chosen =
+      section.choices("compat", prefixes).value_or(std::vector<std::size_t>());
+  std::vector<std::string> compat;
+  for (const std::size_t index : std::set(chosen.begin(), chosen.end())) {
+    compat.emplace_back(prefixes.at(index));
+  }
+  section.finish();
+  return compat;
+}
+
 Settings read_settings(Section root) {
   Settings settings;
   settings.interval = root.duration("interval", 100ms, 1h).value_or(settings.interval);
@@ -99,8 +112,9 @@ Settings read_settings(Section root) {
   settings.sources = read_sources(root, settings.interval);
   read_kubernetes(root.table("kubernetes"), settings);
   settings.external_metrics = read_external_metrics(root, settings.listen, settings.kubernetes);
-  const Context context{settings.sources, settings.interval, root.has("kubernetes")};
-  settings.policy = {read_targets(root, context), read_records(root, context)};
+  const Context context{settings.sources, settings.interval, root.has("kubernetes"),
+                        read_compat(root.table("export"))};
+  settings.policy = read_policy(root, context);
   root.finish();
   return settings;
 }

@@ -11,14 +11,6 @@ std::string read_promql(Section& section, std::string_view key) {
   return std::string(trim(section.text(key).value_or("")));
 }
 
-std::optional<std::string> read_source(Section& section, const Sources& sources) {
-  auto name = section.text("source");
-  if (name && !sources.contains(*name)) {
-    section.report("source", fmt::format("there is no [source.{}]", printable(*name)));
-  }
-  return name;
-}
-
 /// What is asked, of whom, and whose the answer is.
 void read_address(Section& section, const Context& context, Query& query) {
   if (section.has("query") || query.promql.empty()) {
@@ -84,6 +76,14 @@ Labels read_joined_labels(Section section) {
 }
 
 }  // namespace
+
+std::optional<std::string> read_source(Section& section, const Sources& sources) {
+  auto name = section.text("source");
+  if (name && !sources.contains(*name)) {
+    section.report("source", fmt::format("there is no [source.{}]", printable(*name)));
+  }
+  return name;
+}
 
 std::optional<rules::Join> read_join(Section& parent, const Context& context) {
   if (!parent.has("each")) {

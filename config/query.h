@@ -15,6 +15,7 @@ struct Context {
   const Sources& sources;
   Duration interval;
   bool has_kubernetes = false;
+  std::vector<std::string> compat;
   std::optional<rules::Join> each;
   /// The target's workload is watched, so its labels are known.
   bool watched = false;
@@ -22,6 +23,7 @@ struct Context {
   bool for_record = false;
 };
 
+std::optional<std::string> read_source(Section& section, const Sources& sources);
 std::optional<rules::Join> read_join(Section& parent, const Context& context);
 
 /// The query that is the value of `key`: PromQL, or a table of a query's keys.

@@ -32,6 +32,11 @@ rules::Record read_record(Section& section, const Context& context) {
                        .query = read_query_keys(section, context),
                        .jump = read_jump(section, context.interval),
                        .interval = context.interval};
+  for (const std::string& prefix : context.compat) {
+    if (lower_case(record.name).starts_with(prefix + '_')) {
+      section.report("name", fmt::format("names that start with {}_ are kept for `export.compat`", prefix));
+    }
+  }
   record.hold = section.duration("hold").value_or(record.hold);
   section.finish();
   return record;

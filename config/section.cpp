@@ -74,6 +74,12 @@ Section Section::over(const Section& defaults) const {
   return result;
 }
 
+Section Section::without_defaults(std::initializer_list<std::string_view> keys) const {
+  Section result = *this;
+  result.not_inherited_ = keys;
+  return result;
+}
+
 Section Section::partial() const {
   Section result = *this;
   result.partial_ = true;
@@ -88,7 +94,7 @@ std::vector<Section::Found> Section::find_all(std::string_view key) {
   std::vector<Found> found;
   for (const Layer& layer : layers_) {
     const toml::node* node = layer.table->get(key);
-    if (node == nullptr) {
+    if (node == nullptr || (layer.inherited && std::ranges::count(not_inherited_, key) > 0)) {
       continue;
     }
     const auto both = [&](toml::node_type type) {
@@ -358,7 +364,7 @@ void Section::report_unused(std::string_view key, std::string_view needs) {
 void Section::finish() {
   for (const Layer& layer : layers_) {
     for (const auto& [key, value] : *layer.table) {
-      if (std::ranges::find(known_, key.str()) == known_.end()) {
+      if (!layer.inherited && std::ranges::find(known_, key.str()) == known_.end()) {
         problems_->insert(
             {place_of(key.source()), fmt::format("unknown key `{}`; the nearest valid key is `{}`",
                                                  printable(key.str()), nearest(key.str(), known_))});

@@ -34,6 +34,8 @@ class Section {
 
   /// This table, with the keys of `defaults` beneath its own.
   Section over(const Section& defaults) const;
+  /// This table, in which those keys have no default.
+  Section without_defaults(std::initializer_list<std::string_view> keys) const;
   /// This table, where nothing is required: for checking `[defaults]` by itself.
   Section partial() const;
 
@@ -99,7 +101,7 @@ class Section {
   /// Reports a key that would have no effect, as "`key` needs ...", unless it is a default for other targets
   /// too.
   void report_unused(std::string_view key, std::string_view needs);
-  /// Reports the keys that nobody asked for.
+  /// Reports its own keys that nobody asked for.
   void finish();
 
   const Place& place() const { return place_; }
@@ -119,6 +121,7 @@ class Section {
   Place place_;
   Problems* problems_;
   std::vector<std::string_view> known_;
+  std::vector<std::string_view> not_inherited_;
   bool partial_ = false;
 };
 

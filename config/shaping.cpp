@@ -1,5 +1,7 @@
 #include "config/shaping.h"
 
+#include <algorithm>
+
 #include "config/address.h"
 #include "config/limits.h"
 #include "rules/kinds.h"
@@ -37,19 +39,27 @@ void read_direction(Section& section, Direction direction, Duration interval, ru
   read_rate_limit(section, direction, shaping.limit);
 }
 
-void read_deferral(Section& section, rules::Rule& rule) {
+void read_deferral(Section& section, std::span<rules::Rule> workloads) {
   enum class DuringRollout : std::uint8_t { defer, allow };
   const auto chosen = section.choice<DuringRollout>("during_rollout", {"defer", "allow"});
-  if (rule.watch && !rule.rollout && (chosen || is_ordinal(rules::shape_of(rule.watch->kind)))) {
-    rule.rollout = {.watched = rules::Fact::rollout};
+  const Duration max_defer = section.duration("max_defer", Duration(1)).value_or(std::chrono::hours(1));
+  const bool can_tell =
+      std::ranges::any_of(workloads, [](const rules::Rule& rule) { return rule.watch || rule.rollout; });
+  bool defers = false;
+  for (rules::Rule& rule : workloads) {
+    rule.max_defer = max_defer;
+    if (chosen == DuringRollout::allow) {
+      rule.rollout.reset();
+    } else if (rule.watch && !rule.rollout && (chosen || is_ordinal(rules::shape_of(rule.watch->kind)))) {
+      rule.rollout = {.watched = rules::Fact::rollout};
+    }
+    defers = defers || rule.rollout;
   }
-  rule.max_defer = section.duration("max_defer", Duration(1)).value_or(std::chrono::hours(1));
-  if (chosen == DuringRollout::allow || (rule.watch && !rule.rollout)) {
-    section.report_unused("max_defer", R"(`during_rollout = "defer"`)");
-    rule.rollout.reset();
-  } else if (!rule.rollout) {
+  if (!can_tell && chosen != DuringRollout::allow) {
     section.report_unused("during_rollout", "`rollout`, which tells when there is one");
     section.report_unused("max_defer", "`rollout`, which tells when there is one");
+  } else if (!defers) {
+    section.report_unused("max_defer", R"(`during_rollout = "defer"`)");
   }
 }
 
@@ -63,13 +73,13 @@ void check_action_key(Section& section, std::string_view key, bool needed, std::
 
 }  // namespace
 
-void read_shaping(Section& target, rules::Rule& rule) {
+void read_shaping(Section& target, rules::Rule& rule, std::span<rules::Rule> workloads) {
   Section up = target.table("scale_up");
   read_direction(up, Direction::up, rule.interval, rule.scale_up);
   up.finish();
   Section down = target.table("scale_down");
   read_direction(down, Direction::down, rule.interval, rule.scale_down);
-  read_deferral(down, rule);
+  read_deferral(down, workloads);
   down.finish();
 }
 

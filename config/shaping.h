@@ -1,12 +1,15 @@
 #pragma once
 
+#include <span>
+
 #include "config/section.h"
 #include "rules/rule.h"
 
 namespace trimtab::config {
 
-/// A target's `scale_up` and `scale_down`. The rule has to have its facts already.
-void read_shaping(Section& target, rules::Rule& rule);
+/// `scale_up` and `scale_down`. What they say of rollouts goes to `workloads`, which have to have their facts
+/// already: the rule itself, or its variants.
+void read_shaping(Section& target, rules::Rule& rule, std::span<rules::Rule> workloads);
 
 breaker::Settings read_breaker(Section section);
 

@@ -22,7 +22,8 @@ std::string read_name(Section& section, std::set<std::string>& taken) {
     section.report("name",
                    fmt::format("the name {} is kept for the faults of the `{}` query", quote(name), name));
   } else if (!name.empty() && !taken.insert(name).second) {
-    section.report("name", fmt::format("the target has another signal or guard named {}", quote(name)));
+    section.report("name",
+                   fmt::format("there is another signal or guard named {}, or a variant", quote(name)));
   }
   return name;
 }
@@ -105,7 +106,14 @@ rules::Guard read_guard(Section& section, std::string name, const Context& conte
 
 void read_signals_and_guards(Section& target, const Context& context, rules::Rule& rule) {
   std::set<std::string> names;
-  for (Section& section : target.tables("signal")) {
+  for (const Signal& signal : rule.signals) {
+    names.insert(signal.name);
+  }
+  for (const rules::Variant& variant : rule.pool ? rule.pool->variants : std::vector<rules::Variant>()) {
+    names.insert(variant.target.name);
+  }
+  const bool takes_signals = target.has_own("signal") || rule.signals.empty();
+  for (Section& section : takes_signals ? target.tables("signal") : std::vector<Section>()) {
     const Signal& signal =
         rule.signals.emplace_back(read_signal(section, read_name(section, names), context));
     if (!signal.per_replica(signal.goal) && !rule.ready) {
@@ -114,7 +122,8 @@ void read_signals_and_guards(Section& target, const Context& context, rules::Rul
     }
   }
   if (rule.signals.empty()) {
-    target.report_missing("a target needs at least one [[target.signal]]");
+    target.report_missing(rule.pool ? "a pool needs `saturation`, or at least one [[pool.signal]]"
+                                    : "a target needs at least one [[target.signal]]");
   }
   for (Section& section : target.tables("guard")) {
     rule.guards.push_back(read_guard(section, read_name(section, names), context));

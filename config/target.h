@@ -1,11 +1,12 @@
 #pragma once
 
-#include "config/query.h"
-#include "rules/rule.h"
+#include <vector>
+
+#include "config/rule_parts.h"
 
 namespace trimtab::config {
 
-/// Reads `[defaults]` and every `[[target]]`. The rules mean nothing if a problem was reported.
-rules::Rules read_targets(Section& root, const Context& context);
+/// Every `[[target]]`. It checks `[defaults]` too.
+std::vector<Entry> read_targets(Section& root, const Context& context);
 
 }  // namespace trimtab::config

@@ -10,6 +10,9 @@ inline constexpr std::string_view desired_metric = "trimtab_desired_replicas";
 inline constexpr std::string_view current_metric = "trimtab_current_replicas";
 inline constexpr std::string_view target_label = "target";
 inline constexpr std::string_view namespace_label = "target_namespace";
+/// Of llm-d's gauges, whose names start with one of `export.compat`.
+inline constexpr std::string_view variant_label = "variant_name";
+inline constexpr std::string_view desired_suffix = "_desired_replicas";
 /// Under which Kubernetes records Trimtab's writes.
 inline constexpr std::string_view field_manager = "trimtab";
 

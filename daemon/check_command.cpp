@@ -13,10 +13,12 @@ namespace {
 std::string summary(const config::Settings& settings) {
   const rules::Policy& policy = settings.policy;
   const auto fleets = static_cast<std::size_t>(std::ranges::count_if(policy.rules, &rules::Rule::is_fleet));
-  return fmt::format("{}{} and {}, on {} every {}",
+  const auto pools = static_cast<std::size_t>(
+      std::ranges::count_if(policy.rules, [](const auto& rule) { return rule->pool.has_value(); }));
+  return fmt::format("{}{}{} and {}, on {} every {}", pools == 0 ? "" : count_of(pools, "pool") + ", ",
                      policy.records.empty() ? "" : count_of(policy.records.size(), "record") + ", ",
-                     count_of(policy.rules.size() - fleets, "named target"), count_of(fleets, "fleet"),
-                     count_of(query::Plan(policy).requests.size(), "request"),
+                     count_of(policy.rules.size() - fleets - pools, "named target"),
+                     count_of(fleets, "fleet"), count_of(query::Plan(policy).requests.size(), "request"),
                      format_duration(settings.interval));
 }
 
@@ -47,10 +49,16 @@ bool show(const auto& entries, std::string_view noun) {
 Exit check_live(const config::Settings& settings) {
   const LiveCycle cycle = run_live_cycle(settings);
   const bool targets_sound = show(cycle.snapshot->decisions, "target");
+  const bool pools_sound =
+      std::ranges::none_of(cycle.snapshot->pools, [](const auto& pool) { return has_fault(*pool); });
+  if (!pools_sound) {
+    complain("a pool has a faulty reading");
+  }
   const bool records_sound = show(cycle.snapshot->recordings, "record");
   std::ranges::for_each(cycle.clashes, complain);
   std::ranges::for_each(cycle.empty_fleets, complain);
-  return targets_sound && records_sound && cycle.empty_fleets.empty() ? Exit::success : Exit::failure;
+  return targets_sound && pools_sound && records_sound && cycle.empty_fleets.empty() ? Exit::success
+                                                                                     : Exit::failure;
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "daemon/evaluator.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "core/log.h"
 #include "render/words.h"
@@ -24,16 +25,22 @@ void Evaluator::configure(const config::Settings& settings) {
   interval_ = settings.interval;
   engine_.configure(settings.policy);
   poller_.configure(settings.sources, settings.policy);
+  prerequisites_ = settings.policy.prerequisites();
+  order_ = settings.policy.order();
+  awaited_.assign(prerequisites_.size(), false);
+  for (const std::size_t job : std::views::join(prerequisites_)) {
+    awaited_[job] = true;
+  }
   past_plan_ = query::Plan(settings.policy, rules::Tense::past);
 }
 
 void Evaluator::start_cycle(Moment time, Duration allowed) {
   time_ = time;
   ending_ = false;
-  taken_.assign(poller_.plan().jobs.size(), false);
+  progress_.assign(poller_.plan().jobs.size(), Progress::waiting);
   end_.start(allowed, [this] { end_cycle(); });
   poller_.start_cycle(time.wall);
-  end_soon_if_done();
+  reconsider();
 }
 
 void Evaluator::reconsider() {
@@ -46,7 +53,7 @@ void Evaluator::reconsider() {
 }
 
 void Evaluator::consider_all() {
-  for (std::size_t job = 0; job < taken_.size(); ++job) {
+  for (const std::size_t job : order_) {
     if (poller_.has_answers(job)) {
       consider(job);
     }
@@ -54,11 +61,13 @@ void Evaluator::consider_all() {
 }
 
 void Evaluator::consider(std::size_t job) {
-  if (taken_[job] || (!ending_ && !callbacks_.may_decide(job)) ||
+  const auto is_decided = [this](std::size_t other) { return progress_[other] == Progress::decided; };
+  if (progress_[job] != Progress::waiting || !std::ranges::all_of(prerequisites_[job], is_decided) ||
+      (!ending_ && !callbacks_.may_decide(job)) ||
       (!poller_.has_standby_answers(job) && engine_.needs_standby(job, answers_, time_))) {
     return;
   }
-  taken_[job] = true;
+  progress_[job] = Progress::refilling;
   // A query that fails now would fail over a range too, and hold up the decision while it did.
   const bool may_refill = start_ == Start::warm && !ending_ && poller_.succeeded(job);
   if (auto wanted = may_refill ? engine_.begin_refill(job, answers_, time_) : std::nullopt) {
@@ -92,12 +101,17 @@ void Evaluator::end_refill(std::size_t job, const std::optional<breaker::Fault>&
 }
 
 void Evaluator::decide(std::size_t job) {
+  progress_[job] = Progress::decided;
+  if (awaited_[job]) {
+    reconsider();
+  }
   callbacks_.on_job(job, answers_, engine_.decide(job, answers_, time_));
 }
 
 // Not at once: the poller or the history reader is still in the middle of a call.
 void Evaluator::end_soon_if_done() {
-  if (!ending_ && poller_.all_ended() && refills_.empty() && std::ranges::count(taken_, false) == 0) {
+  if (!ending_ && poller_.all_ended() &&
+      std::ranges::count(progress_, Progress::decided) == std::ssize(progress_)) {
     end_.start(Duration::zero(), [this] { end_cycle(); });
   }
 }
@@ -106,11 +120,11 @@ void Evaluator::end_cycle() {
   ending_ = true;
   history_.reset();
   poller_.give_up();
-  consider_all();
   while (!refills_.empty()) {
     end_refill(refills_.begin()->first,
                breaker::Fault{breaker::FaultKind::unreachable, "it was not read by the end of the cycle"});
   }
+  consider_all();
   poller_.end_cycle();
   callbacks_.on_end();
 }

@@ -57,13 +57,17 @@ class Evaluator {
   query::Poller poller_;
   rules::Answers answers_;
   query::Plan past_plan_;
+  std::vector<std::vector<std::size_t>> prerequisites_;
+  std::vector<std::size_t> order_;
+  /// For each job: another waits for it.
+  std::vector<bool> awaited_;
   net::Timer end_;
   net::Timer second_look_;
   Duration interval_{};
 
   Moment time_;
-  /// For each job: it has been decided, or is being refilled.
-  std::vector<bool> taken_;
+  enum class Progress : std::uint8_t { waiting, refilling, decided };
+  std::vector<Progress> progress_;
   std::map<std::size_t, rules::Refill> refills_;
   std::optional<query::HistoryReader> history_;
   bool ending_ = false;

@@ -25,7 +25,7 @@ std::optional<Targets> find_targets(config::Settings settings) {
     if (rule->workload) {
       named.emplace(rule->name_space, rule->workload->kind, rule->workload->name);
     }
-    if (const auto& name = rule->name) {
+    if (const auto& name = rule->name; name && !rule->pool) {
       targets.try_emplace({rule->name_space, *name}, Found{rule});
     }
   }

@@ -12,16 +12,16 @@ void ChangeLog::add(const std::vector<rules::Change>& changes) {
     if (entries_.size() == most_kept) {
       entries_.pop_front();
     }
-    entries_.emplace_back(change.after->target, std::move(mark));
+    entries_.push_back({change.after->target, change.after->rule->pool.has_value(), std::move(mark)});
   }
 }
 
-std::vector<render::Mark> ChangeLog::of(const TargetId& target) const {
+std::vector<render::Mark> ChangeLog::of(const TargetId& id, bool is_pool) const {
   std::vector<render::Mark> marks;
   const std::scoped_lock lock(mutex_);
   for (auto entry = entries_.rbegin(); entry != entries_.rend() && marks.size() < most_shown; ++entry) {
-    if (entry->first == target) {
-      marks.push_back(entry->second);
+    if (entry->id == id && entry->is_pool == is_pool) {
+      marks.push_back(entry->mark);
     }
   }
   std::ranges::reverse(marks);

@@ -19,11 +19,17 @@ class ChangeLog {
   void add(const std::vector<rules::Change>& changes);
 
   /// Oldest first.
-  std::vector<render::Mark> of(const TargetId& target) const;
+  std::vector<render::Mark> of(const TargetId& id, bool is_pool = false) const;
 
  private:
+  struct Entry {
+    TargetId id;
+    bool is_pool;
+    render::Mark mark;
+  };
+
   mutable std::mutex mutex_;
-  std::deque<std::pair<TargetId, render::Mark>> entries_;
+  std::deque<Entry> entries_;
 };
 
 }  // namespace trimtab::exporter

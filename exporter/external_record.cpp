@@ -1,6 +1,5 @@
 #include "exporter/external_record.h"
 
-#include <cmath>
 #include <vector>
 
 #include "core/text.h"
@@ -18,14 +17,6 @@ bool in_namespace(const rules::RecordedSeries& series, const rules::Record& reco
                   const std::string& name_space) {
   const auto label = series.labels.find("namespace");
   return label != series.labels.end() ? label->second == name_space : record.name_space == name_space;
-}
-
-/// Something small never becomes nothing, since zero may mean idle.
-std::string quantity(double value) {
-  if (value == std::floor(value)) {
-    return std::to_string(std::llround(value));
-  }
-  return fmt::format("{}m", std::max(std::llround(value * 1000), 1LL));
 }
 
 Result<std::vector<ValueItem>> select(const rules::Recording& recording, const std::string& name_space,

@@ -5,6 +5,7 @@
 #include "core/names.h"
 #include "core/selector.h"
 #include "core/text.h"
+#include "exporter/compat.h"
 #include "exporter/external_record.h"
 #include "exporter/status.h"
 #include "exporter/value_list.h"
@@ -14,20 +15,30 @@ namespace {
 
 using rules::Decision;
 
-Labels labels_of(const Decision& decision) {
-  return decision.rule->labels_of(decision.target);
-}
+/// Trimtab's own metric, or one of llm-d's.
+struct Metric {
+  const CompatGauge* compat = nullptr;
+
+  std::string_view name_label() const { return compat != nullptr ? variant_label : target_label; }
+  Labels labels_of(const Decision& decision) const {
+    return compat != nullptr ? decision.rule->compat_labels_of(decision.target, true)
+                             : decision.rule->labels_of(decision.target);
+  }
+  double value_of(const rules::Counts& counts) const {
+    return compat != nullptr ? compat->value(counts) : counts.desired;
+  }
+};
 
 /// At most two: that is enough to know that there are too many.
 std::vector<const Decision*> select(const rules::Snapshot& snapshot, const std::string& name_space,
-                                    const Selector& selector) {
+                                    const Selector& selector, Metric metric) {
   std::vector<const Decision*> matches;
   const auto consider = [&](const Decision* decision) {
-    if (decision != nullptr && matches.size() < 2 && selector.matches(labels_of(*decision))) {
+    if (decision != nullptr && matches.size() < 2 && selector.matches(metric.labels_of(*decision))) {
       matches.push_back(decision);
     }
   };
-  if (const std::string* name = selector.required_value(target_label)) {
+  if (const std::string* name = selector.required_value(metric.name_label())) {
     consider(snapshot.find({name_space, *name}));
   } else {
     for (const auto& decision : snapshot.in_namespace(name_space)) {
@@ -38,10 +49,10 @@ std::vector<const Decision*> select(const rules::Snapshot& snapshot, const std::
 }
 
 net::Response read_desired(const rules::Snapshot& snapshot, bool ready, const MetricRead& read,
-                           const Selector& selector, Instant now) {
-  const std::vector<const Decision*> matches = select(snapshot, read.name_space, selector);
+                           const Selector& selector, Metric metric, Instant now) {
+  const std::vector<const Decision*> matches = select(snapshot, read.name_space, selector, metric);
   // A loose selector could match one target now, and miss another that is yet to be decided.
-  if (!ready && (matches.empty() || selector.required_value(target_label) == nullptr)) {
+  if (!ready && (matches.empty() || selector.required_value(metric.name_label()) == nullptr)) {
     return status_response(Failure::unavailable, "the first cycle has not ended");
   }
   if (matches.empty()) {
@@ -52,16 +63,17 @@ net::Response read_desired(const rules::Snapshot& snapshot, bool ready, const Me
     return status_response(
         Failure::bad_request,
         fmt::format("the selector {} matches several targets, such as {} and {}, and an HPA would add "
-                    "them up: select one with target=NAME",
-                    quote(read.selector), matches[0]->target.name, matches[1]->target.name));
+                    "them up: select one with {}=NAME",
+                    quote(read.selector), matches[0]->target.name, matches[1]->target.name,
+                    metric.name_label()));
   }
   const Decision& decision = *matches.front();
   const auto desired = fresh_desired(decision, now);
   if (!desired) {
     return status_response(Failure::unavailable, desired.error().message);
   }
-  return value_list(desired_metric,
-                    std::array{ValueItem{labels_of(decision), decision.time.wall, std::to_string(*desired)}});
+  return value_list(read.metric, std::array{ValueItem{metric.labels_of(decision), decision.time.wall,
+                                                      quantity(metric.value_of(*decision.counts))}});
 }
 
 }  // namespace
@@ -73,8 +85,9 @@ net::Response read_metric(const MetricRead& read, const Board& board, Instant no
   }
   const bool ready = board.ready();
   const auto snapshot = board.snapshot();
-  if (read.metric == desired_metric) {
-    return read_desired(*snapshot, ready, read, *selector, now);
+  if (const CompatGauge* compat = find_compat_gauge(*snapshot, read.metric);
+      compat != nullptr || read.metric == desired_metric) {
+    return read_desired(*snapshot, ready, read, *selector, {compat}, now);
   }
   // client-go asks in lower case.
   const std::string metric = lower_case(read.metric);

@@ -1,6 +1,7 @@
 #include "exporter/gauges.h"
 
 #include <array>
+#include <span>
 #include <vector>
 
 #include "core/names.h"
@@ -84,18 +85,20 @@ void write_faults(const Decision& decision, const Series& series) {
 }
 
 void write_changes(const Decision& decision, const Series& series) {
-  for (const auto direction : {Direction::up, Direction::down}) {
-    for (const auto cause : {rules::Cause::decision, rules::Cause::drift}) {
-      if (const auto count = decision.changes_seen[{direction, cause}]; count > 0) {
-        series.add(count, {{"direction", rules::name(direction)}, {"cause", name(cause)}});
-      }
-    }
-  }
+  decision.changes_seen.for_each([&](rules::CountChange change, std::uint32_t count) {
+    series.add(count, {{"direction", rules::name(change.direction)}, {"cause", name(change.cause)}});
+  });
 }
 
 void write_annotation_errors(const Decision& decision, const Series& series) {
   if (decision.rule->watch) {
     series.add(static_cast<double>(decision.annotation_problems().size()));
+  }
+}
+
+void write_unobtainable(const Decision& decision, const Series& series) {
+  if (decision.pool) {
+    series.add(decision.share.unobtainable);
   }
 }
 
@@ -139,6 +142,8 @@ constexpr auto catalogue = std::to_array<TargetFamily>({
     {{"trimtab_signal_degraded", "gauge", "1 while a fallback stands in for a signal."}, write_degraded},
     {{"trimtab_signal_faults_total", "counter", "Readings that were judged faulty."}, write_faults},
     {{"trimtab_replica_changes_total", "counter", "Changes seen in the current replicas."}, write_changes},
+    {{"trimtab_unobtainable_replicas", "gauge", "Replicas of a variant that others make up for."},
+     write_unobtainable},
     {{"trimtab_annotation_errors", "gauge", "Annotations of the workload that cannot be followed."},
      write_annotation_errors},
     {{"trimtab_write_info", "gauge", "Whether the desired count is being written, or why not."}, write_state},
@@ -153,6 +158,47 @@ constexpr auto catalogue = std::to_array<TargetFamily>({
      write_tallies<&WriteStatus::withheld, rules::write_state_names>},
 });
 
+void write_demand(const Decision& pool, const Series& series) {
+  if (pool.counts) {
+    series.add(pool.rule->in_units(pool.counts->desired));
+  }
+}
+
+double capacity_of(const Decision& pool, const rules::Variant& variant) {
+  return pool.rule->in_units(variant.size);
+}
+
+double cost_of(const Decision& /*pool*/, const rules::Variant& variant) {
+  return variant.cost;
+}
+
+template <auto Count, auto Weigh>
+void write_total(const Decision& pool, const Series& series) {
+  double total = 0;
+  for (std::size_t index = 0; index < pool.shares.size(); ++index) {
+    total += std::invoke(Count, pool.shares[index]) * Weigh(pool, pool.rule->pool->variants[index]);
+  }
+  if (pool.counts) {
+    series.add(total);
+  }
+}
+
+constexpr auto pool_catalogue = std::to_array<TargetFamily>({
+    {{"trimtab_pool_desired_capacity", "gauge", "Units of capacity that the pool should have."},
+     write_demand},
+    {{"trimtab_pool_current_capacity", "gauge", "Units that its variants' replicas add up to."},
+     write_total<&rules::Share::current, capacity_of>},
+    {{"trimtab_pool_ready_capacity", "gauge", "Units that its ready replicas add up to."},
+     write_total<&rules::Share::ready, capacity_of>},
+    {{"trimtab_pool_cost", "gauge", "What its variants' replicas cost."},
+     write_total<&rules::Share::current, cost_of>},
+    {{"trimtab_pool_decision_info", "gauge", "The direction of the last decision, and its reason."},
+     write_info},
+    {{"trimtab_pool_signal_value", "gauge", "The last value of a signal that was accepted."}, write_values},
+    {{"trimtab_pool_signal_degraded", "gauge", "1 while a fallback stands in for a signal."}, write_degraded},
+    {{"trimtab_pool_signal_faults_total", "counter", "Readings that were judged faulty."}, write_faults},
+});
+
 std::string identity_labels(const Decision& decision) {
   std::string labels;
   labels.reserve(64);
@@ -164,25 +210,31 @@ std::string identity_labels(const Decision& decision) {
   return labels;
 }
 
-}  // namespace
-
-void write_gauges(const rules::Snapshot& snapshot, std::string& out) {
+void write_families(std::span<const TargetFamily> families,
+                    const std::vector<rules::Snapshot::Entry>& decisions, std::string& out) {
   constexpr std::size_t usual_lines = 13;
   constexpr std::size_t usual_line_without_labels = 48;
   std::vector<std::string> labels;
-  labels.reserve(snapshot.decisions.size());
+  labels.reserve(decisions.size());
   std::size_t size = out.size();
-  for (const auto& decision : snapshot.decisions) {
+  for (const auto& decision : decisions) {
     size +=
         usual_lines * (usual_line_without_labels + labels.emplace_back(identity_labels(*decision)).size());
   }
   out.reserve(size);
-  for (const TargetFamily& entry : catalogue) {
+  for (const TargetFamily& entry : families) {
     FamilyWriter writer(entry.family, out);
     for (std::size_t index = 0; index < labels.size(); ++index) {
-      entry.write(*snapshot.decisions[index], {writer, labels[index]});
+      entry.write(*decisions[index], {writer, labels[index]});
     }
   }
+}
+
+}  // namespace
+
+void write_gauges(const rules::Snapshot& snapshot, std::string& out) {
+  write_families(catalogue, snapshot.decisions, out);
+  write_families(pool_catalogue, snapshot.pools, out);
 }
 
 }  // namespace trimtab::exporter

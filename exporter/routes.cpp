@@ -3,6 +3,7 @@
 #include <charconv>
 #include <span>
 
+#include "exporter/compat.h"
 #include "exporter/gauges.h"
 #include "exporter/record_gauges.h"
 #include "net/url.h"
@@ -24,6 +25,7 @@ net::Response metrics_response(const Board& board, const ProcessMetrics& metrics
   net::Response response{200, "text/plain; version=0.0.4; charset=utf-8", metrics.serialize()};
   const auto snapshot = board.snapshot();
   write_gauges(*snapshot, response.body);
+  write_compat(*snapshot, response.body);
   write_records(*snapshot, response.body);
   return response;
 }
@@ -47,18 +49,22 @@ net::Response page_response(std::string_view query, const Board& board, Instant 
     return net::query_parameter(query, name).value_or("");
   };
   const auto snapshot = board.snapshot();
-  const TargetId target{parameter("namespace"), parameter("name")};
+  const bool is_pool = !parameter("pool").empty();
+  const TargetId target{parameter("namespace"), parameter(is_pool ? "pool" : "name")};
   if (target.name.empty()) {
     render::Listing listing{parameter("search")};
     const std::string page = parameter("page");
     std::from_chars(page.data(), page.data() + page.size(), listing.page);
     return {200, html, render::list_page(*snapshot, listing, notice_of(board, now))};
   }
-  const rules::Decision* decision = snapshot->find(target);
+  const rules::Decision* decision = is_pool ? snapshot->find_pool(target) : snapshot->find(target);
   if (decision == nullptr) {
-    return {404, html, render::missing_page(fmt::format("There is no target {}.", target.path()))};
+    return {
+        404, html,
+        render::missing_page(fmt::format("There is no {} {}.", is_pool ? "pool" : "target", target.path()))};
   }
-  return {200, html, render::target_page(*decision, board.changes().of(target), notice_of(board, now))};
+  return {200, html,
+          render::target_page(*decision, board.changes().of(target, is_pool), notice_of(board, now))};
 }
 
 /// `segments` is what follows `/api/v1/targets`.
@@ -75,7 +81,7 @@ net::Response targets_response(std::span<const std::string> segments, bool as_te
     return error_response(404, "there is no such route");
   }
   const TargetId target{segments[0], segments[1]};
-  const rules::Decision* decision = snapshot->find(target);
+  const rules::Decision* decision = desired_only ? snapshot->find(target) : snapshot->find_any(target);
   if (decision == nullptr) {
     return ready ? error_response(404, "there is no target " + target.path())
                  : error_response(503, "the first cycle has not ended");

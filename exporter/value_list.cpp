@@ -1,11 +1,22 @@
 #include "exporter/value_list.h"
 
+#include <algorithm>
+#include <cmath>
+
 #include <boost/json/serialize.hpp>
 #include <boost/json/value.hpp>
+#include <fmt/core.h>
 
 #include "exporter/discovery.h"
 
 namespace trimtab::exporter {
+
+std::string quantity(double value) {
+  if (value == std::floor(value)) {
+    return std::to_string(std::llround(value));
+  }
+  return fmt::format("{}m", std::max(std::llround(value * 1000), 1LL));
+}
 
 net::Response value_list(std::string_view metric, std::span<const ValueItem> items) {
   namespace json = boost::json;

@@ -17,6 +17,9 @@ struct ValueItem {
   std::string value;
 };
 
+/// To a thousandth. Something small never becomes nothing, since zero may mean idle.
+std::string quantity(double value);
+
 /// An `ExternalMetricValueList`.
 net::Response value_list(std::string_view metric, std::span<const ValueItem> items);
 

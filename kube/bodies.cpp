@@ -155,8 +155,9 @@ Object read_hpa(const Node& spec) {
            reference["kind"].string()},
           {.min = spec["minReplicas"].count().value_or(1), .max = spec["maxReplicas"].count().value_or(1)}};
   if (const Node external = spec.at("/metrics/0/external");
-      !spec.at("/metrics/1").exists() && external["metric"]["name"].text() == desired_metric &&
+      !spec.at("/metrics/1").exists() && external.exists() &&
       external["target"]["averageValue"].text() == "1") {
+    hpa.autoscaler.metric = external["metric"]["name"].text();
     hpa.autoscaler.follows = read_selector(external["metric"]["selector"]);
   }
   return {.subjects = {reference["name"].string()}, .body = std::move(hpa)};

@@ -71,6 +71,20 @@ void Track::add(WallTime time, std::optional<double> value) {
   }
 }
 
+namespace {
+
+std::optional<rules::Counts> whole_units(const rules::Decision& decision) {
+  const auto whole = [&](Replicas count) {
+    return static_cast<Replicas>(std::ceil(decision.rule->in_units(count)));
+  };
+  const auto& counts = decision.counts;
+  return counts ? std::optional(rules::Counts{whole(counts->current), whole(counts->desired),
+                                              whole(counts->recommended)})
+                : std::nullopt;
+}
+
+}  // namespace
+
 Mark Mark::of(const rules::Decision& decision) {
   std::optional<double> demand;
   for (std::size_t index = 0; index < decision.signals.size(); ++index) {
@@ -81,7 +95,7 @@ Mark Mark::of(const rules::Decision& decision) {
     }
   }
   return {decision.time.wall,
-          decision.counts,
+          whole_units(decision),
           decision.breaker,
           decision.reason(),
           decision.faults(),
@@ -93,8 +107,8 @@ bool Mark::stands_for(const rules::Decision& decision) const {
   const auto key = [](const std::optional<rules::Counts>& of) {
     return of ? std::pair(of->current, of->desired) : std::pair(-1, -1);
   };
-  return key(counts) == key(decision.counts) && breaker == decision.breaker && reason == decision.reason() &&
-         faults == decision.faults();
+  return key(counts) == key(whole_units(decision)) && breaker == decision.breaker &&
+         reason == decision.reason() && faults == decision.faults();
 }
 
 std::string chart_html(const Chart& chart) {

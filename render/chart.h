@@ -27,6 +27,7 @@ class Track {
 /// What is remembered of a decision.
 struct Mark {
   WallTime time;
+  /// For a pool, rounded up to whole units.
   std::optional<rules::Counts> counts;
   breaker::State breaker;
   rules::Reason reason;
@@ -42,8 +43,8 @@ struct Mark {
 
 struct Chart {
   struct Line {
-    /// web/chart.js has a look for each name.
-    std::string_view name;
+    /// web/chart.js has a look for each name, and for those that start with `replicas of`.
+    std::string name;
     const Track& track;
   };
 

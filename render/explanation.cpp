@@ -14,7 +14,9 @@ constexpr std::string_view indent = "  ";
 std::string detail(const Decision& decision, const rules::Reading& reading) {
   const bool is_state = reading.name == rules::fact::state;
   if (reading.verdict) {
-    return is_state ? decision.state.value_or("") : format_number(*reading.verdict);
+    const bool is_count = reading.name == rules::fact::current || reading.name == rules::fact::ready;
+    return is_state ? decision.state.value_or("")
+                    : format_number(is_count ? decision.rule->in_units(*reading.verdict) : *reading.verdict);
   }
   std::string text = describe(reading.verdict.error());
   if (is_state) {
@@ -31,7 +33,7 @@ std::string detail(const Decision& decision, const rules::SignalReading& reading
   if (reading.value) {
     parts.push_back((reading.degraded() ? "its fallback is " : "") + describe_load(decision, reading));
   }
-  return join(parts, "; ") + (reading.want ? fmt::format(", wants {}", reading.want->replicas) : "");
+  return join(parts, "; ") + (reading.want ? ", wants " + amount(decision, reading.want->replicas) : "");
 }
 
 std::string readings(const Decision& decision) {
@@ -43,9 +45,9 @@ std::string readings(const Decision& decision) {
 }
 
 std::string steps(const Decision& decision) {
-  std::vector<Row> rows{{"STEP", "REPLICAS", "WHY"}};
+  std::vector<Row> rows{{"STEP", decision.rule->pool ? "UNITS" : "REPLICAS", "WHY"}};
   for (const rules::Step& step : decision.steps) {
-    rows.push_back({std::string(name(step.stage)), std::to_string(step.replicas),
+    rows.push_back({std::string(name(step.stage)), amount(decision, step.replicas),
                     step.reason ? because(decision, step) : ""});
   }
   return columns(std::move(rows), indent);
@@ -68,14 +70,35 @@ std::string series_name(const Labels& labels) {
   return '{' + join(pairs, ", ") + '}';
 }
 
+std::string variants(const Decision& pool) {
+  std::vector<Row> rows{{"VARIANT", "COST", "CAPACITY", "CURRENT", "READY", "SHARE", "NOTE"}};
+  for (std::size_t index = 0; index < pool.shares.size(); ++index) {
+    const rules::Variant& variant = pool.rule->pool->variants[index];
+    const rules::Share& share = pool.shares[index];
+    const std::string note =
+        share.reason ? fmt::format("{}, on the way to {}", name(*share.reason), share.goal) : "";
+    rows.push_back({variant.target.path(), format_number(variant.cost), amount(pool, variant.size),
+                    std::to_string(share.current), std::to_string(share.ready), std::to_string(share.count),
+                    share.unobtainable > 0 ? fmt::format("{} cannot be had", share.unobtainable) : note});
+  }
+  return columns(std::move(rows), indent);
+}
+
+std::string own_explanation(const Decision& decision) {
+  return columns({{fmt::format("{}{}: {}", decision.rule->pool ? "The pool " : "", decision.target.path(),
+                               sentence(decision))}}) +
+         fmt::format("{}At {} the breaker is {}, and the bounds are {} to {}.\n{}\n", indent,
+                     format_rfc3339(decision.time.wall), name(decision.breaker),
+                     amount(decision, decision.bounds.min), amount(decision, decision.bounds.max),
+                     workload_line(decision)) +
+         readings(decision) + (decision.steps.empty() ? "" : '\n' + steps(decision)) +
+         (decision.rule->pool ? '\n' + variants(decision) : "");
+}
+
 }  // namespace
 
 std::string explanation(const Decision& decision) {
-  return columns({{fmt::format("{}: {}", decision.target.path(), sentence(decision))}}) +
-         fmt::format("{}At {} the breaker is {}, and the bounds are {} to {}.\n{}\n", indent,
-                     format_rfc3339(decision.time.wall), name(decision.breaker), decision.bounds.min,
-                     decision.bounds.max, workload_line(decision)) +
-         readings(decision) + (decision.steps.empty() ? "" : '\n' + steps(decision));
+  return own_explanation(decision) + (decision.pool ? '\n' + own_explanation(*decision.pool) : "");
 }
 
 std::string explanation(const rules::Recording& recording) {

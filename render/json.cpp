@@ -18,12 +18,19 @@ namespace {
 namespace json = boost::json;
 using rules::Decision;
 
-json::object reading_json(const rules::Reading& reading) {
+/// Replicas, or for a pool units of capacity.
+json::value count_json(const Decision& decision, Replicas count) {
+  return number(decision.rule->in_units(count));
+}
+
+json::object reading_json(const Decision& decision, const rules::Reading& reading) {
   const breaker::Verdict& verdict = reading.verdict;
+  const bool is_count = reading.name == rules::fact::current || reading.name == rules::fact::ready;
+  const auto shown = [&](double value) { return number(is_count ? decision.rule->in_units(value) : value); };
   return {{"name", reading.name},
           {"verdict", name(reading.use)},
-          {"value", verdict ? number(*verdict) : json::value()},
-          {"last_accepted", or_null(reading.last_accepted, number)},
+          {"value", verdict ? shown(*verdict) : json::value()},
+          {"last_accepted", or_null(reading.last_accepted, shown)},
           {"fault", verdict ? json::value() : json::value(name(verdict.error().kind))},
           {"detail", verdict ? json::value() : json::value(verdict.error().detail)}};
 }
@@ -31,10 +38,10 @@ json::object reading_json(const rules::Reading& reading) {
 json::array readings_json(const Decision& decision) {
   json::array readings;
   decision.for_each_reading([&]<typename Reading>(const Reading& reading) {
-    json::object entry = reading_json(reading);
+    json::object entry = reading_json(decision, reading);
     if constexpr (std::is_same_v<Reading, rules::SignalReading>) {
       entry["fallback"] = reading.degraded() ? or_null(reading.value, number) : json::value();
-      entry["wants"] = or_null(reading.want, &rules::Want::replicas);
+      entry["wants"] = reading.want ? count_json(decision, reading.want->replicas) : json::value();
     }
     readings.emplace_back(std::move(entry));
   });
@@ -46,11 +53,38 @@ json::array steps_json(const Decision& decision) {
   for (const rules::Step& step : decision.steps) {
     steps.emplace_back(
         json::object{{"step", name(step.stage)},
-                     {"replicas", step.replicas},
+                     {"replicas", count_json(decision, step.replicas)},
                      {"reason", or_null(step.reason, [](rules::Reason reason) { return name(reason); })},
                      {"until", or_null(step.until, format_rfc3339)}});
   }
   return steps;
+}
+
+json::array variants_json(const Decision& pool) {
+  json::array variants;
+  for (std::size_t index = 0; index < pool.shares.size(); ++index) {
+    const rules::Variant& variant = pool.rule->pool->variants[index];
+    const rules::Share& share = pool.shares[index];
+    variants.emplace_back(json::object{{"name", variant.target.name},
+                                       {"namespace", variant.target.name_space},
+                                       {"cost", number(variant.cost)},
+                                       {"capacity", count_json(pool, variant.size)},
+                                       {"current", share.current},
+                                       {"ready", share.ready},
+                                       {"share", share.count},
+                                       {"goal", share.goal},
+                                       {"unobtainable", share.unobtainable}});
+  }
+  return variants;
+}
+
+std::string list_json(const std::vector<rules::Snapshot::Entry>& decisions) {
+  std::string text = "[";
+  for (const auto& decision : decisions) {
+    text.append(text.size() == 1 ? "" : ",").append(target_json(*decision));
+  }
+  text += ']';
+  return text;
 }
 
 json::value write_json(const Decision& decision) {
@@ -78,16 +112,19 @@ std::string target_json(const Decision& decision) {
   for (const auto& [key, value] : decision.rule->labels) {
     labels[key] = value;
   }
-  return json::serialize(json::object{
+  const auto count = [&](Replicas rules::Counts::* which) {
+    return decision.counts ? count_json(decision, *decision.counts.*which) : json::value();
+  };
+  json::object target{
       {"name", decision.target.name},
       {"namespace", decision.target.name_space},
       {"labels", std::move(labels)},
       {"time", format_rfc3339(decision.time.wall)},
-      {"current", or_null(decision.counts, &rules::Counts::current)},
-      {"desired", or_null(decision.counts, &rules::Counts::desired)},
-      {"recommended", or_null(decision.counts, &rules::Counts::recommended)},
-      {"min", decision.bounds.min},
-      {"max", decision.bounds.max},
+      {"current", count(&rules::Counts::current)},
+      {"desired", count(&rules::Counts::desired)},
+      {"recommended", count(&rules::Counts::recommended)},
+      {"min", count_json(decision, decision.bounds.min)},
+      {"max", count_json(decision, decision.bounds.max)},
       {"state", or_null(decision.state, std::identity())},
       {"action", name(decision.action())},
       {"breaker", name(decision.breaker)},
@@ -97,16 +134,18 @@ std::string target_json(const Decision& decision) {
       {"write", write_json(decision)},
       {"annotation_errors", json::array(problems.begin(), problems.end())},
       {"readings", readings_json(decision)},
-      {"steps", steps_json(decision)}});
+      {"steps", steps_json(decision)}};
+  if (decision.pool) {
+    target["pool"] = decision.pool->target.path();
+  } else if (decision.rule->pool) {
+    target["variants"] = variants_json(decision);
+  }
+  return json::serialize(target);
 }
 
 std::string targets_json(const rules::Snapshot& snapshot) {
-  std::string text = R"({"targets":[)";
-  for (const auto& decision : snapshot.decisions) {
-    text.append(text.ends_with('[') ? "" : ",").append(target_json(*decision));
-  }
-  text += "]}";
-  return text;
+  return R"({"targets":)" + list_json(snapshot.decisions) +
+         (snapshot.pools.empty() ? "" : R"(,"pools":)" + list_json(snapshot.pools)) + '}';
 }
 
 std::string error_json(std::string_view message) {

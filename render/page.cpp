@@ -34,7 +34,7 @@ Health health_of(const Decision& decision) {
   if (decision.breaker != breaker::State::closed) {
     return Health::suspect;
   }
-  bool degraded = !decision.annotation_problems().empty();
+  bool degraded = !decision.annotation_problems().empty() || decision.share.unobtainable > 0;
   decision.for_each_reading(
       [&](const rules::Reading& reading) { degraded = degraded || reading.is_fault(); });
   if (degraded) {
@@ -54,8 +54,9 @@ std::vector<std::string> label_pairs(const Decision& decision) {
 
 bool matches(const Decision& decision, const std::vector<std::string_view>& words) {
   const std::string text = lower_case(fmt::format(
-      "{} {} {} {} {}", decision.target.path(), join(label_pairs(decision), " "), name(decision.breaker),
-      name(decision.reason()), join(breaker::names(decision.faults()), " ")));
+      "{} {} {} {} {} {}", decision.target.path(), decision.pool ? decision.pool->target.name : "",
+      join(label_pairs(decision), " "), name(decision.breaker), name(decision.reason()),
+      join(breaker::names(decision.faults()), " ")));
   return std::ranges::all_of(words,
                              [&](std::string_view word) { return text.find(word) != std::string::npos; });
 }
@@ -67,9 +68,11 @@ std::vector<std::pair<Health, const Decision*>> select(const rules::Snapshot& sn
   std::erase(words, "");
   words.resize(std::min(words.size(), most_words));
   std::vector<std::pair<Health, const Decision*>> found;
-  for (const auto& decision : snapshot.decisions) {
-    if (words.empty() || matches(*decision, words)) {
-      found.emplace_back(health_of(*decision), decision.get());
+  for (const auto* decisions : {&snapshot.pools, &snapshot.decisions}) {
+    for (const auto& decision : *decisions) {
+      if (words.empty() || matches(*decision, words)) {
+        found.emplace_back(health_of(*decision), decision.get());
+      }
     }
   }
   std::ranges::stable_sort(found, {}, [](const auto& entry) { return entry.first; });
@@ -131,13 +134,15 @@ std::string list_page(const rules::Snapshot& snapshot, const Listing& listing, s
     const Decision& decision = *found[index].second;
     const TargetId& target = decision.target;
     rows.push_back(with_state(
-        fmt::format(R"(<a href="?namespace={}&amp;name={}">{}</a>)", net::percent_encode(target.name_space),
-                    net::percent_encode(target.name), escape(target.path())),
+        fmt::format(R"(<a href="?namespace={}&amp;{}={}">{}</a>{})", net::percent_encode(target.name_space),
+                    decision.rule->pool ? "pool" : "name", net::percent_encode(target.name),
+                    escape(target.path()), decision.rule->pool ? " (pool)" : ""),
         Mark::of(decision)));
   }
   const std::string count = fmt::format(
       "<p>{}{}, {} unhealthy</p>", trim(listing.search).empty() ? "" : fmt::format("{} of ", found.size()),
-      count_of(snapshot.decisions.size(), "target"),
+      count_of(snapshot.decisions.size(), "target") +
+          (snapshot.pools.empty() ? "" : " and " + count_of(snapshot.pools.size(), "pool")),
       std::ranges::count_if(found, [](const auto& entry) { return entry.first != Health::sound; }));
   const std::string form =
       fmt::format(R"(<form><input type="search" name="search" value="{}" aria-label="Search" autofocus )"

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <vector>
 
+#include <fmt/format.h>
+
 #include "core/text.h"
 
 namespace trimtab::render {
@@ -54,7 +56,8 @@ std::string rate_limit_clause(const Decision& decision, const rules::Step& step)
   }
   std::vector<std::string> limits;
   if (limit.replicas) {
-    limits.push_back(count_of(static_cast<std::size_t>(*limit.replicas), "replica"));
+    limits.push_back(count_of(static_cast<std::size_t>(*limit.replicas / decision.rule->unit()),
+                              decision.rule->pool ? "unit" : "replica"));
   }
   if (limit.percent) {
     limits.push_back(format_number(*limit.percent) + '%');
@@ -76,6 +79,9 @@ std::string bound_origin(const Decision& decision, Replicas bound) {
   if (gives_it(limits.scheduled(decision.time.wall))) {
     return " by a schedule";
   }
+  if (decision.rule->pool) {
+    return " for its variants together";
+  }
   return decision.state ? " in the state " + quote(*decision.state) : " until the state has been read";
 }
 
@@ -83,16 +89,31 @@ std::string when(WallTime time, WallTime now) {
   return time - now < std::chrono::hours(12) ? format_time_of_day(time) : format_rfc3339(time);
 }
 
-std::string move(const rules::Counts& counts, Reason reason) {
+std::string move(const Decision& decision) {
+  const rules::Counts& counts = *decision.counts;
+  const Reason reason = decision.reason();
+  const std::string current = amount(decision, counts.current);
+  const std::string desired =
+      amount(decision, counts.desired) +
+      (decision.rule->pool ? (counts.desired == decision.rule->unit() ? " unit" : " units") : "");
   if (counts.desired == counts.current) {
-    return fmt::format("kept {}", counts.desired);
+    return "kept " + desired;
   }
   // The move is an earlier decision's, and not the fault's.
   if (reason == Reason::breaker_hold || reason == Reason::recovery_hold) {
-    return fmt::format("at {}, but held at {}", counts.current, counts.desired);
+    return fmt::format("at {}, but held at {}", current, desired);
   }
-  return fmt::format("{} from {} to {}", counts.desired > counts.current ? "up" : "down", counts.current,
-                     counts.desired);
+  return fmt::format("{} from {} to {}", counts.desired > counts.current ? "up" : "down", current, desired);
+}
+
+std::string floor_clause(const Decision& decision) {
+  const rules::AtLeast& at_least = *decision.rule->at_least;
+  const std::string source = at_least.source_for(decision.target).path();
+  if (const auto count = decision.at_least->source) {
+    return fmt::format("it has at least {} times the {} of {}", format_number(at_least.ratio),
+                       format_number(*count), source);
+  }
+  return fmt::format("its floor stays while {} has no decision", source);
 }
 
 std::string drift_note(const Decision& decision) {
@@ -110,6 +131,10 @@ bool reason_tells_of_breaker(Reason reason) {
 
 }  // namespace
 
+std::string amount(const Decision& decision, Replicas count) {
+  return decision.rule->unit() == 1 ? std::to_string(count) : fmt::to_string(decision.rule->in_units(count));
+}
+
 std::string describe(const breaker::Fault& fault) {
   return fmt::format("{}: {}", name(fault.kind), fault.detail);
 }
@@ -119,8 +144,12 @@ std::string describe_load(const Decision& decision, const rules::SignalReading& 
       decision.rule->signals[static_cast<std::size_t>(&reading - decision.signals.data())];
   const double value = reading.value.value_or(0);
   const std::string pods = reading.pods > 0 ? " over " + count_of(reading.pods, "pod") : "";
+  if (signal.saturation) {
+    return fmt::format("such that it takes {} units", format_number(value));
+  }
   if (signal.kind == rules::Signal::Kind::total) {
-    return fmt::format("{}{} at {} a replica", format_number(value), pods, format_number(reading.goal));
+    return fmt::format("{}{} at {} a {}", format_number(value), pods, format_number(reading.goal),
+                       decision.rule->pool ? "unit" : "replica");
   }
   return fmt::format("{}{} against a setpoint of {}", format_number(value / std::max(reading.pods, 1U)), pods,
                      format_number(signal.goal));
@@ -156,14 +185,16 @@ std::string describe_writing(const Decision& decision) {
   }
 }
 
-std::string because(const Decision& decision, const rules::Step& step) {
+namespace {
+
+std::string own_reason(const Decision& decision, const rules::Step& step) {
+  const std::string count = amount(decision, step.replicas);
   const std::string until = step.until ? when(*step.until, decision.time.wall) : "";
   switch (step.reason.value_or(Reason::current_unknown)) {
     case Reason::signal:
       return leading_signal(decision, step);
     case Reason::tolerance:
-      return fmt::format("{}, which is within tolerance of {}", leading_signal(decision, step),
-                         step.replicas);
+      return fmt::format("{}, which is within tolerance of {}", leading_signal(decision, step), count);
     case Reason::missing_pods:
       return leading_signal(decision, step) +
              ", and pods that are silent or not ready are no ground for a fall";
@@ -176,9 +207,9 @@ std::string because(const Decision& decision, const rules::Step& step) {
     case Reason::starting:
       return "nothing falls until the scale-down window has filled, at " + until;
     case Reason::scale_down_window:
-      return fmt::format("the scale-down window holds {} until {}", step.replicas, until);
+      return fmt::format("the scale-down window holds {} until {}", count, until);
     case Reason::scale_up_window:
-      return fmt::format("the scale-up window holds {} until {}", step.replicas, until);
+      return fmt::format("the scale-up window holds {} until {}", count, until);
     case Reason::rate_limit:
       return rate_limit_clause(decision, step);
     case Reason::breaker_hold:
@@ -186,9 +217,9 @@ std::string because(const Decision& decision, const rules::Step& step) {
     case Reason::breaker_max:
       return breaker_clause(decision) + " and its action is max";
     case Reason::breaker_fallback:
-      return fmt::format("{} and its fallback is {}", breaker_clause(decision), step.replicas);
+      return fmt::format("{} and its fallback is {}", breaker_clause(decision), count);
     case Reason::breaker_webhook:
-      return fmt::format("{} and its webhook answered {}", breaker_clause(decision), step.replicas);
+      return fmt::format("{} and its webhook answered {}", breaker_clause(decision), count);
     case Reason::recovery_hold:
       return "nothing falls after a gap in the readings, until " + until;
     case Reason::rollout:
@@ -197,17 +228,41 @@ std::string because(const Decision& decision, const rules::Step& step) {
       return fmt::format("zero takes {} without work, which is at {} at the earliest",
                          format_duration(decision.rule->idle_after), until);
     case Reason::min_replicas:
-      return fmt::format("the minimum is {}{}", step.replicas, bound_origin(decision, step.replicas));
+      return fmt::format("the minimum is {}{}", count, bound_origin(decision, step.replicas));
     case Reason::max_replicas:
-      return fmt::format("the maximum is {}{}", step.replicas, bound_origin(decision, step.replicas));
+      return fmt::format("the maximum is {}{}", count, bound_origin(decision, step.replicas));
     case Reason::parked:
       return "it was scaled to zero, which its bounds never allow";
     case Reason::paused:
       return "the annotation trimtab/paused is set" + (step.until ? " until " + until : "");
-    case Reason::current_unknown:
-      break;
+    case Reason::at_least:
+      return floor_clause(decision);
+    default:
+      return fmt::format("the count has never been read ({})", faults(decision));
   }
-  return fmt::format("the count has never been read ({})", faults(decision));
+}
+
+std::string pool_clause(const Decision& pool) {
+  return fmt::format("the pool {} ({})", pool.target.name, sentence(pool));
+}
+
+std::string share_clause(const Decision& variant) {
+  const rules::Share& share = variant.share;
+  const std::string pool = pool_clause(*variant.pool);
+  if (share.reason == Reason::standing_in) {
+    return "it stands in for replicas that cannot be had in " + pool;
+  }
+  if (share.reason == Reason::awaiting_ready) {
+    return fmt::format("it goes to {} only when the others are ready in {}", share.goal, pool);
+  }
+  return "that is its share of " + pool +
+         (share.unobtainable > 0 ? fmt::format(", though {} cannot be had", share.unobtainable) : "");
+}
+
+}  // namespace
+
+std::string because(const Decision& decision, const rules::Step& step) {
+  return step.stage == rules::Stage::share ? share_clause(decision) : own_reason(decision, step);
 }
 
 std::string sentence(const Decision& decision) {
@@ -219,13 +274,13 @@ std::string sentence(const Decision& decision) {
     return fmt::format("parked, because {}; it would have {}", because(decision, *step),
                        decision.counts->desired);
   }
-  std::string text =
-      fmt::format("{}, because {}", move(*decision.counts, decision.reason()), because(decision, *step));
+  std::string text = fmt::format("{}, because {}", move(decision), because(decision, *step));
   if (const rules::Step& wanted = decision.steps.front();
       wanted.reason != Reason::no_signal && wanted.replicas != decision.counts->desired) {
-    text = fmt::format("wanted {}; {}", wanted.replicas, text);
+    text = fmt::format("wanted {}; {}", amount(decision, wanted.replicas), text);
   }
-  if (decision.breaker != breaker::State::closed && !reason_tells_of_breaker(decision.reason())) {
+  if (decision.breaker != breaker::State::closed && !decision.pool &&
+      !reason_tells_of_breaker(decision.reason())) {
     text += "; " + breaker_clause(decision);
   }
   if (const std::string covered = faults(decision, rules::Use::covered); !covered.empty()) {
@@ -252,11 +307,11 @@ std::string change_line(const rules::Change& change) {
   if (before != nullptr && before->breaker != after.breaker) {
     line += fmt::format("breaker {} -> {}; ", name(before->breaker), name(after.breaker));
   }
-  if (changes_count(change)) {
+  if (changes_count(change) && !after.rule->pool) {
     line += fmt::format("replicas {} -> {}{}; ", before->counts->current, after.counts->current,
                         drift_note(after));
   }
-  return line + sentence(after);
+  return (after.rule->pool ? "the pool " : "") + line + sentence(after);
 }
 
 std::string clash_line(const rules::Clash& clash) {

@@ -7,6 +7,9 @@
 
 namespace trimtab::render {
 
+/// One of a decision's counts: replicas, or for a pool units of capacity.
+std::string amount(const rules::Decision& decision, Replicas count);
+
 /// `nan: the value is NaN`
 std::string describe(const breaker::Fault& fault);
 

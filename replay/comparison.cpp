@@ -8,6 +8,10 @@ namespace {
 
 using rules::Signal;
 
+double hours_in_a_cycle(const rules::Decision& decision) {
+  return to_seconds(decision.rule->interval) / 3600;
+}
+
 /// What an HPA's query for the same thing would give. It knows nothing of `valid`, `on_empty` or `on_nan`.
 std::optional<double> raw_value(const Signal& signal, std::span<const double> values) {
   using breaker::Reduce;
@@ -27,7 +31,6 @@ std::optional<double> raw_value(const Signal& signal, std::span<const double> va
 
 void Comparison::observe(const Simulation::Outcome& outcome) {
   const rules::Decision& decision = outcome.decision;
-  const auto [now, wall] = decision.time;
   findings_.rule = decision.rule;
   signals_.resize(decision.signals.size());
   demand_ = read_demand(outcome);
@@ -35,12 +38,22 @@ void Comparison::observe(const Simulation::Outcome& outcome) {
   if (detailed_ && (marks.empty() || !marks.back().stands_for(decision))) {
     marks.push_back(render::Mark::of(decision));
   }
-  if (outcome.workload == nullptr) {
+  if (decision.rule->pool ? !decision.counts : outcome.workload == nullptr) {
     waited_ = waited_ || !started_;
     return;
   }
-  started_ = started_.value_or(wall);
+  started_ = started_.value_or(decision.time.wall);
   time_breaker(decision);
+  if (decision.rule->pool) {
+    observe_pool(outcome);
+  } else {
+    observe_target(outcome);
+  }
+}
+
+void Comparison::observe_target(const Simulation::Outcome& outcome) {
+  const rules::Decision& decision = outcome.decision;
+  const auto [now, wall] = decision.time;
   const Replicas current = decision.counts->current;
   Running& running =
       running_ ? *running_ : running_.emplace(Running{current, {current, now}, {current, model_.startup}});
@@ -65,6 +78,54 @@ void Comparison::observe(const Simulation::Outcome& outcome) {
     tally(findings_.actual ? *findings_.actual : findings_.actual.emplace(), *running.actual, before,
           decision);
   }
+}
+
+void Comparison::observe_pool(const Simulation::Outcome& outcome) {
+  const rules::Decision& pool = outcome.decision;
+  const auto [now, wall] = pool.time;
+  const double hours = hours_in_a_cycle(pool);
+  findings_.variants.resize(outcome.variants.size());
+  variants_.resize(outcome.variants.size());
+  Sum policy;
+  Sum actual;
+  for (std::size_t index = 0; index < outcome.variants.size(); ++index) {
+    const Simulation::Outcome& own = outcome.variants[index];
+    const rules::Variant& variant = pool.rule->pool->variants[index];
+    auto& [count, real] = variants_[index];
+    if (own.workload != nullptr) {
+      const Replicas before =
+          std::exchange(count, own.workload->count()).value_or(own.decision.counts->current);
+      findings_.variants[index].score.add(policy.add(*own.workload, before, variant, hours));
+      findings_.variants[index].replicas.add(wall, detailed_ ? std::optional<double>(*count) : std::nullopt);
+    }
+    if (own.actual && !real) {
+      real.emplace(*own.actual, model_.startup);
+    }
+    if (real) {
+      const Replicas before = real->count();
+      real->scale(own.actual.value_or(before), now);
+      actual.add(*real, before, variant, hours);
+    }
+  }
+  tally(findings_.policy, policy, pool);
+  if (std::ranges::all_of(variants_, [](const auto& variant) { return variant.second.has_value(); })) {
+    tally(findings_.actual ? *findings_.actual : findings_.actual.emplace(), actual, pool);
+  }
+  if (detailed_) {
+    findings_.demand.add(wall, demand_);
+    findings_.ready.add(wall, pool.rule->in_units(policy.ready));
+  }
+}
+
+Score Comparison::Sum::add(const Workload& workload, Replicas before, const rules::Variant& variant,
+                           double hours) {
+  const Score own{.replica_hours = workload.count() * hours,
+                  .changes = workload.count() != before ? 1 : 0,
+                  .cost = workload.count() * hours * variant.cost};
+  score.add(own);
+  capacity += static_cast<double>(workload.count()) * variant.size;
+  ready += static_cast<double>(workload.ready()) * variant.size;
+  return own;
 }
 
 void Comparison::retire(WallTime time) {
@@ -138,12 +199,19 @@ std::vector<StockHpa::Metric> Comparison::read_metrics(const Simulation::Outcome
 
 void Comparison::tally(Contender& contender, const Workload& workload, Replicas before,
                        const rules::Decision& decision) const {
-  const double hours = to_seconds(decision.rule->interval) / 3600;
+  Sum sum;
+  sum.add(workload, before, {}, hours_in_a_cycle(decision));
+  tally(contender, sum, decision);
+}
+
+void Comparison::tally(Contender& contender, const Sum& sum, const rules::Decision& decision) const {
+  const double hours = hours_in_a_cycle(decision);
   const double demand = demand_.value_or(0);
-  contender.score.add({workload.count() * hours, demand * hours,
-                       std::max(demand - workload.ready(), 0.0) * hours, workload.count() != before ? 1 : 0});
+  contender.score.add(sum.score);
+  contender.score.add({.demand = demand * hours,
+                       .unserved = std::max(demand - decision.rule->in_units(sum.ready), 0.0) * hours});
   if (detailed_) {
-    contender.replicas.add(decision.time.wall, workload.count());
+    contender.replicas.add(decision.time.wall, decision.rule->in_units(sum.capacity));
   }
 }
 

@@ -30,7 +30,8 @@ struct BreakerTime {
   std::array<Duration, breaker::fault_names.size()> by_fault{};
 };
 
-/// What a replay found for one target. The tracks and marks are empty unless details were asked for.
+/// What a replay found for one target or pool. A pool has no stock HPA, and its tracks are in units of
+/// capacity. The tracks and marks are empty unless details were asked for.
 struct Findings {
   std::shared_ptr<const rules::Rule> rule;
   Contender policy;
@@ -38,6 +39,8 @@ struct Findings {
   /// Absent if the data has no counts.
   std::optional<Contender> actual;
   BreakerTime breaker;
+  /// Under the policy, in their order.
+  std::vector<Contender> variants;
   /// In replicas at full capacity.
   render::Track demand;
   /// Of the policy.
@@ -67,6 +70,16 @@ class Comparison {
     bool seen = false;
   };
 
+  /// One cycle of one or more workloads. Capacities are in parts.
+  struct Sum {
+    Score score;
+    double capacity = 0;
+    double ready = 0;
+
+    /// Gives the workload's own score.
+    Score add(const Workload& workload, Replicas before, const rules::Variant& variant, double hours);
+  };
+
   struct Running {
     Replicas under_policy;
     StockHpa hpa;
@@ -74,6 +87,9 @@ class Comparison {
     std::optional<Workload> actual;
   };
 
+  void observe_target(const Simulation::Outcome& outcome);
+  void observe_pool(const Simulation::Outcome& outcome);
+  void tally(Contender& contender, const Sum& sum, const rules::Decision& decision) const;
   void time_breaker(const rules::Decision& decision);
   std::optional<double> read_demand(const Simulation::Outcome& outcome);
   std::vector<StockHpa::Metric> read_metrics(const Simulation::Outcome& outcome);
@@ -86,6 +102,8 @@ class Comparison {
   std::vector<SignalMemory> signals_;
   std::optional<double> demand_;
   std::optional<Running> running_;
+  /// For each variant: its count under the policy, and the replicas that really ran.
+  std::vector<std::pair<std::optional<Replicas>, std::optional<Workload>>> variants_;
   std::optional<WallTime> started_;
   bool waited_ = false;
   breaker::FaultSet last_faults_;

@@ -28,15 +28,15 @@ std::string text_cell(std::string_view text) {
   return cell.find_first_of(",;\"") == std::string::npos ? cell : '"' + cell + '"';
 }
 
-json::value contender_json(const Contender& contender) {
+json::object contender_json(const Contender& contender) {
   json::array replicas;
   for (const auto& [time, count] : contender.replicas.points()) {
     replicas.emplace_back(json::object{{"time", format_exact_time(time)}, {"count", or_null(count, number)}});
   }
-  return json::object{{"replica_hours", number(contender.score.replica_hours)},
-                      {"unserved_share", or_null(contender.score.unserved_share(), number)},
-                      {"changes", contender.score.changes},
-                      {"replicas", std::move(replicas)}};
+  return {{"replica_hours", number(contender.score.replica_hours)},
+          {"unserved_share", or_null(contender.score.unserved_share(), number)},
+          {"changes", contender.score.changes},
+          {"replicas", std::move(replicas)}};
 }
 
 json::object breaker_json(const BreakerTime& time) {
@@ -56,7 +56,7 @@ json::array texts(const std::vector<std::string>& all) {
   return array;
 }
 
-json::object target_json(const TargetId& target, const Findings& findings) {
+json::array decisions_json(const Findings& findings) {
   json::array decisions;
   for (const render::Mark& mark : findings.marks) {
     decisions.emplace_back(json::object{{"time", format_exact_time(mark.time)},
@@ -67,13 +67,37 @@ json::object target_json(const TargetId& target, const Findings& findings) {
                                         {"faults", texts(breaker::names(mark.faults))},
                                         {"explanation", mark.sentence}});
   }
+  return decisions;
+}
+
+json::object costed_json(const Contender& contender) {
+  json::object figures = contender_json(contender);
+  figures["cost"] = number(contender.score.cost);
+  return figures;
+}
+
+json::object pool_json(const TargetId& pool, const Findings& findings) {
+  json::object variants;
+  for (std::size_t index = 0; index < findings.variants.size(); ++index) {
+    variants[findings.rule->pool->variants[index].target.path()] = costed_json(findings.variants[index]);
+  }
+  return {{"name", pool.name},
+          {"namespace", pool.name_space},
+          {"policy", costed_json(findings.policy)},
+          {"variants", std::move(variants)},
+          {"actual", or_null(findings.actual, costed_json)},
+          {"breaker", breaker_json(findings.breaker)},
+          {"decisions", decisions_json(findings)}};
+}
+
+json::object target_json(const TargetId& target, const Findings& findings) {
   return {{"name", target.name},
           {"namespace", target.name_space},
           {"policy", contender_json(findings.policy)},
           {"hpa", contender_json(findings.hpa)},
           {"actual", or_null(findings.actual, contender_json)},
           {"breaker", breaker_json(findings.breaker)},
-          {"decisions", std::move(decisions)}};
+          {"decisions", decisions_json(findings)}};
 }
 
 }  // namespace
@@ -91,12 +115,17 @@ std::string replay_json(const Replay& replay) {
   for (const auto& [target, comparison] : replay.targets) {
     targets.emplace_back(target_json(target, comparison.findings()));
   }
+  json::array pools;
+  for (const auto& [pool, comparison] : replay.pools) {
+    pools.emplace_back(pool_json(pool, comparison.findings()));
+  }
   return json::serialize(json::object{{"from", format_exact_time(replay.period.first)},
                                       {"to", format_exact_time(replay.period.last())},
                                       {"cycles", replay.period.cycles},
                                       {"interval_seconds", number(to_seconds(replay.period.interval))},
                                       {"assumptions", texts(assumptions(replay))},
-                                      {"targets", std::move(targets)}}) +
+                                      {"targets", std::move(targets)},
+                                      {"pools", std::move(pools)}}) +
          '\n';
 }
 

@@ -59,9 +59,10 @@ class Run {
           "a shorter period",
           count_of(result_.targets.size(), "target"), result_.period.cycles, most_detailed_cycles);
     }
+    const auto never_ran = [](const auto& entry) { return !entry.second.has_run(); };
     const std::size_t idle =
-        std::erase_if(result_.targets, [](const auto& entry) { return !entry.second.has_run(); });
-    if (result_.targets.empty()) {
+        std::erase_if(result_.targets, never_ran) + std::erase_if(result_.pools, never_ran);
+    if (result_.targets.empty() && result_.pools.empty()) {
       return fail("there is nothing to replay: {}", idle > 0 ? undecided_ + "; --start gives one"
                                                              : "`current` has no such target in this period");
     }
@@ -76,7 +77,9 @@ class Run {
 
  private:
   bool too_large() const {
-    return options_.detailed && std::ssize(result_.targets) * result_.period.cycles > most_detailed_cycles;
+    return options_.detailed &&
+           (std::ssize(result_.targets) + std::ssize(result_.pools)) * result_.period.cycles >
+               most_detailed_cycles;
   }
 
   void note_late_starts(std::vector<std::string>& notes) const {
@@ -93,15 +96,20 @@ class Run {
 
   void observe(const Simulation::Outcome& outcome) {
     const rules::Decision& decision = outcome.decision;
-    if (!options_.selection.takes(decision.target)) {
+    if (!options_.selection.takes(decision)) {
       return;
     }
     if (!decision.counts && undecided_.empty()) {
       undecided_ = fmt::format("{}: {}", decision.target.path(), render::sentence(decision));
     }
-    result_.targets.try_emplace(decision.target, options_.model, options_.detailed)
-        .first->second.observe(outcome);
-    options_.on_decision(decision);
+    if (!decision.pool) {
+      auto& comparisons = decision.rule->pool ? result_.pools : result_.targets;
+      comparisons.try_emplace(decision.target, options_.model, options_.detailed)
+          .first->second.observe(outcome);
+    }
+    if (!decision.rule->pool) {
+      options_.on_decision(decision);
+    }
   }
 
   const Options& options_;

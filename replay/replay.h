@@ -31,7 +31,9 @@ struct Options {
 struct Replay {
   Period period;
   Model model;
+  /// Without the variants of pools.
   std::map<TargetId, Comparison> targets;
+  std::map<TargetId, Comparison> pools;
   /// Sentences on what this data could not show.
   std::vector<std::string> notes;
 };

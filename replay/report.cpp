@@ -25,7 +25,13 @@ std::string chart(const Findings& findings, const Period& period) {
   if (findings.actual) {
     chart.lines.push_back({"actual", findings.actual->replicas});
   }
-  chart.lines.push_back({"stock HPA", findings.hpa.replicas});
+  if (findings.variants.empty()) {
+    chart.lines.push_back({"stock HPA", findings.hpa.replicas});
+  }
+  for (std::size_t index = 0; index < findings.variants.size(); ++index) {
+    chart.lines.push_back({"replicas of " + findings.rule->pool->variants[index].target.name,
+                           findings.variants[index].replicas});
+  }
   chart.lines.push_back({"ready", findings.ready});
   chart.lines.push_back({"policy", findings.policy.replicas});
   return render::chart_html(chart);
@@ -38,6 +44,11 @@ std::string report(const Replay& replay) {
   for (const auto& [target, comparison] : replay.targets) {
     targets += section(target.path(), Figures::of(comparison.findings())) +
                chart(comparison.findings(), replay.period);
+  }
+  for (const auto& [pool, comparison] : replay.pools) {
+    targets +=
+        section("The pool " + pool.path() + ", in units of capacity", Figures::of(comparison.findings())) +
+        chart(comparison.findings(), replay.period);
   }
   std::string main =
       fmt::format("<h1>Trimtab replay</h1>\n<p>{}</p>\n", escape(period_sentence(replay.period)));

@@ -5,6 +5,7 @@
 #include "core/text.h"
 #include "render/explanation.h"
 #include "replay/table_feed.h"
+#include "rules/want.h"
 
 namespace trimtab::replay {
 namespace {
@@ -21,7 +22,8 @@ std::string text_of(breaker::FaultSet faults) {
   return '[' + join(breaker::names(faults), ", ") + ']';
 }
 
-std::vector<std::string> mismatches(const Expectation& expected, const rules::Decision& decision) {
+std::vector<std::string> mismatches(const Expectation& expected, const Simulation::Outcome& outcome) {
+  const rules::Decision& decision = outcome.decision;
   std::vector<std::string> found;
   const auto compare = [&]<typename Value>(std::string_view key, const std::optional<Value>& wanted,
                                            const std::optional<Value>& actual) {
@@ -31,7 +33,9 @@ std::vector<std::string> mismatches(const Expectation& expected, const rules::De
     }
   };
   const auto count = [&](Replicas rules::Counts::* member) {
-    return decision.counts ? std::optional((*decision.counts).*member) : std::nullopt;
+    return decision.counts
+               ? std::optional(rules::round_up(decision.rule->in_units((*decision.counts).*member)))
+               : std::nullopt;
   };
   compare("current", expected.current, count(&rules::Counts::current));
   compare("desired", expected.desired, count(&rules::Counts::desired));
@@ -39,6 +43,13 @@ std::vector<std::string> mismatches(const Expectation& expected, const rules::De
   compare("breaker", expected.breaker, std::optional(decision.breaker));
   compare("reason", expected.reason, std::optional(decision.reason()));
   compare("faults", expected.faults, std::optional(decision.faults()));
+  for (const Simulation::Outcome& variant : outcome.variants) {
+    const auto& [name, counts] = std::tie(variant.decision.target.name, variant.decision.counts);
+    if (const auto wanted = expected.variants.find(name); wanted != expected.variants.end()) {
+      compare("variants." + name, std::optional(wanted->second),
+              counts ? std::optional(counts->desired) : std::nullopt);
+    }
+  }
   return found;
 }
 
@@ -46,18 +57,24 @@ std::vector<std::string> mismatches(const Expectation& expected, const rules::De
 
 std::vector<std::string> run_test(const RuleTest& test) {
   TableFeed feed(test.table, Origin::given);
-  if (const auto added = feed.add(test.rule); !added) {
-    return {added.error().message + '\n'};
+  for (const rules::Rule& rule : test.rules) {
+    if (const auto added = feed.add(rule); !added) {
+      return {added.error().message + '\n'};
+    }
   }
+  const std::shared_ptr<const rules::Rule> subject = feed.rules()[test.subject];
   Simulation simulation(feed.rules(), test.settings);
   std::vector<Expectation> open = test.expectations;
   std::vector<std::string> failures;
-  const Duration interval = test.rule.interval;
+  const Duration interval = subject->interval;
   Duration now{};
   const auto check = [&](const Simulation::Outcome& outcome) {
+    if (outcome.decision.rule != subject) {
+      return;
+    }
     std::erase_if(open, [&](const Expectation& expected) {
-      const auto found = expected.from < now + interval ? mismatches(expected, outcome.decision)
-                                                        : std::vector<std::string>();
+      const auto found =
+          expected.from < now + interval ? mismatches(expected, outcome) : std::vector<std::string>();
       if (!found.empty()) {
         const config::Problem problem{expected.place,
                                       fmt::format("at {}: {}", format_duration(now), join(found, "; "))};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -21,12 +22,16 @@ struct Expectation {
   std::optional<breaker::State> breaker;
   std::optional<rules::Reason> reason;
   std::optional<breaker::FaultSet> faults;
+  /// The desired counts of a pool's variants, by name.
+  std::map<std::string, Replicas> variants;
 };
 
-/// One `[[case]]` of a test file. Each signal that its rule needs has a column.
+/// One `[[case]]` of a test file. Each signal that its rules need has a column.
 struct RuleTest {
   std::string name;
-  rules::Rule rule;
+  /// The rule that the expectations are about, as an index into those that have to run for it.
+  std::size_t subject = 0;
+  std::vector<rules::Rule> rules;
   WallTime time;
   Simulation::Settings settings;
   Table table;

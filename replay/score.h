@@ -12,6 +12,8 @@ struct Score {
   double demand = 0;
   double unserved = 0;
   std::int64_t changes = 0;
+  /// Of a pool or a variant: each replica-hour at its variant's `cost`.
+  double cost = 0;
 
   /// None without any demand.
   std::optional<double> unserved_share() const {
@@ -23,6 +25,7 @@ struct Score {
     demand += other.demand;
     unserved += other.unserved;
     changes += other.changes;
+    cost += other.cost;
   }
 };
 

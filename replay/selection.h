@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/result.h"
-#include "rules/rule.h"
+#include "rules/decision.h"
 
 namespace trimtab::replay {
 
@@ -14,7 +14,10 @@ class Selection {
   explicit Selection(std::string_view text = "");
 
   bool takes(const TargetId& target) const;
-  /// The rules that could have one of the targets.
+  /// A pool and its variants go together.
+  bool takes(const rules::Decision& decision) const;
+  bool names(const rules::Rule& rule) const;
+  /// The rules that could have one of the targets, and those that they cannot be decided without.
   Result<rules::Rules> among(const rules::Rules& all) const;
   /// The same for data that names no targets, in which a fleet stands for one.
   Result<std::vector<rules::Rule>> as_single_targets(const rules::Rules& all) const;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "rules/mix.h"
 #include "rules/want.h"
 
 namespace trimtab::replay {
@@ -16,6 +17,15 @@ std::optional<Replicas> count_in(const rules::Inputs& inputs, const rules::Query
   return verdict ? std::optional(static_cast<Replicas>(*verdict)) : std::nullopt;
 }
 
+rules::Bounds first_bounds(const rules::Inputs& inputs) {
+  return rules::Limits{inputs.rule()->limits.base}.in_force({}, inputs.scheduled_bounds(), std::nullopt);
+}
+
+std::size_t place_in(const rules::PoolSettings& pool, const TargetId& variant) {
+  return static_cast<std::size_t>(std::ranges::find(pool.variants, variant, &rules::Variant::target) -
+                                  pool.variants.begin());
+}
+
 // A level says nothing of the count, but it was measured on those that were ready or reporting.
 Replicas first_want(const rules::Inputs& inputs, const TargetId& target) {
   const rules::Rule& rule = *inputs.rule();
@@ -26,11 +36,10 @@ Replicas first_want(const rules::Inputs& inputs, const TargetId& target) {
         inputs.measure(signal.query, target, signal.pods_per_replica.has_value());
     const double reporting = static_cast<double>(measured.pods) / signal.pods_per_replica.value_or(1);
     want = std::max(want, signal.kind == Signal::Kind::total
-                              ? rules::round_up(measured.verdict.value_or(0) / signal.goal)
+                              ? rules::round_up(measured.verdict.value_or(0) / signal.goal * rule.unit())
                               : std::max({ready, rules::round_up(reporting), 1}));
   }
-  const rules::Bounds bounds =
-      rules::Limits{rule.limits.base}.in_force({}, inputs.scheduled_bounds(), std::nullopt);
+  const rules::Bounds bounds = first_bounds(inputs);
   return std::clamp(want, bounds.min, bounds.max);
 }
 
@@ -54,9 +63,9 @@ void spread(breaker::Measurement& measured, const Signal& signal, double pods) {
 }  // namespace
 
 Simulation::Simulation(rules::Rules rules, Settings settings)
-    : rules_(std::move(rules)), settings_(settings) {
-  engine_.configure({rules_});
-  for (const auto& rule : rules_) {
+    : policy_{std::move(rules)}, order_(policy_.order()), settings_(settings) {
+  engine_.configure(policy_);
+  for (const auto& rule : policy_.rules) {
     jobs_.emplace(rule.get(), jobs_.size());
   }
 }
@@ -66,11 +75,15 @@ std::vector<TargetId> Simulation::run_cycle(const Frame& frame,
   const Moment now = moment_at(frame.time);
   std::vector<TargetId> gone;
   recorded_.clear();
-  for (std::size_t job = 0; job < rules_.size(); ++job) {
-    recorded_.emplace_back(rules_[job], frame.answers, now, engine_.watched(job));
+  for (std::size_t job = 0; job < policy_.rules.size(); ++job) {
+    recorded_.emplace_back(policy_.rules[job], frame.answers, now, engine_.watched(job));
+  }
+  for (const std::size_t job : order_) {
     const auto carry_over = [&](const rules::Query& query, const TargetId& target,
                                 breaker::Measurement& measured) {
-      amend({frame, recorded_.back(), target}, query, measured);
+      const auto& pool = policy_.rules[job]->pool;
+      const std::size_t own = pool ? job + 1 + place_in(*pool, target) : job;
+      amend({frame, recorded_[own], target}, query, measured);
     };
     for (const TargetId& retired : engine_.decide(job, frame.answers, now, carry_over).retired) {
       workloads_.erase(gone.emplace_back(retired));
@@ -79,19 +92,45 @@ std::vector<TargetId> Simulation::run_cycle(const Frame& frame,
   engine_.end_cycle(now);
   const auto snapshot = engine_.snapshot();
   for (const auto& decision : snapshot->decisions) {
-    const rules::Inputs& recorded = recorded_[jobs_.at(decision->rule.get())];
-    const rules::Query& current = decision->rule->current;
-    const auto found = workloads_.find(decision->target);
-    Workload* workload = found == workloads_.end() || !decision->counts ? nullptr : &found->second;
-    if (workload != nullptr) {
-      workload->scale(decision->counts->desired, now.steady);
+    if (const auto found = workloads_.find(decision->target); found != workloads_.end() && decision->counts) {
+      found->second.scale(decision->counts->desired, now.steady);
     }
-    observe({*decision, recorded,
-             frame.origin(current) == Origin::recorded ? count_in(recorded, current, decision->target)
-                                                       : std::nullopt,
-             workload});
+    observe(outcome_of(*decision, frame));
+  }
+  for (const auto& pool : snapshot->pools) {
+    Outcome outcome{*pool, recorded_[jobs_.at(pool->rule.get())]};
+    for (const rules::Variant& variant : pool->rule->pool->variants) {
+      outcome.variants.push_back(outcome_of(*snapshot->find(variant.target), frame));
+    }
+    observe(outcome);
   }
   return gone;
+}
+
+Simulation::Outcome Simulation::outcome_of(const rules::Decision& decision, const Frame& frame) {
+  const rules::Inputs& recorded = recorded_[jobs_.at(decision.rule.get())];
+  const rules::Query& current = decision.rule->current;
+  const auto found = workloads_.find(decision.target);
+  return {
+      decision, recorded,
+      frame.origin(current) == Origin::recorded ? count_in(recorded, current, decision.target) : std::nullopt,
+      found == workloads_.end() || !decision.counts ? nullptr : &found->second};
+}
+
+/// What the first values want.
+Replicas Simulation::first_count(const Subject& subject) const {
+  const std::size_t job = jobs_.at(subject.recorded.rule().get());
+  const std::size_t decider = policy_.decider_of(job);
+  if (decider == job) {
+    return first_want(subject.recorded, subject.target);
+  }
+  const rules::Rule& pool = *policy_.rules[decider];
+  std::vector<rules::Offer> offers;
+  for (const rules::Variant& variant : pool.pool->variants) {
+    const rules::Bounds bounds = first_bounds(recorded_[decider + 1 + offers.size()]);
+    offers.push_back({variant.size, variant.cost, bounds.min, bounds.max});
+  }
+  return rules::cheapest_mix(first_want(recorded_[decider], pool.id()), offers)[job - decider - 1];
 }
 
 // A count that could not be read then cannot be read now either, unless a given start precedes the first.
@@ -107,7 +146,7 @@ void Simulation::amend_current(const Subject& subject, breaker::Verdict& verdict
   const Origin origin = subject.frame.origin(subject.recorded.rule()->current);
   auto found = workloads_.find(subject.target);
   if (found == workloads_.end()) {
-    const Replicas own = origin == Origin::assumed ? first_want(subject.recorded, subject.target) : read;
+    const Replicas own = origin == Origin::assumed ? first_count(subject) : read;
     found = workloads_.try_emplace(subject.target, settings_.start.value_or(own), settings_.startup).first;
   }
   Workload& workload = found->second;

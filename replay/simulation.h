@@ -54,6 +54,8 @@ class Simulation {
     std::optional<Replicas> actual;
     /// After the decision. Null until a count has been read.
     const Workload* workload;
+    /// A pool has these, in their order, and no workload of its own.
+    std::vector<Outcome> variants;
   };
 
   Simulation(rules::Rules rules, Settings settings);
@@ -61,7 +63,8 @@ class Simulation {
   /// For a warm start, before the first cycle.
   rules::Engine& engine() { return engine_; }
 
-  /// Tells of each target, in the order of their names. Returns those that their fleets have retired.
+  /// Tells of each target, in the order of their names, and then of each pool. Returns those that their
+  /// fleets have retired.
   std::vector<TargetId> run_cycle(const Frame& frame, const std::function<void(const Outcome&)>& observe);
 
  private:
@@ -71,10 +74,13 @@ class Simulation {
     const TargetId& target;
   };
 
+  Outcome outcome_of(const rules::Decision& decision, const Frame& frame);
+  Replicas first_count(const Subject& subject) const;
   void amend(const Subject& subject, const rules::Query& query, breaker::Measurement& measured);
   void amend_current(const Subject& subject, breaker::Verdict& verdict);
 
-  rules::Rules rules_;
+  rules::Policy policy_;
+  std::vector<std::size_t> order_;
   Settings settings_;
   rules::Engine engine_;
   std::unordered_map<const rules::Rule*, std::size_t> jobs_;

@@ -14,11 +14,8 @@ std::string percent(std::optional<double> share) {
   return *share > 0 && *share < 0.00005 ? "<0.01%" : fmt::format("{:.2f}%", *share * 100);
 }
 
-render::Row row(std::string name, const Score& score) {
-  return {std::move(name),
-          score.replica_hours < 1 ? fmt::format("{:.3g}", score.replica_hours)
-                                  : fmt::format("{:.2f}", score.replica_hours),
-          percent(score.unserved_share()), std::to_string(score.changes)};
+std::string figure(double value) {
+  return value < 1 ? fmt::format("{:.3g}", value) : fmt::format("{:.2f}", value);
 }
 
 std::string section(std::string_view title, const Figures& figures) {
@@ -27,8 +24,8 @@ std::string section(std::string_view title, const Figures& figures) {
 }
 
 bool any_rule(const Replay& replay, const auto& test) {
-  return std::ranges::any_of(replay.targets,
-                             [&](const auto& entry) { return test(*entry.second.findings().rule); });
+  const auto passes = [&](const auto& entry) { return test(*entry.second.findings().rule); };
+  return std::ranges::any_of(replay.targets, passes) || std::ranges::any_of(replay.pools, passes);
 }
 
 }  // namespace
@@ -36,6 +33,10 @@ bool any_rule(const Replay& replay, const auto& test) {
 Figures Figures::of(const Findings& findings) {
   Figures figures;
   figures.add(findings);
+  for (std::size_t index = 0; index < findings.variants.size(); ++index) {
+    figures.variants.emplace_back(findings.rule->pool->variants[index].target.name,
+                                  findings.variants[index].score);
+  }
   return figures;
 }
 
@@ -59,10 +60,25 @@ void Figures::add(const Findings& findings) {
 }
 
 std::vector<render::Row> Figures::rows() const {
-  std::vector<render::Row> all{
-      {"", "replica-hours", "unserved demand", "changes"}, row("policy", policy), row("stock HPA", hpa)};
+  std::vector<render::Row> all{{"", "replica-hours", "unserved demand", "changes"}};
+  const auto add_row = [&](std::string name, const Score& score) {
+    all.push_back({std::move(name), figure(score.replica_hours), percent(score.unserved_share()),
+                   std::to_string(score.changes)});
+    if (!variants.empty()) {
+      all.back().push_back(figure(score.cost));
+    }
+  };
+  add_row("policy", policy);
+  if (variants.empty()) {
+    add_row("stock HPA", hpa);
+  } else {
+    all.front().emplace_back("cost");
+  }
+  for (const auto& [name, score] : variants) {
+    add_row("- " + name, score);
+  }
   if (actual) {
-    all.push_back(row("actual", *actual));
+    add_row("actual", *actual);
   }
   return all;
 }
@@ -98,8 +114,14 @@ std::vector<std::string> assumptions(const Replay& replay) {
                   model.utilization == 1 ? "" : " / " + format_number(model.utilization)),
       "Demand is the highest per_replica signal, spikes included; where it is missing or not valid, its last "
       "value.",
-      "What is unserved does not queue.",
-      "The stock HPA has no `behavior`, the same min and max, and the same data, unscreened."};
+      "What is unserved does not queue."};
+  if (!replay.targets.empty()) {
+    all.emplace_back("The stock HPA has no `behavior`, the same min and max, and the same data, unscreened.");
+  }
+  if (!replay.pools.empty()) {
+    all.emplace_back(
+        "A variant's replica serves that times its `capacity`, and its `cost` is taken to be for an hour.");
+  }
   if (any_rule(replay, [](const rules::Rule& rule) {
         return std::ranges::count(rule.signals, rules::Signal::Kind::level, &rules::Signal::kind) > 0;
       })) {
@@ -122,6 +144,9 @@ std::string summary(const Replay& replay) {
   }
   if (replay.targets.size() > 1) {
     text += section(fmt::format("All {} targets", replay.targets.size()), Figures::of_all(replay));
+  }
+  for (const auto& [pool, comparison] : replay.pools) {
+    text += section("The pool " + pool.path(), Figures::of(comparison.findings()));
   }
   return text + '\n' + join(assumptions(replay), "\n") + '\n';
 }

@@ -14,6 +14,8 @@ struct Figures {
   Score hpa;
   std::optional<Score> actual;
   BreakerTime breaker;
+  /// By name, for a pool, which has a cost and no stock HPA.
+  std::vector<std::pair<std::string, Score>> variants;
 
   static Figures of(const Findings& findings);
   static Figures of_all(const Replay& replay);

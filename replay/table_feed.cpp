@@ -12,14 +12,21 @@ namespace fact = rules::fact;
 
 constexpr std::string_view age_suffix = ".age";
 
+std::string own_name(const rules::Rule& rule, std::string_view name) {
+  return lower_case(fmt::format("{}.{}", rule.id().name, name));
+}
+
 /// Calls `visit` with each query and the name of its column.
 void for_each_query(auto& rule, const auto& visit) {
-  visit(rule.current, std::string(fact::current));
+  // A pool's counts are its variants'.
+  if (!rule.pool) {
+    visit(rule.current, std::string(fact::current));
+  }
   for (const auto& [query, name] : {std::pair(&rule.ready, fact::ready),
                                     {&rule.rollout, fact::rollout},
                                     {&rule.activity, fact::activity},
                                     {&rule.state, fact::state}}) {
-    if (*query) {
+    if (*query && !(rule.pool && name == fact::ready)) {
       visit(**query, std::string(name));
     }
   }
@@ -38,26 +45,35 @@ void for_each_query(auto& rule, const auto& visit) {
 
 std::set<std::string> column_names(const rules::Rule& rule) {
   std::set<std::string> names;
+  const auto add = [&](const std::string& name) {
+    names.insert(own_name(rule, name));
+    if (!rule.member_of) {
+      names.insert(name);
+    }
+  };
   for_each_query(rule, [&](const rules::Query& query, const std::string& name) {
-    names.insert(name);
+    add(name);
     if (query.timestamp) {
-      names.insert(name + std::string(age_suffix));
+      add(name + std::string(age_suffix));
     }
   });
   return names;
 }
 
-const Column* TableFeed::find(std::string_view name) const {
-  const auto found = table_.find(lower_case(name));
-  return found == table_.end() ? nullptr : &found->second;
+const Column* find_column(const Table& table, const rules::Rule& rule, std::string_view name) {
+  auto found = table.find(own_name(rule, name));
+  if (found == table.end() && !rule.member_of) {
+    found = table.find(lower_case(name));
+  }
+  return found == table.end() ? nullptr : &found->second;
 }
 
 void TableFeed::trim_to_table(rules::Rule& rule) {
   const auto lacks = [&](std::string_view name) {
-    if (find(name) == nullptr) {
-      left_out_.emplace(name);
+    if (find_column(table_, rule, name) == nullptr) {
+      left_out_.emplace(rule.member_of ? own_name(rule, name) : std::string(name));
     }
-    return find(name) == nullptr;
+    return find_column(table_, rule, name) == nullptr;
   };
   std::erase_if(rule.guards, [&](const rules::Guard& guard) { return lacks(guard.name); });
   for (const auto& [query, name] : {std::pair(&rule.rollout, fact::rollout),
@@ -74,18 +90,22 @@ void TableFeed::trim_to_table(rules::Rule& rule) {
     if (std::holds_alternative<rules::Query>(signal.fallback) && lacks(signal.name + ".fallback")) {
       signal.fallback = {};
     }
+    signal.saturation.reset();
     // `valid` is about one pod's value, and not their sum.
-    const Column* column = find(signal.name);
+    const Column* column = find_column(table_, rule, signal.name);
     if (signal.pods_per_replica && signal.kind == rules::Signal::Kind::total && column != nullptr &&
         !column->by_pod) {
       signal.query.screen.highest = std::max(signal.query.screen.highest, breaker::Screen().highest);
+    }
+    if (rule.pool && column != nullptr && !column->by_pod) {
+      signal.pods_per_replica.reset();
     }
   }
 }
 
 Result<void> TableFeed::add(rules::Rule rule) {
   for (const rules::Signal& signal : rule.signals) {
-    if (!signal.optional && find(signal.name) == nullptr) {
+    if (!signal.optional && find_column(table_, rule, signal.name) == nullptr) {
       return fail("the signal {} has no data", quote(signal.name));
     }
   }
@@ -93,21 +113,21 @@ Result<void> TableFeed::add(rules::Rule rule) {
   trim_to_table(rule);
   const auto kept = std::make_shared<rules::Rule>(std::move(rule));
   for_each_query(*kept, [&](rules::Query& query, const std::string& name) {
-    bind(query, name, name == fact::current || name == fact::ready ? Role::count : Role::value);
+    bind(*kept, query, name, name == fact::current || name == fact::ready ? Role::count : Role::value);
   });
   rules_.push_back(kept);
   return {};
 }
 
-void TableFeed::bind(rules::Query& query, const std::string& name, Role role) {
-  const Column* column = find(name);
+void TableFeed::bind(const rules::Rule& rule, rules::Query& query, const std::string& name, Role role) {
+  const Column* column = find_column(table_, rule, name);
   query.watched.reset();
-  query.view.each.reset();
+  query.view = {.text_label = query.view.text_label};
   if (role == Role::count && column == nullptr) {
     query.screen = {};
   }
   bindings_.emplace(&query, Binding{role, column});
-  const Column* age = query.timestamp ? find(name + std::string(age_suffix)) : nullptr;
+  const Column* age = query.timestamp ? find_column(table_, rule, name + std::string(age_suffix)) : nullptr;
   // Its own, since two rules can share the original.
   query.timestamp = age == nullptr ? nullptr : std::make_shared<const rules::Query>();
   if (age != nullptr) {

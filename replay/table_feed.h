@@ -12,8 +12,12 @@
 
 namespace trimtab::replay {
 
-/// The names of the columns that a rule can read, in lower case.
+/// The names of the columns that a rule can read, in lower case. One with the rule's name and a dot in front
+/// is its alone, and a variant reads no other.
 std::set<std::string> column_names(const rules::Rule& rule);
+
+/// Null if the table has none for the rule.
+const Column* find_column(const Table& table, const rules::Rule& rule, std::string_view name);
 
 /// Answers rules' queries from the columns of a table.
 class TableFeed {
@@ -41,9 +45,8 @@ class TableFeed {
     Origin origin = Origin::assumed;
   };
 
-  const Column* find(std::string_view name) const;
   void trim_to_table(rules::Rule& rule);
-  void bind(rules::Query& query, const std::string& name, Role role);
+  void bind(const rules::Rule& rule, rules::Query& query, const std::string& name, Role role);
   void update(Binding& binding, WallTime time) const;
 
   Table table_;

@@ -25,15 +25,30 @@ Result<WallTime> parse_start_time(std::string_view text) {
   return time ? Result<WallTime>(*time) : fail("{}", not_a_time(text));
 }
 
-std::optional<rules::Rule> read_rule(Section& section, const rules::Rules& all) {
-  const auto rules = Selection(section.text("target").value_or("")).as_single_targets(all);
-  if (rules && rules->size() == 1) {
-    return rules->front();
+/// Returns whether there is one.
+bool read_subject(Section& section, const rules::Rules& all, RuleTest& test) {
+  const std::string wanted = section.text("target").value_or("");
+  const Selection selection(wanted);
+  auto rules = selection.as_single_targets(all);
+  if (!rules) {
+    section.report("target", rules.error().message);
+    return false;
   }
-  section.report(
-      "target", rules ? "the configuration has several targets: choose one with `target = \"NAMESPACE/NAME\"`"
-                      : rules.error().message);
-  return std::nullopt;
+  test.rules = std::move(*rules);
+  std::vector<std::size_t> subjects;
+  for (std::size_t index = 0; index < test.rules.size(); ++index) {
+    const rules::Rule& rule = test.rules[index];
+    if (selection.names(rule) && !(rule.member_of && selection.takes(rule.member_of->pool))) {
+      subjects.push_back(index);
+    }
+  }
+  if (subjects.size() != 1) {
+    section.report("target",
+                   "the configuration has several targets: choose one with `target = \"NAMESPACE/NAME\"`");
+    return false;
+  }
+  test.subject = subjects.front();
+  return true;
 }
 
 Column read_column(Section& section, std::string_view key, const Notation& notation) {
@@ -48,12 +63,29 @@ Column read_column(Section& section, std::string_view key, const Notation& notat
   return column;
 }
 
-Table read_table(Section section, const rules::Rule& rule, Notation notation) {
-  const std::set<std::string> known = column_names(rule);
+void require_signals(Section& section, const Table& table, const rules::Rule& rule) {
+  for (const rules::Signal& signal : rule.signals) {
+    if (!signal.optional && find_column(table, rule, signal.name) == nullptr) {
+      section.report_missing(fmt::format("`series.{}` is required", signal.name));
+    }
+  }
+}
+
+Table read_table(Section section, const std::vector<rules::Rule>& rules, Notation notation) {
+  std::set<std::string> known;
+  for (const rules::Rule& rule : rules) {
+    known.merge(column_names(rule));
+  }
+  if (rules.size() == 1) {
+    std::erase_if(known, [&](const std::string& name) {
+      return name.starts_with(lower_case(rules.front().id().name) + '.') &&
+             known.contains(name.substr(rules.front().id().name.size() + 1));
+    });
+  }
   Table table;
   for (const std::string_view key : section.keys()) {
     const std::string name = lower_case(key);
-    notation.words = name == rules::fact::state;
+    notation.words = name == rules::fact::state || name.ends_with(".state");
     if (section.is_unset(key)) {
       continue;
     }
@@ -64,10 +96,8 @@ Table read_table(Section section, const rules::Rule& rule, Notation notation) {
       section.report(key, fmt::format("{} is given twice, since case does not count", quote(key)));
     }
   }
-  for (const rules::Signal& signal : rule.signals) {
-    if (!signal.optional && !table.contains(lower_case(signal.name))) {
-      section.report_missing(fmt::format("`series.{}` is required", signal.name));
-    }
+  for (const rules::Rule& rule : rules) {
+    require_signals(section, table, rule);
   }
   return table;
 }
@@ -79,7 +109,21 @@ std::optional<Enumeration> read_name(Section& section, std::string_view key,
   return index ? std::optional(static_cast<Enumeration>(*index)) : std::nullopt;
 }
 
-Expectation read_expectation(Section& section, Duration interval) {
+std::map<std::string, Replicas> read_variants(Section section, const rules::Rule* subject) {
+  std::map<std::string, Replicas> counts;
+  for (const std::string_view name : section.keys()) {
+    const auto is_named = [&](const rules::Variant& variant) { return variant.target.name == name; };
+    if (subject != nullptr && (!subject->pool || std::ranges::none_of(subject->pool->variants, is_named))) {
+      section.report(name, fmt::format("{} has no variant {}", subject->id().path(), quote(name)));
+    } else if (const auto count = section.integer(name, 0, most_replicas)) {
+      counts.emplace(name, *count);
+    }
+  }
+  return counts;
+}
+
+/// `subject` is null if there is none.
+Expectation read_expectation(Section& section, Duration interval, const rules::Rule* subject) {
   section.require({"at"});
   const Duration latest = Period::most_cycles * interval;
   Expectation expected{.place = section.place(),
@@ -89,6 +133,7 @@ Expectation read_expectation(Section& section, Duration interval) {
                        .recommended = section.integer("recommended", 0, most_replicas),
                        .breaker = read_name<breaker::State>(section, "breaker", breaker::state_names),
                        .reason = read_name<rules::Reason>(section, "reason", rules::reason_names)};
+  expected.variants = read_variants(section.table("variants"), subject);
   expected.until = section.duration("until", expected.from, latest).value_or(expected.from);
   if (const auto faults = section.choices("faults", breaker::fault_names)) {
     expected.faults.emplace();
@@ -97,7 +142,8 @@ Expectation read_expectation(Section& section, Duration interval) {
     }
   }
   if (std::ranges::all_of(section.keys(), [&](std::string_view key) {
-        return key == "at" || key == "until" || section.is_unset(key);
+        return key == "at" || key == "until" || (key == "variants" && section.table(key).keys().empty()) ||
+               section.is_unset(key);
       })) {
     section.report_missing(
         "this expects nothing: add `desired`, `current`, `recommended`, `breaker`, `reason` or `faults`");
@@ -115,15 +161,16 @@ RuleTest read_case(Section& section, const config::Settings& settings) {
   const Duration step =
       section.duration("interval", Duration(1), std::chrono::days(365)).value_or(settings.interval);
   Section series = section.table("series");
-  if (auto rule = read_rule(section, settings.policy.rules)) {
-    test.rule = std::move(*rule);
-    test.table = read_table(series, test.rule, {test.time, step});
+  const bool has_subject = read_subject(section, settings.policy.rules, test);
+  if (has_subject) {
+    test.table = read_table(series, test.rules, {test.time, step});
   }
   if (test.settings.start && test.table.contains(rules::fact::current)) {
     section.report("start", "`start` contradicts `series.current`, whose first value is the start");
   }
   for (Section& expectation : section.tables("expect")) {
-    test.expectations.push_back(read_expectation(expectation, settings.interval));
+    test.expectations.push_back(
+        read_expectation(expectation, settings.interval, has_subject ? &test.rules[test.subject] : nullptr));
   }
   if (test.expectations.empty()) {
     section.report_missing("a case needs at least one `expect`");

@@ -81,13 +81,19 @@ class Stages {
 
   Step bounds(Replicas count) const {
     const Replicas bounded = std::clamp(count, facts_.bounds.min, facts_.bounds.max);
-    if (history_.current() == 0 && !facts_.allows_zero() && !holds_.at_own_zero) {
+    if (history_.current() == 0 && !facts_.allows_zero() && !holds_.at_own_zero && !rule_.pool) {
       return {Stage::bounds, bounded, Reason::parked};
     }
     if (count > bounded || facts_.bounds.max == 0) {
       return {Stage::bounds, bounded, Reason::max_replicas};
     }
-    return {Stage::bounds, bounded, count < bounded ? std::optional(Reason::min_replicas) : std::nullopt};
+    const Reason floor =
+        facts_.at_least && facts_.at_least->count >= bounded ? Reason::at_least : Reason::min_replicas;
+    return {Stage::bounds, bounded, count < bounded ? std::optional(floor) : std::nullopt};
+  }
+
+  Step share() const {
+    return {Stage::share, facts_.share.count, facts_.share.reason.value_or(facts_.pool->reason())};
   }
 
   Step pause() const {
@@ -126,7 +132,7 @@ class Stages {
     const HighWindow<Replicas>& window = history_.scale_down_window();
     const Replicas held = std::min(standing_, window.extreme().value_or(0));
     const Instant filled = history_.complete_since() + rule_.scale_down.window;
-    if (count < standing_ && held < standing_ && now_ < filled) {
+    if (count < standing_ && held < standing_ && now_ < filled && !facts_.pool) {
       return {Stage::window, standing_, Reason::starting, wall(filled)};
     }
     if (const auto recorded = window.last_reaching(held); recorded && held > count) {
@@ -173,7 +179,8 @@ Activity activity_of(const Decision& facts) {
   bool busy = told > 0.0;
   for (const SignalReading& reading : facts.signals) {
     // Beside `activity`, a signal may be one that never reaches 0, such as CPU.
-    busy = busy || (has_query ? reading.want && reading.want->replicas > 1 : reading.value > 0.0);
+    busy = busy || (has_query ? reading.want && reading.want->replicas > facts.rule->one_replica()
+                              : reading.value > 0.0);
     known = known || (!has_query && reading.value);
   }
   if (busy) {
@@ -188,23 +195,28 @@ Outcome decide(const Situation& situation) {
   const auto take = [&](const Step& step) { outcome.desired = outcome.steps.emplace_back(step).replicas; };
   outcome.steps.reserve(5);
 
-  const std::optional<Want> want = stages.recommend();
+  // A variant's pool has shaped the count already. Its own window holds only what an operator has set.
+  const bool is_variant = situation.facts.pool != nullptr;
+  const std::optional<Want> want = is_variant ? std::nullopt : stages.recommend();
   if (want) {
     outcome.recommended = want->replicas;
   }
-  take({Stage::recommendation, outcome.recommended.value_or(outcome.desired),
-        want ? want->reason : Reason::no_signal});
+  take(is_variant ? stages.share()
+                  : Step{Stage::recommendation, outcome.recommended.value_or(outcome.desired),
+                         want ? want->reason : Reason::no_signal});
   if (situation.facts.paused) {
     take(stages.pause());
     return outcome;
   }
   take(stages.window(outcome.desired));
-  take(stages.rate_limit(outcome.desired));
-  take(stages.breaker(outcome.desired, want.has_value()));
+  if (!is_variant) {
+    take(stages.rate_limit(outcome.desired));
+    take(stages.breaker(outcome.desired, want.has_value()));
+  }
   if (situation.facts.rule->rollout) {
     take(stages.rollout(outcome.desired));
   }
-  if (situation.facts.bounds.min == 0) {
+  if (situation.facts.bounds.min == 0 && !is_variant) {
     take(stages.zero(outcome.desired));
   }
   take(stages.bounds(outcome.desired));

@@ -18,8 +18,8 @@ std::string_view name(Action action) {
 }
 
 std::string_view name(Stage stage) {
-  constexpr std::array<std::string_view, 8> names{"recommendation", "window", "rate_limit", "breaker",
-                                                  "rollout",        "zero",   "bounds",     "pause"};
+  constexpr std::array<std::string_view, 9> names{
+      "recommendation", "window", "rate_limit", "breaker", "rollout", "zero", "bounds", "pause", "share"};
   return names.at(static_cast<std::size_t>(stage));
 }
 
@@ -61,6 +61,11 @@ bool Decision::allows_zero() const {
   return annotated.min == 0 || annotated.max == 0 || rule->allows_zero();
 }
 
+Bounds Decision::bounds_in_force(const Override& scheduled) const {
+  const Bounds own = rule->limits.in_force(annotated_bounds(), scheduled, state);
+  return {std::clamp(at_least ? at_least->count : 0, own.min, own.max), own.max};
+}
+
 std::span<const std::string> Decision::annotation_problems() const {
   return annotations ? annotations->problems : std::span<const std::string>();
 }
@@ -71,7 +76,7 @@ double Decision::goal_of(const Signal& signal) const {
 }
 
 breaker::FaultSet Decision::faults() const {
-  breaker::FaultSet found;
+  breaker::FaultSet found = pool ? pool->faults() : breaker::FaultSet();
   for_each_reading([&](const Reading& reading) {
     if (reading.use == Use::faulty) {
       found |= breaker::only(reading.verdict.error().kind);

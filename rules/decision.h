@@ -21,7 +21,17 @@ namespace trimtab::rules {
 
 enum class Cause : std::uint8_t { decision, drift };
 enum class Action : std::uint8_t { up, down, no_change };
-enum class Stage : std::uint8_t { recommendation, window, rate_limit, breaker, rollout, zero, bounds, pause };
+enum class Stage : std::uint8_t {
+  recommendation,
+  window,
+  rate_limit,
+  breaker,
+  rollout,
+  zero,
+  bounds,
+  pause,
+  share
+};
 
 enum class Reason : std::uint8_t {
   signal,
@@ -45,15 +55,18 @@ enum class Reason : std::uint8_t {
   max_replicas,
   parked,
   paused,
+  at_least,
+  standing_in,
+  awaiting_ready,
   current_unknown,
 };
 
-inline constexpr std::array<std::string_view, 22> reason_names{
-    "signal",       "tolerance",      "missing_pods",      "activity",        "idle",
-    "no_signal",    "starting",       "scale_down_window", "scale_up_window", "rate_limit",
-    "breaker_hold", "breaker_max",    "breaker_fallback",  "breaker_webhook", "recovery_hold",
-    "rollout",      "idle_wait",      "min_replicas",      "max_replicas",    "parked",
-    "paused",       "current_unknown"};
+inline constexpr std::array<std::string_view, 25> reason_names{
+    "signal",       "tolerance",   "missing_pods",      "activity",        "idle",
+    "no_signal",    "starting",    "scale_down_window", "scale_up_window", "rate_limit",
+    "breaker_hold", "breaker_max", "breaker_fallback",  "breaker_webhook", "recovery_hold",
+    "rollout",      "idle_wait",   "min_replicas",      "max_replicas",    "parked",
+    "paused",       "at_least",    "standing_in",       "awaiting_ready",  "current_unknown"};
 
 /// The names of the readings that are neither signals nor guards.
 namespace fact {
@@ -93,6 +106,17 @@ class ChangeCounts {
  public:
   std::uint32_t& operator[](CountChange change) { return counts_.at(index(change)); }
   std::uint32_t operator[](CountChange change) const { return counts_.at(index(change)); }
+
+  /// Each kind that has been seen, with its count.
+  void for_each(const auto& visit) const {
+    for (const auto direction : {Direction::up, Direction::down}) {
+      for (const auto cause : {Cause::decision, Cause::drift}) {
+        if (const std::uint32_t count = (*this)[{direction, cause}]; count > 0) {
+          visit(CountChange{direction, cause}, count);
+        }
+      }
+    }
+  }
 
  private:
   static std::size_t index(CountChange change) {
@@ -152,7 +176,27 @@ struct Counts {
   double ratio() const { return current == 0 ? desired : static_cast<double>(desired) / current; }
 };
 
-/// Everything about one target in one cycle. It never changes, so any thread may read it.
+/// What a pool has allotted to one of its variants, in replicas.
+struct Share {
+  Replicas count = 0;
+  /// Its count in the mix that the pool is on its way to.
+  Replicas goal = 0;
+  /// Set if `count` is above that.
+  std::optional<Reason> reason;
+  Replicas current = 0;
+  Replicas ready = 0;
+  /// Those of `goal` that stay unready, or whose write is refused.
+  Replicas unobtainable = 0;
+};
+
+/// The floor that `at_least` gives.
+struct Floor {
+  Replicas count;
+  /// The desired replicas or units of what it follows. While that has none, the floor stays where it was.
+  std::optional<double> source;
+};
+
+/// Everything about one target or pool in one cycle. It never changes, so any thread may read it.
 struct Decision {
   TargetId target;
   std::shared_ptr<const Rule> rule;
@@ -173,6 +217,12 @@ struct Decision {
 
   breaker::State breaker = breaker::State::closed;
   Bounds bounds;
+  std::optional<Floor> at_least;
+  /// Of a pool, in the order of its variants.
+  std::vector<Share> shares;
+  /// Of a variant.
+  std::shared_ptr<const Decision> pool;
+  Share share;
   /// Absent, like the steps, until the workload's count has been read once.
   std::optional<Counts> counts;
   std::vector<Step> steps;
@@ -198,7 +248,10 @@ struct Decision {
   /// The signal's own, or an annotation's.
   double goal_of(const Signal& signal) const;
 
-  /// The kinds of fault that the breaker hears of.
+  /// What `bounds` should be, under the schedules that are active.
+  Bounds bounds_in_force(const Override& scheduled) const;
+
+  /// The kinds of fault that the breaker hears of, which for a variant is its pool's.
   breaker::FaultSet faults() const;
   bool faulty() const { return faults().any(); }
   const Reading* find_check(std::string_view name) const;

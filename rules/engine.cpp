@@ -2,27 +2,10 @@
 
 #include <algorithm>
 
+#include "rules/want.h"
+
 namespace trimtab::rules {
 namespace {
-
-bool same_fleet(const Rule& left, const Rule& right) {
-  if (!left.is_fleet() || !right.is_fleet() || left.watch.has_value() != right.watch.has_value()) {
-    return false;
-  }
-  if (left.watch) {
-    return left.watch->kind == right.watch->kind && left.watch->selector == right.watch->selector &&
-           left.watch->namespaces == right.watch->namespaces;
-  }
-  return left.name_space == right.name_space && left.current.promql == right.current.promql &&
-         left.current.source == right.current.source && left.current.view == right.current.view;
-}
-
-/// A rule that has been removed may go on holding a count, but not moving it.
-std::shared_ptr<const Rule> frozen(Rule rule) {
-  rule.breaker.action = breaker::Action::freeze;
-  rule.write = false;
-  return std::make_shared<const Rule>(std::move(rule));
-}
 
 std::optional<WebhookEvent::Kind> webhook_event(const Decision* before, const Decision& after) {
   const bool was_tripped = before != nullptr && is_tripped(before->breaker);
@@ -45,8 +28,23 @@ bool is_news(const Decision* before, const Decision& after) {
     const breaker::State earlier = before == nullptr ? breaker::State::closed : before->breaker;
     return after.breaker != earlier || after.action() != Action::no_change;
   }
-  return after.breaker != before->breaker || after.counts->current != before->counts->current ||
+  return after.breaker != before->breaker ||
+         (after.counts->current != before->counts->current && !after.rule->pool) ||
+         after.share.unobtainable != before->share.unobtainable ||
          after.counts->desired != before->counts->desired || after.deferred() != before->deferred();
+}
+
+Snapshot::Entry published(const Target& target) {
+  return target.refilled() ? nullptr : target.decision();
+}
+
+void tell(Snapshot::Entry before, const Snapshot::Entry& after, Report& report) {
+  if (const auto kind = webhook_event(before.get(), *after)) {
+    report.webhooks.push_back({*kind, after});
+  }
+  if (is_news(before.get(), *after)) {
+    report.changes.push_back({std::move(before), after});
+  }
 }
 
 }  // namespace
@@ -58,13 +56,19 @@ void Engine::configure(const Policy& policy) {
     slot.owner.reset();
   }
   has_unclaimed_ = true;
+  std::map<TargetId, Pool> old_pools = std::exchange(pools_, {});
   for (const auto& rule : policy.rules) {
     const Group& group = groups_.emplace_back(
         Group{.rule = rule,
               .watched = Watched::unknown(
                   {breaker::FaultKind::unreachable, "Kubernetes has not listed the workloads yet"}),
               .untried = rule->is_fleet()});
-    if (const auto& name = group.rule->name) {
+    if (rule->pool) {
+      // Its history is in parts, and another number of them would make it wrong.
+      Pool& old = old_pools[rule->id()];
+      const auto& last = old.demand().decision();
+      pools_[rule->id()] = last && last->rule->unit() == rule->unit() ? std::move(old) : Pool();
+    } else if (const auto& name = group.rule->name) {
       const auto slot = slots_.try_emplace({rule->name_space, *name}).first;
       if (!slot->second.owner) {
         assign(slot, groups_.size() - 1);
@@ -88,21 +92,6 @@ void Engine::configure_records(const Policy& policy) {
   }
 }
 
-// A fleet that asks for its targets in the same way has the same ones, even while Prometheus is down.
-void Engine::carry_over(const Group& old_fleet) {
-  const auto heir = std::ranges::find_if(
-      groups_, [&](const Group& group) { return same_fleet(*group.rule, *old_fleet.rule); });
-  if (heir == groups_.end()) {
-    return;
-  }
-  heir->untried = old_fleet.untried;
-  for (const auto member : old_fleet.members) {
-    if (!member->second.owner) {
-      assign(member, static_cast<std::size_t>(heir - groups_.begin()));
-    }
-  }
-}
-
 void Engine::assign(Slots::iterator slot, std::size_t owner) {
   slot->second.owner = owner;
   groups_[owner].members.push_back(slot);
@@ -120,7 +109,8 @@ bool Engine::needs_standby(std::size_t job, const Answers& answers, Moment now) 
              !inputs.measure(signal.query, target, signal.pods_per_replica.has_value()).verdict;
     });
   };
-  return std::ranges::any_of(group.members, needed_by,
+  return (group.rule->pool && needed_by(group.rule->id())) ||
+         std::ranges::any_of(group.members, needed_by,
                              [](Slots::iterator member) -> const TargetId& { return member->first; }) ||
          std::ranges::any_of(newcomers(group, inputs), needed_by);
 }
@@ -138,15 +128,41 @@ std::vector<TargetId> Engine::newcomers(const Group& group, const Inputs& inputs
 
 // A target that joins a running fleet has no past: the cycle before saw that `current` did not have it.
 std::optional<Refill> Engine::begin_refill(std::size_t job, const Answers& answers, Moment now) {
-  if (job >= groups_.size() || groups_[job].is_blind() || !std::exchange(groups_[job].fresh, false)) {
+  if (job < groups_.size() && groups_[job].rule->pool) {
+    return begin_pool_refill(job);
+  }
+  if (job >= groups_.size() || groups_[job].rule->member_of || groups_[job].is_blind() ||
+      !std::exchange(groups_[job].fresh, false)) {
     return std::nullopt;
   }
   const Group& group = groups_[job];
   const std::vector<TargetId> targets = newcomers(group, Inputs(group.rule, answers, now, group.watched));
-  return targets.empty() ? std::nullopt : std::optional(Refill(group.rule, targets, group.watched));
+  return targets.empty() ? std::nullopt : std::optional(Refill({{group.rule, group.watched}}, targets));
+}
+
+std::span<const Engine::Group> Engine::variants_of(std::size_t pool) const {
+  return std::span(groups_).subspan(pool + 1, groups_[pool].rule->pool->variants.size());
+}
+
+std::optional<Refill> Engine::begin_pool_refill(std::size_t job) {
+  Group& pool = groups_[job];
+  if (!std::exchange(pool.fresh, false) || pools_.at(pool.rule->id()).demand().decision() ||
+      std::ranges::any_of(variants_of(job), &Group::is_blind)) {
+    return std::nullopt;
+  }
+  std::vector<Refill::Source> sources{{pool.rule}};
+  std::vector<TargetId> targets;
+  for (const Group& variant : variants_of(job)) {
+    sources.push_back({variant.rule, variant.watched});
+    targets.push_back(variant.rule->id());
+  }
+  return Refill(std::move(sources), targets);
 }
 
 void Engine::adopt(Refill refill) {
+  if (refill.rule().pool) {
+    pools_[refill.rule().id()] = std::move(refill.pool());
+  }
   for (auto& [id, target] : refill.targets()) {
     if (Slot& slot = slots_[id]; !slot.target.decision()) {
       slot.target = std::move(target);
@@ -163,6 +179,12 @@ Report Engine::decide(std::size_t job, const Answers& answers, Moment now, const
   }
   Group& group = groups_[job];
   group.fresh = group.fresh && group.is_blind();
+  if (group.rule->pool) {
+    run_pool_cycle(job, answers, now, amend, report);
+  }
+  if (group.rule->pool || group.rule->member_of) {
+    return report;
+  }
   const Inputs inputs(group.rule, answers, now, group.watched, amend);
   if (group.rule->is_fleet()) {
     std::vector<TargetId> census = inputs.census();
@@ -181,16 +203,51 @@ Report Engine::decide(std::size_t job, const Answers& answers, Moment now, const
 
 void Engine::run_cycle(Slots::value_type& entry, const Inputs& inputs, Report& report) {
   auto& [id, slot] = entry;
-  Snapshot::Entry before = slot.target.refilled() ? nullptr : slot.target.decision();
-  slot.target.run_cycle(id, inputs);
+  Snapshot::Entry before = published(slot.target);
+  slot.target.run_cycle(id, inputs, Target::Mode::live, {source_count(*inputs.rule(), id)});
+  follow_up(entry, std::move(before), inputs, report);
+}
+
+void Engine::run_pool_cycle(std::size_t job, const Answers& answers, Moment now, const Amend& amend,
+                            Report& report) {
+  const std::shared_ptr<const Rule>& rule = groups_[job].rule;
+  Pool& pool = pools_.at(rule->id());
+  std::vector<Pool::Member> members;
+  std::vector<Snapshot::Entry> before;
+  for (const Group& variant : variants_of(job)) {
+    Target& target = variant.members.front()->second.target;
+    members.push_back({target, {variant.rule, answers, now, variant.watched, amend}});
+    before.push_back(published(target));
+  }
+  const Snapshot::Entry pool_before = published(pool.demand());
+  pool.run_cycle({rule, answers, now, Target::Mode::live, source_count(*rule, rule->id())}, members);
+  tell(pool_before, pool.demand().decision(), report);
+  for (std::size_t index = 0; index < members.size(); ++index) {
+    follow_up(*variants_of(job)[index].members.front(), std::move(before[index]), members[index].inputs,
+              report);
+  }
+}
+
+void Engine::follow_up(Slots::value_type& entry, Snapshot::Entry before, const Inputs& inputs,
+                       Report& report) {
   plan_write(entry, inputs.watched(), inputs.now().steady, report);
-  const Snapshot::Entry& after = slot.target.decision();
-  if (const auto kind = webhook_event(before.get(), *after)) {
-    report.webhooks.push_back({*kind, after});
+  tell(std::move(before), entry.second.target.decision(), report);
+}
+
+std::optional<double> Engine::source_count(const Rule& rule, const TargetId& target) const {
+  if (!rule.at_least) {
+    return std::nullopt;
   }
-  if (is_news(before.get(), *after)) {
-    report.changes.push_back({std::move(before), after});
+  const TargetId source = rule.at_least->source_for(target);
+  const Decision* decision = nullptr;
+  if (const auto pool = pools_.find(source); pool != pools_.end()) {
+    decision = pool->second.demand().decision().get();
+  } else if (const auto slot = slots_.find(source); slot != slots_.end() && source != target) {
+    decision = slot->second.target.decision().get();
   }
+  return decision != nullptr && decision->counts
+             ? std::optional(decision->rule->in_units(decision->counts->desired))
+             : std::nullopt;
 }
 
 void Engine::plan_write(Slots::value_type& entry, const Watched& watched, Instant now, Report& report) {
@@ -267,119 +324,11 @@ Report Engine::end_write(const TargetId& target, const WriteResult& result, Inst
 }
 
 void Engine::advise(const TargetId& target, std::optional<Replicas> advice) {
-  if (const auto slot = slots_.find(target); slot != slots_.end()) {
+  if (const auto pool = pools_.find(target); pool != pools_.end() && pool->second.demand().decision()) {
+    const double unit = pool->second.demand().decision()->rule->unit();
+    pool->second.demand().advise(advice ? std::optional(round_up(*advice * unit)) : std::nullopt);
+  } else if (const auto slot = slots_.find(target); slot != slots_.end()) {
     slot->second.target.advise(advice);
-  }
-}
-
-void Engine::update_doubt(Group& fleet, const Inputs& inputs, bool has_none) {
-  fleet.untried = fleet.untried && has_none;
-  fleet.doubt = inputs.census_failure();
-  if (!fleet.doubt && has_none && !fleet.rule->watch && (fleet.untried || !fleet.members.empty())) {
-    fleet.doubt = breaker::Fault{breaker::FaultKind::empty, "the result has no series"};
-  }
-}
-
-/// Call once a cycle for a target that `current` has answered without.
-bool Engine::forgotten(Slot& slot, const Rule& rule, Moment now) {
-  const Snapshot::Entry& last = slot.target.decision();
-  if (last && !last->current.verdict && last->current.verdict.error().kind == breaker::FaultKind::empty) {
-    slot.missing_for += now.steady - last->time.steady;
-  }
-  return slot.missing_for >= rule.forget_after;
-}
-
-void Engine::forget_missing(Group& fleet, const Inputs& inputs, Report& report) {
-  std::erase_if(fleet.members, [&](Slots::iterator member) {
-    if (inputs.in_census(member->first)) {
-      member->second.missing_for = {};
-    } else if (forgotten(member->second, *fleet.rule, inputs.now())) {
-      report.retired.push_back(member->first);
-      slots_.erase(member);
-      return true;
-    }
-    return false;
-  });
-}
-
-void Engine::discover(std::size_t fleet, const Inputs& inputs, std::vector<TargetId> census, Report& report) {
-  std::erase_if(groups_[fleet].lost_to_other_fleets,
-                [&](const TargetId& id) { return !inputs.in_census(id); });
-  for (TargetId& target : census) {
-    const auto slot = slots_.try_emplace(std::move(target)).first;
-    if (slot->second.owner != fleet) {
-      contest(slot, fleet, report);
-    }
-  }
-}
-
-void Engine::contest(Slots::iterator slot, std::size_t fleet, Report& report) {
-  const std::optional<std::size_t> owner = slot->second.owner;
-  if (!owner) {
-    groups_[fleet].lost_to_other_fleets.erase(slot->first);
-    assign(slot, fleet);
-    return;
-  }
-  if (!groups_[*owner].rule->is_fleet()) {
-    return;
-  }
-  const Group& winner = groups_[std::min(*owner, fleet)];
-  Group& loser = groups_[std::max(*owner, fleet)];
-  if (loser.lost_to_other_fleets.insert(slot->first).second) {
-    report.clashes.push_back({slot->first, winner.rule->origin, loser.rule->origin});
-  }
-  if (fleet < *owner) {
-    std::erase(loser.members, slot);
-    assign(slot, fleet);
-  }
-}
-
-Report Engine::end_cycle(Moment now) {
-  Report report;
-  if (!std::exchange(has_unclaimed_, false)) {
-    return report;
-  }
-  const auto doubter =
-      std::ranges::find_if(groups_, [](const Group& group) { return group.doubt.has_value(); });
-  std::optional<breaker::Fault> doubt = doubter == groups_.end() ? std::nullopt : doubter->doubt;
-  if (doubt) {
-    doubt->detail = fmt::format("its rule is gone, and the fleet at {} may or may not have it: {}",
-                                doubter->rule->origin, doubt->detail);
-  }
-  const auto stays = [&](Slot& slot) {
-    const Snapshot::Entry& last = slot.target.decision();
-    return slot.owner || (doubt && last &&
-                          (doubt->kind != breaker::FaultKind::empty || !forgotten(slot, *last->rule, now)));
-  };
-  for (auto slot = slots_.begin(); slot != slots_.end();) {
-    if (stays(slot->second)) {
-      ++slot;
-    } else {
-      report.retired.push_back(slots_.extract(slot++).key());
-    }
-  }
-  if (doubt) {
-    hold_unclaimed(*doubt, now, report);
-  }
-  return report;
-}
-
-void Engine::hold_unclaimed(const breaker::Fault& doubt, Moment now, Report& report) {
-  const Answer unanswered(doubt);
-  const Watched unseen = Watched::unknown(doubt);
-  std::map<std::shared_ptr<const Rule>, std::shared_ptr<const Rule>> frozen_rules;
-  for (Slots::value_type& entry : slots_) {
-    if (entry.second.owner) {
-      continue;
-    }
-    has_unclaimed_ = true;
-    const std::shared_ptr<const Rule> old_rule = entry.second.target.decision()->rule;
-    std::shared_ptr<const Rule>& rule = frozen_rules[old_rule];
-    if (!rule) {
-      rule = frozen(*old_rule);
-    }
-    run_cycle(entry,
-              Inputs(rule, [&](const Query&) -> const Answer& { return unanswered; }, now, unseen), report);
   }
 }
 
@@ -389,6 +338,11 @@ std::shared_ptr<const Snapshot> Engine::snapshot() const {
   for (const auto& [id, slot] : slots_) {
     if (const auto& decision = slot.target.decision()) {
       result->decisions.push_back(decision);
+    }
+  }
+  for (const auto& [id, pool] : pools_) {
+    if (const auto& decision = pool.demand().decision()) {
+      result->pools.push_back(decision);
     }
   }
   for (const auto& [record, recorder] : recorders_) {

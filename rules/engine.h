@@ -4,11 +4,13 @@
 #include <memory>
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "rules/answer.h"
 #include "rules/policy.h"
+#include "rules/pool.h"
 #include "rules/recorder.h"
 #include "rules/refill.h"
 #include "rules/snapshot.h"
@@ -65,9 +67,10 @@ class Engine {
   /// Call just before deciding the job.
   void adopt(Refill refill);
 
-  /// Runs one cycle of one of the policy's jobs. They are independent, and may come in any order.
+  /// Runs one cycle of one of the policy's jobs. They may come in any order that `Policy::prerequisites`
+  /// allows.
   Report decide(std::size_t job, const Answers& answers, Moment now, const Amend& amend = {});
-  /// Takes in the answer of a target's webhook, or the lack of one.
+  /// Takes in the answer of a target's or pool's webhook, or the lack of one.
   void advise(const TargetId& target, std::optional<Replicas> advice);
   /// Call when every job has been decided: retires the targets that no rule has claimed.
   Report end_cycle(Moment now);
@@ -124,11 +127,20 @@ class Engine {
 
   static bool forgotten(Slot& slot, const Rule& rule, Moment now);
   void run_cycle(Slots::value_type& entry, const Inputs& inputs, Report& report);
+  /// Plans the write of a target that has just had its cycle, and tells of what is new since `before`.
+  void follow_up(Slots::value_type& entry, Snapshot::Entry before, const Inputs& inputs, Report& report);
+  void run_pool_cycle(std::size_t job, const Answers& answers, Moment now, const Amend& amend,
+                      Report& report);
+  std::span<const Group> variants_of(std::size_t pool) const;
+  std::optional<Refill> begin_pool_refill(std::size_t job);
+  /// The desired replicas or units of what the rule's `at_least` is of.
+  std::optional<double> source_count(const Rule& rule, const TargetId& target) const;
   /// Between cycles.
   void reconsider(Slots::value_type& entry, Instant now, Report& report);
   void plan_write(Slots::value_type& entry, const Watched& watched, Instant now, Report& report);
 
   Slots slots_;
+  std::map<TargetId, Pool> pools_;
   std::vector<Group> groups_;
   std::vector<std::pair<std::shared_ptr<const Record>, Recorder>> recorders_;
   std::optional<Leadership> leadership_;

@@ -43,6 +43,8 @@ class History {
   Replicas current() const { return current_; }
   /// The count last decided on, unless that move is known to have failed.
   Replicas standing() const { return standing_; }
+  /// The last count that `current` showed, drift aside.
+  Replicas applied() const { return applied_; }
   /// The count from which a rate limit measures.
   Replicas applied_at(Instant time) const;
   const HighWindow<Replicas>& scale_down_window() const { return highest_needs_; }
@@ -61,7 +63,6 @@ class History {
 
   Replicas current_;
   Replicas standing_;
-  /// The last count that `current` showed, drift aside.
   Replicas applied_;
   /// When `standing_` was published.
   Instant moved_at_;

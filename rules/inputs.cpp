@@ -76,7 +76,8 @@ breaker::Measurement Inputs::measure(const Query& query, const TargetId& target,
 
 breaker::Measurement Inputs::judge(const Query& query, const TargetId& target, bool per_pod) const {
   if (const auto& fact = query.watched) {
-    return {watched_->tense == Tense::past ? read_past(*fact, target) : watched_->read(*fact, target)};
+    return {watched_->tense == Tense::past && rule_->watch ? read_past(*fact, target)
+                                                           : watched_->read(*fact, target)};
   }
   if (auto fault = failure(query, target)) {
     return {tl::unexpected(std::move(*fault))};

@@ -33,22 +33,23 @@ class Inputs {
   std::vector<TargetId> census() const;
   bool in_census(const TargetId& target) const;
 
+  const Answer& answer(const Query& query) const;
   /// The values of the target's series in the result of a query for Prometheus.
   std::span<const double> values(const Query& query, const TargetId& target) const;
 
   /// Judges what a query says about a target, its age included.
   breaker::Measurement measure(const Query& query, const TargetId& target, bool per_pod = false) const;
+  /// The same, but never amended.
+  breaker::Measurement judge(const Query& query, const TargetId& target, bool per_pod = false) const;
   /// The same for a query whose reading is a label.
   tl::expected<std::string, breaker::Fault> text(const Query& query, const TargetId& target) const;
 
  private:
-  const Answer& answer(const Query& query) const;
   /// What stands for a target under a join on its workload's labels.
   tl::expected<TargetId, breaker::Fault> joined_key(const Join& each, const TargetId& target) const;
   /// Why the query as a whole says nothing about the target, if it does not.
   std::optional<breaker::Fault> failure(const Query& query, const TargetId& target) const;
   breaker::Verdict read_past(Fact fact, const TargetId& target) const;
-  breaker::Measurement judge(const Query& query, const TargetId& target, bool per_pod) const;
 
   std::shared_ptr<const Rule> rule_;
   Moment now_;

@@ -16,12 +16,71 @@ std::vector<Needs> Policy::needs(Tense tense) const {
   std::vector<Needs> jobs;
   jobs.reserve(rules.size() + records.size());
   for (const auto& rule : rules) {
-    jobs.push_back(rule->needs(tense));
+    const Needs& own = jobs.emplace_back(rule->needs(tense));
+    if (rule->member_of) {
+      std::ranges::copy(own.required, std::back_inserter(jobs[decider_of(jobs.size() - 1)].required));
+    }
   }
   for (const auto& record : records) {
     record->query.list_in(jobs.emplace_back().required);
   }
   return jobs;
+}
+
+std::size_t Policy::decider_of(std::size_t job) const {
+  while (job < rules.size() && rules[job]->member_of) {
+    --job;
+  }
+  return job;
+}
+
+std::vector<std::size_t> Policy::sources_of(const Rule& rule) const {
+  std::vector<std::size_t> named;
+  std::vector<std::size_t> fleets;
+  for (std::size_t job = 0; rule.at_least && job < rules.size(); ++job) {
+    const Rule& other = *rules[job];
+    const bool in_any_namespace = rule.is_fleet() && rule.at_least->of.name_space.empty();
+    if (other.is_fleet() && !other.at_least) {
+      fleets.push_back(job);
+    } else if (other.name == rule.at_least->of.name &&
+               (in_any_namespace || other.id() == rule.at_least->source_for(rule.id()))) {
+      named.push_back(job);
+    }
+  }
+  return named.empty() ? fleets : named;
+}
+
+std::vector<std::vector<std::size_t>> Policy::prerequisites() const {
+  std::vector<std::vector<std::size_t>> all(rules.size() + records.size());
+  for (std::size_t job = 0; job < rules.size(); ++job) {
+    if (rules[job]->member_of) {
+      all[decider_of(job)].push_back(job);
+    }
+    for (const std::size_t source : sources_of(*rules[job])) {
+      all[job].push_back(decider_of(source));
+    }
+  }
+  return all;
+}
+
+std::vector<std::size_t> Policy::order() const {
+  const auto before = prerequisites();
+  std::vector<std::vector<std::size_t>> after(before.size());
+  std::vector<std::size_t> waits_for;
+  std::vector<std::size_t> sorted;
+  for (std::size_t job = 0; job < before.size(); ++job) {
+    for (const std::size_t earlier : before[job]) {
+      after[earlier].push_back(job);
+    }
+    if (waits_for.emplace_back(before[job].size()) == 0) {
+      sorted.push_back(job);
+    }
+  }
+  for (std::size_t next = 0; next < sorted.size(); ++next) {
+    std::ranges::copy_if(after[sorted[next]], std::back_inserter(sorted),
+                         [&](std::size_t job) { return --waits_for[job] == 0; });
+  }
+  return sorted;
 }
 
 }  // namespace trimtab::rules

@@ -9,19 +9,22 @@ constexpr Duration::rep most_cycles = 10'000;
 
 }  // namespace
 
-Refill::Refill(std::shared_ptr<const Rule> rule, const std::vector<TargetId>& targets, Watched watched)
-    : rule_(std::move(rule)), watched_(std::move(watched)) {
-  watched_.tense = Tense::past;
+Refill::Refill(std::vector<Source> sources, const std::vector<TargetId>& targets)
+    : sources_(std::move(sources)) {
+  for (Source& source : sources_) {
+    source.watched.tense = Tense::past;
+  }
   for (const TargetId& target : targets) {
     targets_.try_emplace(target);
   }
 }
 
 int Refill::cycles() const {
-  const Rule& rule = *rule_;
-  const Duration remembered = std::max(
-      {rule.scale_down.window, rule.scale_up.window, rule.scale_down.limit.period, rule.scale_up.limit.period,
-       rule.allows_zero() || rule.watch ? rule.idle_after : Duration::zero()});
+  const Rule& rule = this->rule();
+  const Duration remembered =
+      std::max({rule.scale_down.window, rule.scale_up.window, rule.scale_down.limit.period,
+                rule.scale_up.limit.period, rule.pool ? rule.pool->pending_timeout : Duration::zero(),
+                rule.allows_zero() || rule.watch ? rule.idle_after : Duration::zero()});
   // The oldest of that was judged by the jump baseline, and may have been held after an outage.
   Duration before_that = rule.scale_down.window;
   for (const Signal& signal : rule.signals) {
@@ -32,12 +35,30 @@ int Refill::cycles() const {
 }
 
 void Refill::run_cycle(const Answers& answers, Moment time) {
-  const Inputs inputs(rule_, answers, time, watched_);
+  if (rule().pool) {
+    run_pool_cycle(answers, time);
+    return;
+  }
+  const Inputs inputs(sources_.front().rule, answers, time, sources_.front().watched);
   for (auto& [id, target] : targets_) {
     // The time before a workload existed is no outage.
-    if (target.decision() || inputs.measure(rule_->current, id).verdict) {
+    if (target.decision() || inputs.measure(rule().current, id).verdict) {
       target.run_cycle(id, inputs, Target::Mode::refill);
     }
+  }
+}
+
+void Refill::run_pool_cycle(const Answers& answers, Moment time) {
+  std::vector<Pool::Member> members;
+  bool all_exist = true;
+  for (const auto& [variant, watched] : std::span(sources_).subspan(1)) {
+    const Inputs& inputs =
+        members.emplace_back(Pool::Member{targets_.at(variant->id()), {variant, answers, time, watched}})
+            .inputs;
+    all_exist = all_exist && inputs.measure(variant->current, variant->id()).verdict;
+  }
+  if (all_exist || pool_.demand().decision()) {
+    pool_.run_cycle({sources_.front().rule, answers, time, Target::Mode::refill}, members);
   }
 }
 

@@ -2,9 +2,11 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "rules/answer.h"
+#include "rules/pool.h"
 #include "rules/target.h"
 
 namespace trimtab::rules {
@@ -13,20 +15,29 @@ namespace trimtab::rules {
 /// the cycles of the recent past. The engine adopts them only once that is complete.
 class Refill {
  public:
-  Refill(std::shared_ptr<const Rule> rule, const std::vector<TargetId>& targets, Watched watched);
+  struct Source {
+    std::shared_ptr<const Rule> rule;
+    Watched watched;
+  };
 
-  const Rule& rule() const { return *rule_; }
+  /// For a pool, the targets are its variants, and their rules follow its own.
+  Refill(std::vector<Source> sources, const std::vector<TargetId>& targets);
+
+  const Rule& rule() const { return *sources_.front().rule; }
   /// How many cycles before the present one it wants.
   int cycles() const;
   /// Oldest first.
   void run_cycle(const Answers& answers, Moment time);
 
   std::map<TargetId, Target>& targets() { return targets_; }
+  Pool& pool() { return pool_; }
 
  private:
-  std::shared_ptr<const Rule> rule_;
-  Watched watched_;
+  void run_pool_cycle(const Answers& answers, Moment time);
+
+  std::vector<Source> sources_;
   std::map<TargetId, Target> targets_;
+  Pool pool_;
 };
 
 }  // namespace trimtab::rules

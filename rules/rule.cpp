@@ -1,5 +1,7 @@
 #include "rules/rule.h"
 
+#include <algorithm>
+
 #include "core/names.h"
 
 namespace trimtab::rules {
@@ -16,6 +18,23 @@ Labels Rule::labels_of(const TargetId& target) const {
   all.emplace(target_label, target.name);
   all.emplace(namespace_label, target.name_space);
   return all;
+}
+
+Labels Rule::compat_labels_of(const TargetId& target, bool as_scraped) const {
+  const bool has_accelerator = member_of && !member_of->accelerator.empty();
+  Labels all{{std::string(variant_label), target.name},
+             {"namespace", target.name_space},
+             {"accelerator_type", has_accelerator ? member_of->accelerator : "unresolved"}};
+  if (as_scraped) {
+    all.emplace("exported_namespace", target.name_space);
+  }
+  all.insert(labels.begin(), labels.end());
+  return all;
+}
+
+Replicas Rule::one_replica() const {
+  return pool && !pool->variants.empty() ? std::ranges::min_element(pool->variants, {}, &Variant::size)->size
+                                         : 1;
 }
 
 Needs Rule::needs(Tense tense) const {

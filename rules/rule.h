@@ -11,6 +11,7 @@
 #include "core/labels.h"
 #include "core/target_id.h"
 #include "rules/bounds.h"
+#include "rules/pool_settings.h"
 #include "rules/query.h"
 #include "rules/rate_limit.h"
 #include "rules/workload.h"
@@ -34,6 +35,8 @@ struct Signal {
   bool optional = false;
   breaker::JumpSettings jump;
   std::variant<std::monostate, Query, double> fallback;
+  /// Set for the signal that a pool works out from its pods. Its value is in units of capacity.
+  std::optional<Saturation> saturation;
 
   /// The value that one replica is good for under the goal in force. A level that is not a sum over pods has
   /// none.
@@ -54,7 +57,8 @@ struct Shaping {
   RateLimit limit;
 };
 
-/// One `[[target]]` of the configuration. All the targets of a fleet share it.
+/// One `[[target]]`, `[[pool]]` or `[[pool.variant]]` of the configuration. All the targets of a fleet share
+/// it.
 struct Rule {
   /// `file:line`, for messages.
   std::string origin;
@@ -65,6 +69,10 @@ struct Rule {
   std::optional<Watch> watch;
   bool write = false;
   Labels labels;
+  std::optional<PoolSettings> pool;
+  std::optional<Membership> member_of;
+  /// The prefixes under which its targets have llm-d's gauges too.
+  std::vector<std::string> compat;
 
   Query current;
   std::optional<Query> ready;
@@ -75,6 +83,7 @@ struct Rule {
   std::vector<Guard> guards;
 
   Limits limits;
+  std::optional<AtLeast> at_least;
   Shaping scale_up{.limit = {.replicas = 4, .percent = 1000}};
   Shaping scale_down{.tolerance = 0.1, .window = std::chrono::minutes(5), .limit = {.percent = 100}};
   /// How long `rollout` may defer a fall.
@@ -86,9 +95,18 @@ struct Rule {
   Duration forget_after = std::chrono::minutes(15);
 
   bool is_fleet() const { return !name; }
+  /// Not for a fleet.
+  TargetId id() const { return {name_space, name.value_or("")}; }
+  /// What one unit of its counts is: a replica, or for a pool a unit of capacity.
+  Replicas unit() const { return pool ? pool->parts_in_a_unit : 1; }
+  double in_units(double count) const { return count / unit(); }
+  /// The count that its smallest replica is.
+  Replicas one_replica() const;
   bool allows_zero() const { return limits.widest().min == 0; }
   /// Those by which an HPA selects one of its targets.
   Labels labels_of(const TargetId& target) const;
+  /// The same for llm-d's gauges, as they are exported or, with `as_scraped`, as an HPA may find them.
+  Labels compat_labels_of(const TargetId& target, bool as_scraped) const;
   Needs needs(Tense tense = Tense::present) const;
 };
 

@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "rules/want.h"
+
 namespace trimtab::rules {
 namespace {
 
@@ -81,6 +83,26 @@ void read_checks(const Cycle& cycle) {
     const Use use = has_no_data(verdict) ? Use::absent : Use::faulty;
     checks.push_back(make_reading(guard.name, std::move(verdict), use));
   }
+  if (cycle.context.variants != nullptr) {
+    std::ranges::copy(cycle.context.variants->readings, std::back_inserter(checks));
+  }
+}
+
+void read_bounds(const Cycle& cycle, const History* history) {
+  Decision& next = cycle.next;
+  const auto& at_least = next.rule->at_least;
+  if (const std::optional<double> source = cycle.context.source; at_least && source) {
+    next.at_least = {round_up(*source * at_least->ratio * next.rule->unit()), source};
+  } else if (at_least && history != nullptr && cycle.inputs.watched().tense == Tense::present &&
+             at_least->source_for(next.target) != next.target) {
+    const bool had_one = cycle.previous != nullptr && cycle.previous->at_least;
+    next.at_least = {had_one ? cycle.previous->at_least->count : history->standing()};
+  }
+  next.bounds = next.bounds_in_force(cycle.inputs.scheduled_bounds());
+  if (const FromVariants* variants = cycle.context.variants) {
+    const auto [min, max] = variants->range;
+    next.bounds = {std::clamp(next.bounds.min, min, max), std::clamp(next.bounds.max, min, max)};
+  }
 }
 
 /// At zero, silence is harmless only if something else would tell of work, or if nothing could wake it.
@@ -88,7 +110,8 @@ bool may_be_silent_at_zero(const Decision& decision, const Signal& signal) {
   if (decision.bounds.max == 0 || decision.bounds.min > 0 || decision.value_of(fact::activity)) {
     return true;
   }
-  const bool comes_from_pods = signal.pods_per_replica || signal.kind == Signal::Kind::level;
+  const bool comes_from_pods =
+      signal.pods_per_replica || signal.saturation || signal.kind == Signal::Kind::level;
   return !decision.rule->activity && comes_from_pods &&
          std::ranges::any_of(decision.signals,
                              [](const Reading& other) { return other.verdict.has_value(); });
@@ -122,7 +145,9 @@ std::optional<JumpDetector::Sample> jump_sample(const Cycle& cycle, const Signal
   std::optional<double> carried;
   if (history != nullptr) {
     const auto per_replica = signal.per_replica(reading.goal);
-    carried = per_replica ? *per_replica * std::max(history->standing(), history->current()) : reading.goal;
+    carried = per_replica ? *per_replica *
+                                cycle.next.rule->in_units(std::max(history->standing(), history->current()))
+                          : reading.goal;
   }
   return JumpDetector::Sample{*reading.value, carried, cycle.next.time.steady, cycle.elapsed(),
                               cycle.next.rule->scale_down.window};
@@ -153,8 +178,7 @@ void Screening::read_current(const Cycle& cycle) {
 void Screening::read_rest(const Cycle& cycle, const History* history) {
   Decision& next = cycle.next;
   read_checks(cycle);
-  next.bounds =
-      next.rule->limits.in_force(next.annotated_bounds(), cycle.inputs.scheduled_bounds(), next.state);
+  read_bounds(cycle, history);
   const Pods pods = assess_pods(cycle, history);
   for (Reading& check : next.checks) {
     const bool goes_with_the_pods = check.name == fact::ready || check.name == fact::rollout;
@@ -224,8 +248,8 @@ void Screening::read_signals(const Cycle& cycle, const History* history, Pods po
     reading.seen = !signal.optional || has_series || (earlier != nullptr && earlier->seen);
     // Once it has reported from running pods, it has no excuse for stopping.
     const bool yet_to_report =
-        pods == Pods::starting &&
-        (history->standing() == 1 || (earlier != nullptr && earlier->use == Use::absent));
+        pods == Pods::starting && (history->standing() <= next.rule->one_replica() ||
+                                   (earlier != nullptr && earlier->use == Use::absent));
     const bool expected = yet_to_report || (pods == Pods::none && may_be_silent_at_zero(next, signal));
     if ((!reading.seen && is_kind(reading.verdict, FaultKind::empty)) ||
         (expected && has_no_data(reading.verdict))) {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "breaker/jump.h"
+#include "rules/context.h"
 #include "rules/history.h"
 #include "rules/inputs.h"
 
@@ -17,6 +18,7 @@ class Screening {
     const Inputs& inputs;
     const Decision* previous;
     Decision& next;
+    const Context& context;
 
     /// At most one interval, so that a pause confirms nothing; zero if the cycle is being run again.
     Duration elapsed() const;

@@ -4,9 +4,26 @@
 
 namespace trimtab::rules {
 
-const Decision* Snapshot::find(const TargetId& target) const {
+namespace {
+
+const Decision* find_in(const std::vector<Snapshot::Entry>& decisions, const TargetId& target) {
   const auto found = std::ranges::lower_bound(decisions, target, {}, &Decision::target);
   return found != decisions.end() && (*found)->target == target ? found->get() : nullptr;
+}
+
+}  // namespace
+
+const Decision* Snapshot::find(const TargetId& target) const {
+  return find_in(decisions, target);
+}
+
+const Decision* Snapshot::find_pool(const TargetId& pool) const {
+  return find_in(pools, pool);
+}
+
+const Decision* Snapshot::find_any(const TargetId& id) const {
+  const Decision* target = find(id);
+  return target != nullptr ? target : find_pool(id);
 }
 
 std::span<const Snapshot::Entry> Snapshot::in_namespace(std::string_view name_space) const {

@@ -14,11 +14,15 @@ namespace trimtab::rules {
 struct Snapshot {
   using Entry = std::shared_ptr<const Decision>;
 
-  /// Sorted by namespace, then name.
+  /// Both are sorted by namespace, then name. A pool's variants are among the first.
   std::vector<Entry> decisions;
+  std::vector<Entry> pools;
   std::vector<std::shared_ptr<const Recording>> recordings;
 
   const Decision* find(const TargetId& target) const;
+  const Decision* find_pool(const TargetId& pool) const;
+  /// A target, or else a pool.
+  const Decision* find_any(const TargetId& id) const;
   std::span<const Entry> in_namespace(std::string_view name_space) const;
 };
 

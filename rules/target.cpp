@@ -43,33 +43,52 @@ void observe_count(Decision& next, History& history, Instant moved_at, Author au
 
 }  // namespace
 
-void Target::run_cycle(const TargetId& id, const Inputs& inputs, Mode mode) {
-  auto next = std::make_shared<Decision>(Decision{.target = id, .rule = inputs.rule(), .time = inputs.now()});
-  const Screening::Cycle cycle{inputs, decision_.get(), *next};
-  read_workload(*next, decision_.get(), inputs.watched());
-  forget_other_workload(*next);
+void Target::run_cycle(const TargetId& id, const Inputs& inputs, Mode mode, const Context& context) {
+  settle(read(id, inputs, mode, context));
+}
+
+Decision Target::read(const TargetId& id, const Inputs& inputs, Mode mode, const Context& context) {
+  Decision next{.target = id, .rule = inputs.rule(), .time = inputs.now()};
+  const Screening::Cycle cycle{inputs, decision_.get(), next, context};
+  read_workload(next, decision_.get(), inputs.watched());
+  forget_other_workload(next);
   Screening::read_current(cycle);
-  observe(*next, mode);
+  observe(next, mode);
   // What a refill decided was never published, so it is no ground for a count below the workload's.
   if (std::exchange(mode_, mode) == Mode::refill && history_ && history_->standing() < history_->current()) {
-    history_->stand_at_current(next->time.steady);
+    history_->stand_at_current(next.time.steady);
   }
-  screening_.read_rest(cycle, history_ ? &*history_ : nullptr);
-  update_breaker(*next);
-  next->breaker = breaker_.state();
+  if (history_ && context.variants != nullptr && context.variants->move_failed) {
+    history_->fail_move();
+  }
+  screening_.read_rest(cycle, history());
+  update_breaker(next);
+  next.breaker = breaker_.state();
   if (history_) {
-    prepare(*next, *history_, cycle.elapsed());
-    conclude(*next, *history_, next->time.steady);
+    prepare(cycle, *history_);
   }
-  if (writing_ && next->rule->write) {
+  return next;
+}
+
+void Target::settle(Decision next) {
+  if (history_) {
+    conclude(next, *history_, next.time.steady);
+  }
+  if (writing_ && next.rule->write) {
     writing_->begin_cycle();
-    next->write = decision_->write;
+    next.write = decision_->write;
   }
-  if (mode == Mode::refill) {
-    next->changes_seen = {};
-    next->for_each_reading([](Reading& reading) { reading.faults_seen = {}; });
+  if (mode_ == Mode::refill) {
+    next.changes_seen = {};
+    next.for_each_reading([](Reading& reading) { reading.faults_seen = {}; });
   }
-  decision_ = std::move(next);
+  decision_ = std::make_shared<const Decision>(std::move(next));
+}
+
+void Target::allot(std::vector<Share> shares) {
+  auto amended = std::make_shared<Decision>(*decision_);
+  amended->shares = std::move(shares);
+  decision_ = std::move(amended);
 }
 
 // The decision keeps its cycle's time, so the rate limits of that cycle still hold.
@@ -96,8 +115,9 @@ void Target::conclude(Decision& next, History& history, Instant now) {
   }
   Outcome outcome = decide({next, history, breaker_, holds_});
   const std::optional<Counts> earlier = decision_ ? decision_->counts : std::nullopt;
+  const Replicas last_recommended = earlier ? earlier->recommended : history.standing();
   next.counts = Counts{current, outcome.desired,
-                       outcome.recommended.value_or(earlier ? earlier->recommended : history.standing())};
+                       next.pool ? next.share.goal : outcome.recommended.value_or(last_recommended)};
   next.steps = std::move(outcome.steps);
   record(next, outcome, history);
   next.deferred_since = holds_.deferred_since;
@@ -216,7 +236,8 @@ void Target::hold_after(Duration outage, const Decision& next) {
 }
 
 /// Brings the memory up to this cycle's readings.
-void Target::prepare(Decision& next, History& history, Duration elapsed) {
+void Target::prepare(const Screening::Cycle& cycle, History& history) {
+  Decision& next = cycle.next;
   const Rule& rule = *next.rule;
   if (const auto raised = std::exchange(raised_to_, std::nullopt)) {
     history.record_need(*raised, next.time.steady);
@@ -228,14 +249,14 @@ void Target::prepare(Decision& next, History& history, Duration elapsed) {
   } else {
     history.renew_move(next.time.steady);
   }
-  const Sizes sizes{history.current(), history.standing(), ready_count(next)};
+  const Sizes sizes{history.current(), history.standing(), ready_count(next), cycle.context.variants};
   for (std::size_t index = 0; index < rule.signals.size(); ++index) {
     next.signals[index].want = wanted_by(rule.signals[index], next.signals[index], rule, sizes);
   }
   if (const Activity activity = activity_of(next); activity == Activity::busy) {
     holds_.idle_for.reset();
   } else if (activity == Activity::idle) {
-    holds_.idle_for = holds_.idle_for ? *holds_.idle_for + elapsed : Duration::zero();
+    holds_.idle_for = holds_.idle_for ? *holds_.idle_for + cycle.elapsed() : Duration::zero();
   }
 }
 
@@ -251,11 +272,12 @@ void Target::record(const Decision& next, const Outcome& outcome, History& histo
     history.record_need(holds_.advice.value_or(history.standing()), now);
   }
   // A fall in several steps is one fall.
-  const bool still_falling = next.value_of(fact::rollout).value_or(0) != 0 &&
-                             std::max(outcome.recommended.value_or(0), next.bounds.min) < history.standing();
+  const bool still_falling =
+      next.value_of(fact::rollout).value_or(0) != 0 &&
+      std::max(outcome.recommended.value_or(next.share.count), next.bounds.min) < history.standing();
   if (next.deferred()) {
     holds_.deferred_since = holds_.deferred_since.value_or(now);
-  } else if (!still_falling && breaker_.state() == breaker::State::closed) {
+  } else if (!still_falling && next.breaker == breaker::State::closed) {
     holds_.deferred_since.reset();
   }
   history.record_decision(outcome.desired, now);

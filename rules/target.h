@@ -24,7 +24,12 @@ class Target {
 
   /// Judges the readings, decides, and records the decision. A second call for the same moment, as
   /// after a reload, takes the first one's place and is not a further cycle to the breaker.
-  void run_cycle(const TargetId& id, const Inputs& inputs, Mode mode = Mode::live);
+  void run_cycle(const TargetId& id, const Inputs& inputs, Mode mode, const Context& context = {});
+  /// The two halves of that, between which a pool gives a variant its share.
+  Decision read(const TargetId& id, const Inputs& inputs, Mode mode, const Context& context = {});
+  void settle(Decision next);
+  /// Adds to a pool's decision.
+  void allot(std::vector<Share> shares);
   /// Between cycles: decides again on the last cycle's signals, if the workload is not what it was.
   void notice(const Watched& watched, Instant now);
   /// Call after either, where the rule writes. Gives the count to write now, if there is one.
@@ -35,6 +40,9 @@ class Target {
 
   /// Its last decision is of the past, and was never published.
   bool refilled() const { return mode_ == Mode::refill; }
+  bool at_own_zero() const { return holds_.at_own_zero; }
+  /// Null until the count has been read.
+  const History* history() const { return history_ ? &*history_ : nullptr; }
   /// Null before the first cycle.
   const std::shared_ptr<const Decision>& decision() const { return decision_; }
 
@@ -46,7 +54,7 @@ class Target {
   void defer_to_leader(Instant now);
   void update_breaker(const Decision& next);
   void hold_after(Duration outage, const Decision& next);
-  void prepare(Decision& next, History& history, Duration elapsed);
+  void prepare(const Screening::Cycle& cycle, History& history);
   void record(const Decision& next, const Outcome& outcome, History& history);
 
   /// Of the last cycle.

@@ -23,9 +23,23 @@ struct Estimate {
   double floor = 0;
 };
 
+/// What the pods that report add up to. In a pool it is not known whose the silent ones are, so they count as
+/// its largest.
+double reporting_count(const Signal& signal, const SignalReading& reading, const Rule& rule,
+                       const Sizes& sizes) {
+  const double replicas = static_cast<double>(reading.pods) / signal.pods_per_replica.value_or(1);
+  const FromVariants* pool = sizes.variants;
+  if (pool == nullptr || pool->ready_replicas == 0) {
+    return replicas * rule.one_replica();
+  }
+  const double silent = pool->ready_replicas - replicas;
+  const double share = silent > 0 ? std::max(1 - (silent * pool->largest_ready / pool->ready_capacity), 0.0)
+                                  : replicas / pool->ready_replicas;
+  return share * sizes.ready.value_or(0);
+}
+
 // The floor never passes the standing decision: what is not known may stop a fall, but not cause a rise.
-Estimate from_pods(double measured, const SignalReading& reading, int pods_per_replica, const Sizes& sizes) {
-  const double reporting = static_cast<double>(reading.pods) / pods_per_replica;
+Estimate from_pods(double measured, double reporting, const Sizes& sizes) {
   if (measured >= reporting * (1 - rounding_slack)) {
     return {measured, static_cast<double>(sizes.standing)};
   }
@@ -41,9 +55,14 @@ std::optional<Estimate> estimate(const Signal& signal, const SignalReading& read
   // A number that stands in for a level is a mean, and no sum over pods.
   if (const auto per_replica = signal.per_replica(reading.goal);
       per_replica && (signal.kind == Signal::Kind::total || reading.pods > 0)) {
-    const double measured = *reading.value / *per_replica;
-    return reading.pods > 0 ? from_pods(measured, reading, signal.pods_per_replica.value_or(1), sizes)
-                            : Estimate{measured};
+    const double measured = *reading.value / *per_replica * rule.unit();
+    if (reading.pods == 0) {
+      return Estimate{measured, signal.saturation && sizes.variants->saturated ? sizes.standing : 0.0};
+    }
+    const double reporting = reporting_count(signal, reading, rule, sizes);
+    const bool is_mean = rule.pool && signal.kind == Signal::Kind::level;
+    return from_pods(is_mean ? *reading.value / reading.pods / reading.goal * reporting : measured, reporting,
+                     sizes);
   }
   if (!sizes.ready && !signal.pods_per_replica) {
     return std::nullopt;

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "rules/decision.h"
+#include "rules/context.h"
 
 namespace trimtab::rules {
 
@@ -12,6 +12,8 @@ struct Sizes {
   Replicas standing;
   /// Absent if the rule has no `ready`, or it cannot be read.
   std::optional<Replicas> ready;
+  /// Null unless they are a pool's.
+  const FromVariants* variants = nullptr;
 };
 
 Replicas round_up(double replicas);

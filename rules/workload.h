@@ -56,8 +56,9 @@ struct Autoscaler {
   std::string name;
   Replicas min = 1;
   Replicas max = 1;
-  /// Set if all that it does is to turn the desired count of the target that this selects into replicas.
+  /// Set if all that it does is to turn the value of one external metric, which this selects, into replicas.
   std::optional<Selector> follows;
+  std::string metric;
 
   bool operator==(const Autoscaler&) const = default;
 };

@@ -63,8 +63,7 @@ std::optional<Decision> reread_workload(const Decision& last, const Watched& wat
   if (same) {
     return std::nullopt;
   }
-  const Limits& limits = next.rule->limits;
-  next.bounds = limits.in_force(next.annotated_bounds(), limits.scheduled(next.time.wall), next.state);
+  next.bounds = next.bounds_in_force(next.rule->limits.scheduled(next.time.wall));
   return next;
 }
 

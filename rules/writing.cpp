@@ -14,7 +14,15 @@ bool is_controller_manager(std::string_view manager) {
 }
 
 bool follows(const Autoscaler& hpa, const Decision& decision) {
-  return hpa.follows && hpa.follows->matches(decision.rule->labels_of(decision.target));
+  const Rule& rule = *decision.rule;
+  if (hpa.follows && hpa.metric == desired_metric) {
+    return hpa.follows->matches(rule.labels_of(decision.target));
+  }
+  const auto is_its_metric = [&](const std::string& prefix) {
+    return hpa.metric == prefix + std::string(desired_suffix);
+  };
+  return hpa.follows && std::ranges::any_of(rule.compat, is_its_metric) &&
+         hpa.follows->matches(rule.compat_labels_of(decision.target, true));
 }
 
 const Autoscaler* other_hpa(const Decision& decision) {

@@ -1,9 +1,11 @@
+find_package(benchmark REQUIRED)
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 
 add_executable(unit_tests
   breaker/breaker_test.cpp
   config/load_test.cpp
+  config/pool_test.cpp
   config/watch_test.cpp
   core/core_test.cpp
   core/selector_test.cpp
@@ -28,8 +30,11 @@ add_executable(unit_tests
   rules/decision_test.cpp
   rules/fleet_test.cpp
   rules/jump_test.cpp
+  rules/mix_test.cpp
+  rules/pool_test.cpp
   rules/promises_test.cpp
   rules/restart_test.cpp
+  rules/saturation_test.cpp
   rules/shaping_test.cpp
   rules/signal_test.cpp
   rules/watched_test.cpp
@@ -45,3 +50,6 @@ add_test(NAME unit COMMAND unit_tests)
 
 file(GLOB scenarios CONFIGURE_DEPENDS scenarios/*_test.toml)
 add_test(NAME scenarios COMMAND trimtab test ${scenarios})
+
+add_executable(benchmarks bench/mix_bench.cpp)
+target_link_libraries(benchmarks PRIVATE trimtab::rules benchmark::benchmark_main)

@@ -6,7 +6,7 @@ build_packages=(
   g++ cmake ninja-build ccache pkg-config
   libboost1.81-dev libboost-json1.81-dev libcli11-dev libcurl4-openssl-dev libexpected-dev libfmt-dev
   libsimdjson-dev libspdlog-dev libssl-dev libtomlplusplus-dev libyaml-cpp-dev prometheus-cpp-dev
-  libcctz-dev tzdata libcsv-dev libjs-dygraphs libgtest-dev libgmock-dev librapidcheck-dev
+  libcctz-dev tzdata libcsv-dev libjs-dygraphs libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev
 )
 rig_packages=(python3 openssl ca-certificates)
 test_packages=(python3-pytest python3-yaml python3-selenium chromium chromium-driver fonts-dejavu-core)

@@ -17,9 +17,16 @@ const LOOKS = {
   "stock HPA": { color: "#c2570c", strokeWidth: 1.5 },
 };
 const DEMAND_LOOK = { color: "#7b8494", fillGraph: true };
+const VARIANT_COLORS = ["#c2570c", "#8250b8", "#b3336b", "#0f7f7f", "#7a6a00"];
 const BREAKER_STATES = ["closed", "suspect", "open", "recovering"];
 const BREAKER_SHADES = ["", "#fdeec2", "#f9cfcb", "#f9cfcb"];
 const BUCKETS = 1000;
+
+/** @type {(line: Line, lines: Line[]) => {color: string}} */
+const lookOf = (line, lines) =>
+  line.name.startsWith("replicas of ")
+    ? { color: VARIANT_COLORS[lines.indexOf(line) % VARIANT_COLORS.length] }
+    : LOOKS[line.name] || DEMAND_LOOK;
 const HINT = "Point at the chart for the reason. Drag to zoom, double-click to zoom out. Counts are replicas, times UTC.";
 
 /**
@@ -130,7 +137,7 @@ class Chart {
   options() {
     return {
       labels: ["time", ...this.data.lines.map((line) => line.name)],
-      series: Object.fromEntries(this.data.lines.map((line) => [line.name, LOOKS[line.name] || DEMAND_LOOK])),
+      series: Object.fromEntries(this.data.lines.map((line) => [line.name, lookOf(line, this.data.lines)])),
       labelsUTC: true,
       axes: { x: { axisLabelWidth: 80, pixelsPerLabel: 90 } },
       legend: "never",
@@ -156,7 +163,7 @@ class Chart {
    */
   addToLegend(legend, line) {
     const label = addElement(legend, "label");
-    label.style.color = label.style.accentColor = (LOOKS[line.name] || DEMAND_LOOK).color;
+    label.style.color = label.style.accentColor = lookOf(line, this.data.lines).color;
     label.append(Object.assign(document.createElement("input"), { type: "checkbox", checked: true }), line.name);
     label.addEventListener("change", () => {
       const visibility = [...legend.querySelectorAll("input")].map((box) => box.checked);

@@ -18,14 +18,6 @@ config::Loaded with_targets(std::initializer_list<std::string> targets,
   return parse_text(text);
 }
 
-std::string problems(const config::Loaded& loaded) {
-  std::string text;
-  for (const config::Problem& problem : loaded ? config::Problems() : loaded.error()) {
-    text += problem.text() + '\n';
-  }
-  return text;
-}
-
 TEST(WatchSettings, Contradictions) {
   const std::string web = "workload = 'Deployment/web'\n";
   const std::string all = "workloads.kind = 'Deployment'\n";
@@ -49,12 +41,12 @@ TEST(WatchSettings, Contradictions) {
       {web + "scale_down.max_defer = '1m'", R"(needs `during_rollout = "defer"`)"},
   };
   for (const auto& [keys, message] : cases) {
-    EXPECT_THAT(problems(with_targets({keys})), HasSubstr(message)) << keys;
+    EXPECT_THAT(problems_in(with_targets({keys})), HasSubstr(message)) << keys;
   }
-  EXPECT_THAT(problems(with_targets({web}, "")), HasSubstr("needs [kubernetes]"));
-  EXPECT_THAT(problems(with_targets({web}, "kubernetes.lease.name = 'a/b'")),
+  EXPECT_THAT(problems_in(with_targets({web}, "")), HasSubstr("needs [kubernetes]"));
+  EXPECT_THAT(problems_in(with_targets({web}, "kubernetes.lease.name = 'a/b'")),
               HasSubstr("not a valid Kubernetes name"));
-  EXPECT_THAT(problems(with_targets({web + "write = true", web + "write = true\nname = 'b'"})),
+  EXPECT_THAT(problems_in(with_targets({web + "write = true", web + "write = true\nname = 'b'"})),
               HasSubstr("writes this workload too"));
 }
 
@@ -62,7 +54,7 @@ TEST(WatchSettings, DefaultsMayHoldKeysForWatchedTargets) {
   const auto loaded =
       with_targets({"workloads.kind = 'statefulset'", "workload = 'Deployment/web'"},
                    "[kubernetes]\n[defaults]\nwrite = true\nstate.label = 'a'\neach.labels.a = 'b'");
-  ASSERT_EQ(problems(loaded), "");
+  ASSERT_EQ(problems_in(loaded), "");
   EXPECT_TRUE(loaded->policy.rules[0]->rollout);
   EXPECT_FALSE(loaded->policy.rules[1]->rollout);
   EXPECT_EQ(loaded->policy.rules[1]->name, "web");

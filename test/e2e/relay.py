@@ -10,7 +10,7 @@ from rig import web
 class Relay:
     def __init__(self, cluster):
         self.requests = []
-        # Called with the method and path of each. It may give a status, a body and headers to answer with instead.
+        # Called with the method and path of each. It may answer instead: a status, a body and headers.
         self.intercept = lambda method, path: None
         self._watches = set()
         self._stalled = set()

@@ -106,6 +106,19 @@ class Space:
             jump = false
         """
 
+    def example(self, name, more=""):
+        """One of those that need a cluster, made to run in this namespace."""
+        text = (ROOT / "examples/kubernetes" / name).read_text()
+        own = f'kubeconfig = "{self.kubeconfig}"\nlease.name = "{self.name}"'
+        for old, new in {
+            "http://localhost:9090": self.prometheus.url,
+            "[kubernetes]": f"{more}\n[kubernetes]\n{own}",
+            '"llm"': f'"{self.name}"',
+            "temporal-cloud": "load",
+        }.items():
+            text = text.replace(old, new)
+        return 'interval = "500ms"\n' + text
+
     def path(self, kind, name=""):
         api_version, plural = KINDS[kind]
         root = "/apis/" if "/" in api_version else "/api/"

@@ -12,7 +12,7 @@ from scripted import vector
 from settings import dead_url, header, member, target, trimtab
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-# Those that need a cluster are tried in test_versions.py.
+# Those that need a cluster are tried with one.
 EXAMPLES = sorted(
     path
     for path in (ROOT / "examples").rglob("*.toml")
@@ -97,10 +97,12 @@ def test_keys_are_those_of_the_binary(tmp_path):
         "`[[target.signal]]`": "[[target]]\n[[target.signal]]\n",
         "`[[target.guard]]`": "[[target]]\n[[target.guard]]\n",
         "`[[target.schedule]]`": "[[target]]\n[[target.schedule]]\n",
+        "`[[pool]]`": "[[pool]]\n",
+        "`[[pool.variant]]`": "[[pool]]\n[[pool.variant]]\n",
         "`[[record]]`": "[[record]]\n",
         "A query": "[[target]]\n[target.current]\n",
     }
-    documented = {"target", "signal", "guard", "schedule", "record"}
+    documented = {"target", "signal", "guard", "schedule", "record", "pool", "variant"}
     for heading, prefix in tables.items():
         for key in first_column(section("docs/configuration.md", heading)):
             assert (
@@ -140,7 +142,7 @@ def test_series_and_routes_are_those_of_the_binary(daemon, scripted):
     served = re.findall(r"^# TYPE (?!depth )(\w+)", daemon.get("/metrics").text, re.M)
     source = "".join(file.read_text() for file in (ROOT / "exporter").glob("*.cpp"))
     only_with_a_cluster = set(
-        re.findall(r'"(trimtab_(?:external|write|annotation|watch|events)\w+)"', source)
+        re.findall(r'"(trimtab_(?:external|write|annotation|watch|events|pool|unobtainable)\w+)"', source)
     )
     assert {name for name in names if name.startswith(("trimtab_", "process_"))} == set(
         served

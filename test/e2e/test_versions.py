@@ -3,21 +3,11 @@
 import time
 
 import pytest
-from rig.process import ROOT, wait_for
+from rig.process import wait_for
 
 BACKLOG = (
     'temporal_cloud_v1_approximate_backlog_count{temporal_task_queue="orders",temporal_worker_build_id="v2"}'
 )
-
-
-def example(space, name):
-    text = (
-        (ROOT / "examples/kubernetes" / name)
-        .read_text()
-        .replace("http://localhost:9090", space.prometheus.url)
-    )
-    own = f'[kubernetes]\nkubeconfig = "{space.kubeconfig}"\nlease.name = "{space.name}"\n'
-    return 'interval = "500ms"\n' + text.replace("[kubernetes]", own).replace("temporal-cloud", "load")
 
 
 def test_the_life_of_a_temporal_version(space, daemon, exporter):
@@ -49,7 +39,7 @@ def test_the_life_of_a_temporal_version(space, daemon, exporter):
         name="orders-v2", labels={"temporal.io/deployment-name": "orders", "temporal.io/build-id": "v2"}
     )
     quick = 'write = true\nidle_after = "500ms"\nscale_down.window = "0s"'
-    daemon.start(example(space, "temporal.toml").replace("write = true", quick).replace('"1m"', '"500ms"'))
+    daemon.start(space.example("temporal.toml").replace("write = true", quick).replace('"1m"', '"500ms"'))
     stays_at(1)
     report("target", version("v2", "Inactive"), version("v1", "Current"))
     stays_at(1)
@@ -105,6 +95,6 @@ def test_the_example_of_a_fleet(space, daemon, exporter):
         exporter[f'http_requests_total{{namespace="{space.name}",deployment="{name}",pod="a"}}'] = (
             lambda: (time.time() - start) * 9e6
         )
-    daemon.start(example(space, "deployments.toml"))
+    daemon.start(space.example("deployments.toml"))
     space.wait_for(daemon, 50)
     assert list(daemon.targets()) == [f"{space.name}/web"]

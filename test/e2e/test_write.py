@@ -25,17 +25,13 @@ def start_on_load(space, daemon, exporter, replicas, top="", **keys):
     exporter["load"] = replicas * 100
     space.prometheus.wait_for("load offset 1s")
     daemon.start(space.header(more=top) + space.target(**keys))
-    space.wait_for(daemon, replicas)
+    daemon.wait_for_target(f"{space.name}/web", current=replicas, desired=replicas, breaker="closed")
 
 
 def add_own_hpa(space, daemon, provider):
     provider.register()
     space.kubectl("apply", "-f", "-", stdin=trimtab("manifests", "-c", daemon.config, "--for", "hpa").stdout)
     daemon.wait_for_increase(READS, 2)
-
-
-def served_by(provider):
-    return "\n".join(line for line in provider.settings().splitlines() if "external_metrics" in line)
 
 
 def helm_upgrade(space, folder, replicas):
@@ -96,7 +92,7 @@ def test_drift_is_repaired_between_cycles(space, daemon, tmp_path):
 
 def test_without_write_the_hpa_repairs_drift(space, daemon, provider, tmp_path):
     helm_upgrade(space, tmp_path, 15)
-    start_steady(space, daemon, 15, top=served_by(provider), more="scale_up.replicas = 1")
+    start_steady(space, daemon, 15, top=provider.port_settings(), more="scale_up.replicas = 1")
     add_own_hpa(space, daemon, provider)
     space.kubectl("scale", "deployment/web", "--replicas=1")
     daemon.wait_for_log("replicas 1 -> 15")
@@ -112,7 +108,7 @@ def test_without_write_the_hpa_repairs_drift(space, daemon, provider, tmp_path):
 
 def test_an_operators_raise_stands_for_a_window_or_a_pause(space, daemon, provider):
     space.create(replicas=15)
-    start_steady(space, daemon, 15, top=served_by(provider), window="4s")
+    start_steady(space, daemon, 15, top=provider.port_settings(), window="4s")
     provider.register()
     path = f"{space.name}/web"
     daemon.wait_cycles(9)
@@ -241,7 +237,12 @@ def test_a_workload_under_another_hpa_is_not_written(space, daemon, exporter):
 
 def test_beside_its_own_hpa(space, daemon, provider, exporter, kubelet):
     start_on_load(
-        space, daemon, exporter, 18, top=served_by(provider), more='write = true\nmin = 0\nidle_after = "1s"'
+        space,
+        daemon,
+        exporter,
+        18,
+        top=provider.port_settings(),
+        more='write = true\nmin = 0\nidle_after = "1s"',
     )
     add_own_hpa(space, daemon, provider)
     exporter["load"] = 1900

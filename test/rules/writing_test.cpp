@@ -13,7 +13,8 @@ using Role = rules::Leadership::Role;
 constexpr const char* controllers = "kube-controller-manager";
 
 void add_hpa(WatchedScenario& scenario, const char* selector, Replicas max = 50) {
-  scenario.workload.autoscalers.push_back({"hpa", 1, max, Selector::parse(selector).value()});
+  scenario.workload.autoscalers.push_back(
+      {"hpa", 1, max, Selector::parse(selector).value(), "trimtab_desired_replicas"});
   scenario.notice();
 }
 

@@ -30,8 +30,10 @@ void append(std::vector<Item>& all, const std::vector<Item>& more) {
 
 rules::Answer answer(const std::vector<Scenario::Series>& all, const rules::View& view) {
   rules::Answer result(view.each);
-  for (const auto& [name, value] : all) {
-    if (view.series) {
+  for (const auto& [name, value, labels] : all) {
+    if (!labels.empty()) {
+      result.add_series(labels, value);
+    } else if (view.series) {
       const bool apart = view.series == rules::View::Series::apart && !name.empty();
       result.add_series(apart ? Labels{{"app", name}} : Labels(), value);
     } else if (view.text_label) {
@@ -47,6 +49,14 @@ rules::Answer answer(const std::vector<Scenario::Series>& all, const rules::View
 
 config::Loaded parse_text(const std::string& text) {
   return config::parse(std::array{config::SourceFile{"a.toml", text}}, "a.toml");
+}
+
+std::string problems_in(const config::Loaded& loaded) {
+  std::string text;
+  for (const config::Problem& problem : loaded ? config::Problems() : loaded.error()) {
+    text += problem.text() + '\n';
+  }
+  return text;
 }
 
 std::string web_target(std::string_view more_keys) {
@@ -128,8 +138,11 @@ Replicas Scenario::repeat() {
   const rules::Answers present = answers(script_);
   const bool refilling = std::exchange(refilling_, false);
   report_ = {};
-  // Backwards, since nothing may depend on the order in which jobs are answered.
-  for (std::size_t job = policy_.rules.size() + policy_.records.size(); job-- > 0;) {
+  // Those that wait for none go backwards, since nothing may depend on the order in which they are answered.
+  std::vector<std::size_t> order = policy_.order();
+  std::reverse(order.begin(),
+               order.begin() + std::ranges::count(policy_.prerequisites(), std::vector<std::size_t>()));
+  for (const std::size_t job : order) {
     if (refilling) {
       refill(job, present);
     }

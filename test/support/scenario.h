@@ -12,6 +12,8 @@
 namespace trimtab::test {
 
 config::Loaded parse_text(const std::string& text);
+/// One a line; empty if it has loaded.
+std::string problems_in(const config::Loaded& loaded);
 
 /// A target named `web` with the queries `current` and `load`, at 100 a replica and at most 50 replicas.
 std::string web_target(std::string_view more_keys = "");
@@ -26,6 +28,8 @@ class Scenario {
     /// Its target in a fleet, its label `app` in a record, and its text for `state`.
     std::string name;
     double value;
+    /// If there are any, they are the labels of a record's series.
+    Labels labels;
   };
 
   enum class Past : std::uint8_t { readable, lost };
@@ -54,6 +58,7 @@ class Scenario {
   void restart(Past past);
   void advise(std::optional<Replicas> advice) { engine_.advise({"default", "web"}, advice); }
 
+  const rules::Policy& policy() const { return policy_; }
   rules::Engine& engine() { return engine_; }
   const rules::Decision& decision(const std::string& name = "web") const;
   std::vector<std::string> names() const;

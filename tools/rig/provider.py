@@ -30,8 +30,10 @@ class Provider:
 
     def settings(self) -> str:
         """For the top of a configuration."""
+        return f'kubernetes.kubeconfig = "{self.kubeconfig}"' + self.port_settings()
+
+    def port_settings(self) -> str:
         return f"""
-            kubernetes.kubeconfig = "{self.kubeconfig}"
             external_metrics.listen = "127.0.0.1:{self.port}"
             external_metrics.cert_file = "{self.serving.cert}"
             external_metrics.key_file = "{self.serving.key}"

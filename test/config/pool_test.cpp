@@ -1,0 +1,67 @@
+#include <gmock/gmock.h>
+
+#include "test/support/scenario.h"
+
+namespace trimtab::test {
+namespace {
+
+using testing::HasSubstr;
+
+std::string pool(std::string_view keys = "saturation.engine = 'vllm'", std::string_view variant_keys = "") {
+  return fmt::format(
+      "[[pool]]\nname = 'model'\n{}\n[[pool.variant]]\nname = 'a'\nmax = 9\ncurrent = 'c'\n{}\n", keys,
+      variant_keys);
+}
+
+config::Loaded load(const std::string& text) {
+  return parse_text("prometheus.url = 'http://localhost'\n" + text);
+}
+
+TEST(PoolSettings, Problems) {
+  const std::string vllm = "saturation.engine = 'vllm'\n";
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {pool(""), "needs `saturation`, or at least one [[pool.signal]]"},
+      {"[[pool]]\nname = 'model'\n" + vllm, "from 1 to 16 [[pool.variant]]"},
+      {pool(vllm, "capacity = 0.3333"), "at most three decimals"},
+      {pool(vllm, "capacity = 1e6\nschedule = [{ max = 9999 }]"), "can add up to more than"},
+      {pool(vllm, "cost = -1"), "`cost` must be from 0"},
+      {pool(vllm, "scale_down.window = '1m'"), "unknown key `scale_down`"},
+      {pool(vllm + "write = true"), "unknown key `write`"},
+      {pool(vllm + "activity = 'a'"), "a `min` of 0 for each variant"},
+      {pool(vllm + "saturation.kv_limit = 80"), "0.8 means 80%"},
+      {pool(vllm + "saturation.queue_limit = 2"),
+       "`queue_spare` (3) must be at least 0 and below `queue_limit` (2)"},
+      {pool(vllm + "saturation.variant_label = 'a) or (b'"), "not a valid Prometheus label name"},
+      {pool(vllm + R"(saturation.selector = 'a="b"} or up{c="d"')"), "not a list of label matchers"},
+      {pool(vllm + "saturation.selector = 'model=llama'"), "not a list of label matchers"},
+      {pool(vllm + R"(saturation.selector = 'a="b\"')"), "not a list of label matchers"},
+      {pool() + pool(), "the pool default/model is already defined"},
+      {pool(vllm + "at_least.of = 'a'"), "in a circle"},
+      {pool(vllm + "at_least.of = 'web'") + web_target("at_least.of = 'default/model'"), "in a circle"},
+      {web_target("at_least.of = 'decode'"), "no target or pool default/decode"},
+      {web_target("at_least = { of = 'a/b/c', ratio = 1 }"), "neither NAME nor NAMESPACE/NAME"},
+      {"export.compat = ['wva']\n[[record]]\nname = 'wva_desired_replicas'\nquery = 'a'",
+       "kept for `export.compat`"},
+  };
+  for (const auto& [text, message] : cases) {
+    EXPECT_THAT(problems_in(load(text)), HasSubstr(message)) << text;
+  }
+  EXPECT_EQ(problems_in(load(pool(vllm + R"(saturation.selector = '{ a =~ "x,}\"", b!=`\`, }')"))), "");
+}
+
+TEST(PoolSettings, DefaultsInReplicasGoToTheVariantsAndShapingToThePool) {
+  const auto loaded = load(
+      "[defaults]\nnamespace = 'llm'\nmin = 2\nscale_up.replicas = 3\nsignal = [{ name = 's', query = 's', "
+      "per_replica = 1 }]\n" +
+      pool("saturation.engine = 'sglang'", "capacity = 1.5"));
+  ASSERT_EQ(problems_in(loaded), "");
+  const rules::Rule& own = *loaded->policy.rules[0];
+  const rules::Rule& variant = *loaded->policy.rules[1];
+  EXPECT_EQ(variant.id().path(), "llm/a");
+  EXPECT_EQ(std::pair(own.limits.base.min, variant.limits.base.min), std::pair(0, 2));
+  EXPECT_EQ(own.in_units(*own.scale_up.limit.replicas), 3);
+  EXPECT_EQ(own.signals.size(), 1);
+}
+
+}  // namespace
+}  // namespace trimtab::test
