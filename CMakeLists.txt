@@ -21,6 +21,8 @@ foreach(folder core breaker rules config net query kube render exporter replay d
   add_subdirectory(${folder})
 endforeach()
 
+include(cmake/install.cmake)
+
 if(TRIMTAB_TESTS)
   enable_testing()
   add_subdirectory(test)

@@ -7,6 +7,7 @@
 
 #include "config/policy.h"
 #include "config/section.h"
+#include "config/source.h"
 #include "core/text.h"
 
 namespace trimtab::config {
@@ -21,33 +22,6 @@ log::Settings read_log(Section section) {
   settings.format = section.choice<log::Format>("format", {"text", "json"}).value_or(settings.format);
   section.finish();
   return settings;
-}
-
-Prometheus read_prometheus(Section section, std::string_view path, Duration interval) {
-  if (!section.has("url")) {
-    section.report_missing(fmt::format("`{}.url` is required", path));
-  }
-  Prometheus settings{.url = section.parsed("url", parse_base_url).value_or("")};
-  settings.timeout = section.duration("timeout", 1ms).value_or(std::min(settings.timeout, interval));
-  if (settings.timeout > interval) {
-    section.report("timeout", fmt::format("`timeout` ({}) is longer than `interval` ({})",
-                                          format_duration(settings.timeout), format_duration(interval)));
-  }
-  section.finish();
-  return settings;
-}
-
-Sources read_sources(Section& root, Duration interval) {
-  Sources sources{{"", read_prometheus(root.table("prometheus"), "prometheus", interval)}};
-  Section section = root.table("source");
-  for (const std::string_view name : section.keys()) {
-    if (name.empty()) {
-      section.report(name, "a source needs a name");
-    } else if (section.has(name)) {
-      sources.emplace(name, read_prometheus(section.table(name), "source." + printable(name), interval));
-    }
-  }
-  return sources;
 }
 
 Lease read_lease(Section section) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <set>
 
 #include "config/limits.h"
 #include "config/saturation.h"
@@ -33,6 +34,14 @@ Replicas read_capacity(Section& section) {
   return static_cast<Replicas>(whole);
 }
 
+void refuse(Section& section, std::initializer_list<std::string_view> keys, std::string_view owner) {
+  for (const std::string_view key : keys) {
+    if (section.has_own(key)) {
+      section.report(key, fmt::format("`{}` belongs to {}", key, owner));
+    }
+  }
+}
+
 Rule read_variant(Section& section, Context context, Rule& pool) {
   Rule rule = begin_rule(section, context, pool.name_space);
   rule.labels.insert(pool.labels.begin(), pool.labels.end());
@@ -49,6 +58,10 @@ Rule read_variant(Section& section, Context context, Rule& pool) {
   }
   pool.pool->variants.push_back(
       {rule.id(), rule.workload ? rule.workload->name : rule.id().name, cost, read_capacity(section)});
+  refuse(section,
+         {"signal", "guard", "breaker", "scale_up", "scale_down", "at_least", "activity", "idle_after",
+          "settle"},
+         "the [[pool]]");
   section.finish();
   return rule;
 }
@@ -85,6 +98,23 @@ void count_in_parts(Section& section, Rule& pool, std::span<const Rule> variants
                       section.has("max") ? pool.limits.base.max * settings.parts_in_a_unit : most_parts};
 }
 
+void check_variants(Section& section, const Rule& pool, std::span<const Rule> variants) {
+  if (std::ranges::none_of(variants, [](const Rule& variant) { return variant.ready.has_value(); })) {
+    section.report_unused("pending_timeout", "a variant that is watched, or that has `ready`");
+  }
+  const bool goes_by_names = !pool.signals.empty() && pool.signals.front().saturation &&
+                             !pool.signals.front().saturation->variant_label;
+  std::set<std::string> workloads;
+  for (const rules::Variant& variant : pool.pool->variants) {
+    if (!workloads.insert(variant.workload_name).second && goes_by_names) {
+      section.report(
+          "saturation",
+          fmt::format("the pods of two workloads named {} cannot be told apart without `variant_label`",
+                      quote(variant.workload_name)));
+    }
+  }
+}
+
 void read_demand(Section& section, Context context, Rule& pool, std::span<Rule> variants) {
   context.each = read_join(section, context);
   if (section.has("saturation")) {
@@ -92,7 +122,6 @@ void read_demand(Section& section, Context context, Rule& pool, std::span<Rule> 
   }
   read_signals_and_guards(section, context, pool);
   pool.limits = read_limits(section, false);
-  section.report_unused("when", "a variant, since it is for a version's state");
   read_shaping(section, pool, variants);
   pool.at_least = read_at_least(section);
   pool.breaker = read_breaker(section.table("breaker"));
@@ -104,6 +133,17 @@ void read_demand(Section& section, Context context, Rule& pool, std::span<Rule> 
                                 return variant.allows_zero() || variant.watch;
                               });
   read_idling(section, context, may_reach_zero, pool);
+  // At zero there would be no series left to wake it.
+  const auto comes_from_pods = [](const rules::Signal& signal) {
+    return signal.saturation || signal.pods_per_replica;
+  };
+  if (!pool.activity && !section.has("min") && std::ranges::all_of(pool.signals, comes_from_pods)) {
+    section.report_unused("idle_after", "`activity`, since the signals go with the pods");
+    pool.limits.base.min = 1;
+  }
+  check_variants(section, pool, variants);
+  refuse(section, {"write", "workload", "current", "ready", "rollout", "state", "when", "cost", "capacity"},
+         "each [[pool.variant]]");
   section.finish();
 }
 

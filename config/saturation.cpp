@@ -67,7 +67,6 @@ Result<std::string> parse_matchers(std::string_view text) {
 }
 
 // Each name is asked for by itself: a server may export two of them, which a function would make one series.
-// A pod that has gone still has a peak, but no present value.
 std::string query_for(const Engine& engine, const std::string& matchers,
                       const std::optional<std::string>& variant_label) {
   const std::string labels =

@@ -196,6 +196,14 @@ std::vector<std::string> Section::texts(std::string_view key) {
   return all;
 }
 
+std::vector<std::string> Section::words(std::string_view key) {
+  const toml::node* node = find(key);
+  if (node != nullptr && (node->is_boolean() || node->is_integer())) {
+    return {describe(*node)};
+  }
+  return is_unset(key) ? std::vector<std::string>{"false"} : texts(key);
+}
+
 std::optional<std::filesystem::path> Section::path(std::string_view key) {
   const auto written = text(key);
   if (!written) {

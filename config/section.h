@@ -50,6 +50,8 @@ class Section {
   std::optional<std::string> text(std::string_view key);
   /// A string, or an array of them.
   std::vector<std::string> texts(std::string_view key);
+  /// The same, or a whole number, `true` or `false` as it is written.
+  std::vector<std::string> words(std::string_view key);
   /// Relative to the file that holds it.
   std::optional<std::filesystem::path> path(std::string_view key);
   std::optional<int> integer(std::string_view key, int lowest, int highest);

@@ -4,6 +4,8 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "config/address.h"
 #include "core/duration.h"
@@ -12,10 +14,31 @@
 
 namespace trimtab::config {
 
+/// A path is empty where there is no such file.
+struct BasicAuth {
+  std::string username;
+  std::filesystem::path username_file;
+  std::filesystem::path password_file;
+};
+
+struct ClientTls {
+  std::filesystem::path ca_file;
+  std::filesystem::path cert_file;
+  std::filesystem::path key_file;
+  std::string server_name;
+  bool verify = true;
+};
+
 struct Prometheus {
-  /// With any path prefix, and without a closing slash.
-  std::string url;
+  /// In the order in which they are tried. Each has any path prefix, and no closing slash.
+  std::vector<std::string> urls;
   Duration timeout = std::chrono::seconds(10);
+  /// Each as `Name: value`.
+  std::vector<std::string> headers;
+  std::vector<std::pair<std::string, std::string>> parameters;
+  std::filesystem::path bearer_token_file;
+  std::optional<BasicAuth> basic_auth;
+  ClientTls tls;
 };
 
 /// By name. `[prometheus]` has the empty one.

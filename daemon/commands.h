@@ -13,7 +13,17 @@ enum class Exit : std::uint8_t { success = 0, failure = 1, usage = 2 };
 
 Exit run(const std::filesystem::path& config_path);
 Exit check(const std::filesystem::path& config_path, bool live);
-Exit hpa_manifests(const std::filesystem::path& config_path);
+
+struct ManifestFlags {
+  /// `hpa`, `keda` or `prometheus-adapter`.
+  std::string consumer;
+  /// For KEDA. Empty unless it was given.
+  std::string url;
+};
+
+inline constexpr std::string_view chart_url = "http://trimtab.trimtab.svc:9789";
+
+Exit manifests(const std::filesystem::path& config_path, const ManifestFlags& flags);
 
 /// How to ask a running daemon.
 struct Inquiry {

@@ -116,8 +116,8 @@ void CycleLoop::on_cycle_end() {
   board_.publish(snapshot);
 
   const Moment now = read_clocks();
-  metrics_.record_cycle(
-      {now.wall, std::chrono::steady_clock::now() - started_, snapshot->decisions.size(), engine_.clashes()});
+  metrics_.record_cycle({now.wall, std::chrono::steady_clock::now() - started_, snapshot->decisions.size(),
+                         engine_.clashes(), interval_});
   board_.expect_cycle(now.steady, interval_);
   board_.mark_ready();
   if (waiting_) {

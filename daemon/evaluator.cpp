@@ -12,8 +12,8 @@ Evaluator::Evaluator(net::EventLoop& loop, rules::Engine& engine, Start start, C
     : engine_(engine),
       start_(start),
       callbacks_(std::move(callbacks)),
-      http_(loop),
-      poller_(loop, http_,
+      client_(loop),
+      poller_(loop, client_,
               {.on_query = callbacks_.on_query,
                .on_job = std::bind_front(&Evaluator::consider, this),
                .on_all_ended = std::bind_front(&Evaluator::end_soon_if_done, this)}),
@@ -24,7 +24,8 @@ Evaluator::Evaluator(net::EventLoop& loop, rules::Engine& engine, Start start, C
 void Evaluator::configure(const config::Settings& settings) {
   interval_ = settings.interval;
   engine_.configure(settings.policy);
-  poller_.configure(settings.sources, settings.policy);
+  client_.configure(settings.sources);
+  poller_.configure(settings.policy);
   prerequisites_ = settings.policy.prerequisites();
   order_ = settings.policy.order();
   awaited_.assign(prerequisites_.size(), false);
@@ -80,7 +81,7 @@ void Evaluator::consider(std::size_t job) {
 void Evaluator::refill(std::size_t job, rules::Refill refill) {
   rules::Refill& kept = refills_.emplace(job, std::move(refill)).first->second;
   query::HistoryReader& history =
-      history_ ? *history_ : history_.emplace(http_, poller_.sources(), past_plan_, time_, interval_);
+      history_ ? *history_ : history_.emplace(client_, past_plan_, time_, interval_);
   history.read({.job = job,
                 .cycles = kept.cycles(),
                 .series = poller_.most_series(job),

@@ -53,7 +53,7 @@ class Evaluator {
   rules::Engine& engine_;
   Start start_;
   Callbacks callbacks_;
-  net::HttpClient http_;
+  query::Client client_;
   query::Poller poller_;
   rules::Answers answers_;
   query::Plan past_plan_;

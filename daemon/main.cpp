@@ -84,11 +84,14 @@ class CommandLine {
 
   void add_manifests() {
     CLI::App& command = add_command("manifests", "Print the YAML that applies the decisions",
-                                    [this] { return hpa_manifests(config_); });
+                                    [this] { return manifests(config_, manifests_); });
     add_config(command);
-    command.add_option("--for", consumer_, "What reads the decisions")
+    command.add_option("--for", manifests_.consumer, "What reads the decisions")
         ->required()
-        ->check(CLI::IsMember({"hpa"}));
+        ->check(CLI::IsMember({"hpa", "keda", "prometheus-adapter"}));
+    command.add_option("--url", manifests_.url, "Where KEDA finds the daemon")
+        ->type_name("URL")
+        ->default_str(std::string(chart_url));
   }
 
   void add_replay() {
@@ -124,7 +127,7 @@ class CommandLine {
 
   CLI::App app_{"Trimtab turns Prometheus queries into replica counts that are safe to act on.", "trimtab"};
   std::string config_;
-  std::string consumer_;
+  ManifestFlags manifests_;
   Inquiry inquiry_;
   std::string target_;
   ReplayFlags replay_;

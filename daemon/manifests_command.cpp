@@ -5,7 +5,7 @@
 #include "daemon/commands.h"
 #include "daemon/console.h"
 #include "daemon/live_cycle.h"
-#include "render/hpa.h"
+#include "render/manifests.h"
 
 namespace trimtab::daemon {
 namespace {
@@ -46,21 +46,31 @@ std::optional<Targets> find_targets(config::Settings settings) {
 }  // namespace
 
 // Prints all or nothing: half a list, piped to `kubectl apply --prune`, would delete the other half.
-Exit hpa_manifests(const std::filesystem::path& config_path) {
+Exit manifests(const std::filesystem::path& config_path, const ManifestFlags& flags) {
+  const bool for_keda = flags.consumer == "keda";
+  const auto url = config::parse_base_url(flags.url.empty() ? chart_url : flags.url);
+  if (!url || (!for_keda && !flags.url.empty())) {
+    complain("--url: " + (url ? "it is only for --for keda" : url.error().message));
+    return Exit::usage;
+  }
   const auto settings = load_or_complain(config_path);
+  if (settings && flags.consumer == "prometheus-adapter") {
+    print(render::adapter_rule(settings->interval));
+    return Exit::success;
+  }
   const auto targets = settings ? find_targets(*settings) : std::nullopt;
   if (!targets) {
     return Exit::failure;
   }
-  render::HpaManifests manifests;
+  render::Manifests all(for_keda ? std::optional(*url) : std::nullopt);
   bool complete = true;
   for (const auto& [target, found] : *targets) {
-    if (const auto added = manifests.add(target, *found.rule, found.workload.get()); !added) {
+    if (const auto added = all.add(target, *found.rule, found.workload.get()); !added) {
       complain(fmt::format("{}: {}", found.rule->origin, added.error().message));
       complete = false;
     }
   }
-  print(complete ? manifests.text() : "");
+  print(complete ? all.text() : "");
   return complete ? Exit::success : Exit::failure;
 }
 

@@ -7,11 +7,24 @@
 #include "daemon/commands.h"
 #include "daemon/cycle_loop.h"
 #include "daemon/services.h"
-#include "daemon/workload_listing.h"
+#include "daemon/systemd.h"
+#include "kube/credentials.h"
 #include "net/file_watch.h"
+#include "query/access.h"
 
 namespace trimtab::daemon {
 namespace {
+
+Result<void> check_credentials(const config::Settings& settings) {
+  for (const auto& [name, source] : settings.sources) {
+    if (const auto access = query::read_access(source); !access) {
+      return fail("{}: {}", name.empty() ? "prometheus" : "source." + name, access.error().message);
+    }
+  }
+  const auto credentials =
+      settings.policy.watches() ? kube::load_credentials(settings.kubernetes) : kube::Credentials();
+  return credentials ? Result<void>() : fail("kubernetes: {}", credentials.error().message);
+}
 
 class Daemon {
  public:
@@ -19,6 +32,7 @@ class Daemon {
       : config_path_(std::move(config_path)),
         signals_(loop_, {SIGTERM, SIGINT, SIGHUP}, [this](int signal) { on_signal(signal); }),
         metrics_(read_clocks().wall),
+        systemd_(loop_, board_),
         services_(board_, metrics_),
         cycles_(loop_, board_, metrics_),
         files_(loop_, [this] { return config::files_stamp(config_path_); }, {}, [this] { reload(); }) {}
@@ -28,6 +42,7 @@ class Daemon {
       return Exit::failure;
     }
     log::info("trimtab {} started with {}", version(), config_path_.string());
+    systemd_.ready(true);
     loop_.run();
     return Exit::success;
   }
@@ -57,7 +72,9 @@ class Daemon {
   }
 
   void reload() {
+    systemd_.reloading();
     const bool loaded = load();
+    systemd_.ready(loaded);
     metrics_.record_reload(loaded);
     if (loaded) {
       log::info("reloaded {}", config_path_.string());
@@ -71,6 +88,7 @@ class Daemon {
       reload();
     } else {
       log::info("stopping on {}", signal == SIGTERM ? "SIGTERM" : "SIGINT");
+      systemd_.stopping();
       cycles_.stop([this] { loop_.stop(); });
     }
   }
@@ -81,6 +99,7 @@ class Daemon {
   net::SignalWatch signals_;
   exporter::Board board_;
   exporter::ProcessMetrics metrics_;
+  Systemd systemd_;
   Services services_;
   CycleLoop cycles_;
   net::FileWatch files_;

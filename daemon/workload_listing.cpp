@@ -6,14 +6,6 @@
 
 namespace trimtab::daemon {
 
-Result<void> check_credentials(const config::Settings& settings) {
-  if (!settings.policy.watches()) {
-    return {};
-  }
-  const auto credentials = kube::load_credentials(settings.kubernetes);
-  return credentials ? Result<void>() : fail("kubernetes: {}", credentials.error().message);
-}
-
 std::vector<rules::Watched> list_workloads(const config::Kubernetes& settings, const rules::Rules& rules) {
   std::vector<rules::Watched> all(rules.size());
   std::set<std::size_t> untold;

@@ -55,6 +55,7 @@ struct ProcessMetrics::Registry {
   Gauge& last_cycle = gauge("trimtab_last_cycle_timestamp_seconds", "When the last cycle ended.");
   Histogram& cycle_duration =
       durations("trimtab_cycle_duration_seconds", "From a cycle's start to its last decision.");
+  Gauge& interval = gauge("trimtab_interval_seconds", "The configured time between two cycles.");
   Gauge& targets = gauge("trimtab_targets", "Targets that have a decision.");
   Gauge& clashes = gauge("trimtab_target_clashes", "Matches of a fleet that an earlier fleet overrules.");
   Counter& queries = counters("trimtab_queries_total", "Queries to Prometheus.").Add({});
@@ -92,6 +93,7 @@ void ProcessMetrics::record_cycle(const Cycle& cycle) {
   registry_->cycle_duration.Observe(cycle.duration.count());
   registry_->targets.Set(static_cast<double>(cycle.targets));
   registry_->clashes.Set(static_cast<double>(cycle.clashes));
+  registry_->interval.Set(cycle.interval.count());
   registry_->cycles.Increment();
 }
 

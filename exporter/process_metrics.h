@@ -21,6 +21,7 @@ class ProcessMetrics {
     Seconds duration;
     std::size_t targets;
     std::size_t clashes;
+    Seconds interval;
   };
 
   explicit ProcessMetrics(WallTime started);

@@ -1,6 +1,5 @@
 #include "kube/credentials.h"
 
-#include <algorithm>
 #include <cstdlib>
 
 #include "core/file.h"
@@ -23,7 +22,7 @@ Result<Credentials> load_credentials(const config::Kubernetes& settings) {
 
 Result<Credentials> load_service_account(const std::string& host, const std::string& port,
                                          const std::filesystem::path& folder) {
-  auto token = read_file(folder / "token").and_then(clean_token);
+  auto token = read_file(folder / "token").and_then(net::clean_token);
   auto authority = read_file(folder / "ca.crt");
   if (!token || !authority) {
     return fail("the pod's service account: {}", (token ? authority : token).error().message);
@@ -34,15 +33,6 @@ Result<Credentials> load_service_account(const std::string& host, const std::str
                      .tls = {.authority = std::move(*authority)},
                      .token = std::move(*token),
                      .name_space = is_dns_label(name_space) ? name_space : "default"};
-}
-
-Result<std::string> clean_token(std::string_view token) {
-  token = trim(token);
-  if (token.empty() ||
-      !std::ranges::all_of(token, [](char letter) { return letter > ' ' && letter <= '~'; })) {
-    return fail("the token is empty, or is more than one word");
-  }
-  return std::string(token);
 }
 
 }  // namespace trimtab::kube

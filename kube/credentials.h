@@ -30,7 +30,4 @@ Result<Credentials> load_credentials(const config::Kubernetes& settings);
 Result<Credentials> load_service_account(const std::string& host, const std::string& port,
                                          const std::filesystem::path& folder);
 
-/// Without the blanks around it, and fit to stand in a header.
-Result<std::string> clean_token(std::string_view token);
-
 }  // namespace trimtab::kube

@@ -76,7 +76,8 @@ Result<void> read_token(const YAML::Node& user, const fs::path& folder, std::str
   if (file.empty() && inline_token.empty()) {
     return {};
   }
-  auto cleaned = file.empty() ? clean_token(inline_token) : read_file(folder / file).and_then(clean_token);
+  auto cleaned =
+      file.empty() ? net::clean_token(inline_token) : read_file(folder / file).and_then(net::clean_token);
   if (!cleaned) {
     return forward_error(cleaned);
   }

@@ -32,7 +32,7 @@ Result<Issued> read_plugin_reply(std::string_view text) {
     }
     return issued;
   }
-  return clean_token(status["token"].text()).map([&](std::string&& token) {
+  return net::clean_token(status["token"].text()).map([&](std::string&& token) {
     issued.token = std::move(token);
     return issued;
   });

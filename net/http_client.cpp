@@ -33,6 +33,13 @@ void set_tls(CURL* easy, const ClientTls& tls) {
   curl_easy_setopt(easy, CURLOPT_SSL_VERIFYHOST, tls.verify_server ? 2L : 0L);
 }
 
+std::string part_of(CURLU* url, CURLUPart part) {
+  char* text = nullptr;
+  curl_url_get(url, part, &text, 0);
+  const std::unique_ptr<char, decltype(&curl_free)> owned(text, curl_free);
+  return text != nullptr ? text : "";
+}
+
 /// So that one cause is always told in the same words, and logged once.
 std::string without_duration(std::string message) {
   const std::size_t start = message.find(" after ");
@@ -133,6 +140,13 @@ class HttpClient::Pending : public std::enable_shared_from_this<Pending> {
     curl_easy_setopt(easy(), CURLOPT_WRITEFUNCTION, on_data);
     curl_easy_setopt(easy(), CURLOPT_WRITEDATA, this);
     curl_easy_setopt(easy(), CURLOPT_ERRORBUFFER, error_.data());
+    if (request_.tls && !request_.tls->server_name.empty()) {
+      ask_for_other_name();
+    }
+    if (const auto& login = request_.basic_auth) {
+      curl_easy_setopt(easy(), CURLOPT_USERNAME, login->first.c_str());
+      curl_easy_setopt(easy(), CURLOPT_PASSWORD, login->second.c_str());
+    }
     request_.headers.emplace_back("Expect:");
     for (const std::string& header : request_.headers) {
       headers_.reset(curl_slist_append(headers_.release(), header.c_str()));
@@ -152,6 +166,21 @@ class HttpClient::Pending : public std::enable_shared_from_this<Pending> {
     if (request_.tls) {
       set_tls(easy(), *request_.tls);
     }
+  }
+
+  // libcurl checks a certificate against the URL's host, so that gets the name, and the connection is sent
+  // elsewhere.
+  void ask_for_other_name() {
+    const std::unique_ptr<CURLU, decltype(&curl_url_cleanup)> url(curl_url(), curl_url_cleanup);
+    curl_url_set(url.get(), CURLUPART_URL, request_.url.c_str(), 0);
+    const std::string host = part_of(url.get(), CURLUPART_HOST);
+    const std::string port = part_of(url.get(), CURLUPART_PORT);
+    curl_url_set(url.get(), CURLUPART_HOST, request_.tls->server_name.c_str(), 0);
+    curl_easy_setopt(easy(), CURLOPT_URL, part_of(url.get(), CURLUPART_URL).c_str());
+    route_.reset(curl_slist_append(nullptr, fmt::format("::{}:", host).c_str()));
+    curl_easy_setopt(easy(), CURLOPT_CONNECT_TO, route_.get());
+    // Of several, libcurl sends the first.
+    request_.headers.push_back(fmt::format("Host: {}{}{}", host, port.empty() ? "" : ":", port));
   }
 
   static std::size_t on_data(const char* data, std::size_t /*one*/, std::size_t size,
@@ -214,6 +243,7 @@ class HttpClient::Pending : public std::enable_shared_from_this<Pending> {
   std::string body_;
   std::array<char, CURL_ERROR_SIZE> error_{};
   std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)> headers_{nullptr, curl_slist_free_all};
+  std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)> route_{nullptr, curl_slist_free_all};
   std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> easy_{curl_easy_init(), curl_easy_cleanup};
 };
 
@@ -225,6 +255,15 @@ void HttpClient::Transfers::deliver() {
   while (const CURLMsg* message = curl_multi_info_read(multi(), &left)) {
     Pending::finish(Pending::of(message->easy_handle), message->data.result);
   }
+}
+
+Result<std::string> clean_token(std::string_view token) {
+  token = trim(token);
+  if (token.empty() ||
+      !std::ranges::all_of(token, [](char letter) { return letter > ' ' && letter <= '~'; })) {
+    return fail("the token is empty, or is more than one word");
+  }
+  return std::string(token);
 }
 
 HttpClient::HttpClient(EventLoop& loop) : transfers_(std::make_unique<Transfers>(loop)) {}

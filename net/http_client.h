@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "core/duration.h"
@@ -22,6 +23,8 @@ struct ClientTls {
   std::string certificate;
   std::string key;
   bool verify_server = true;
+  /// If set, the server's certificate has to be for this, and not for the URL's host.
+  std::string server_name;
 };
 
 struct ClientRequest {
@@ -30,6 +33,8 @@ struct ClientRequest {
   std::vector<std::string> headers;
   /// If empty, it is POST with a body and GET without.
   std::string method;
+  /// A user and a password.
+  std::optional<std::pair<std::string, std::string>> basic_auth;
   std::optional<std::string> body;
   Duration timeout = std::chrono::seconds(10);
   /// Of the reply's body or, with `on_line`, of one line.
@@ -40,6 +45,9 @@ struct ClientRequest {
   /// With `on_line`: the head of a 200 reply has come.
   std::function<void()> on_open;
 };
+
+/// Without the blanks around it, and fit to stand in a header.
+Result<std::string> clean_token(std::string_view token);
 
 struct ClientResponse {
   int status = 0;

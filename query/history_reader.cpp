@@ -8,9 +8,8 @@
 
 namespace trimtab::query {
 
-HistoryReader::HistoryReader(net::HttpClient& http, const config::Sources& sources, const Plan& plan,
-                             Moment present, Duration interval)
-    : http_(http), sources_(sources), plan_(plan), present_(present), interval_(interval) {}
+HistoryReader::HistoryReader(Client& client, const Plan& plan, Moment present, Duration interval)
+    : client_(client), plan_(plan), present_(present), interval_(interval) {}
 
 void HistoryReader::read(Order order) {
   // Each step of a shared piece is also a cycle of each of its readers, during which the loop does nothing
@@ -68,18 +67,17 @@ void HistoryReader::run() {
   for (auto& [source, queue] : queues_) {
     while (const auto ticket = queue.take()) {
       Piece& piece = *pending_.at(*ticket);
-      piece.transfer = http_.send(
-          range_request(sources_.at(source), plan_.requests[piece.request].promql, steps_of(piece.span)),
-          [this, ticket = *ticket](const net::TransferResult& result) { receive(ticket, result); });
+      piece.call = client_.range(source, plan_.requests[piece.request].promql, steps_of(piece.span),
+                                 std::bind_front(&HistoryReader::receive, this, *ticket));
     }
   }
 }
 
-void HistoryReader::receive(std::size_t ticket, const net::TransferResult& result) {
+void HistoryReader::receive(std::size_t ticket, RangeReply vectors) {
   const std::shared_ptr<Piece> piece = std::move(pending_.extract(ticket).mapped());
   const Plan::Request& request = plan_.requests[piece->request];
   queues_[request.source].ended(ticket);
-  if (RangeReply vectors = parser_.parse_range(result, steps_of(piece->span))) {
+  if (vectors) {
     series_seen_ += std::ranges::max_element(*vectors, {}, &InstantVector::size)->size();
     for (InstantVector& vector : *vectors) {
       const Reply reply(std::move(vector));

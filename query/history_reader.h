@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "config/settings.h"
-#include "net/http_client.h"
+#include "query/client.h"
 #include "query/plan.h"
 #include "query/reply.h"
 #include "query/send_queue.h"
@@ -38,8 +38,7 @@ class HistoryReader {
   };
 
   /// The references have to outlive it.
-  HistoryReader(net::HttpClient& http, const config::Sources& sources, const Plan& plan, Moment present,
-                Duration interval);
+  HistoryReader(Client& client, const Plan& plan, Moment present, Duration interval);
 
   void read(Order order);
 
@@ -67,7 +66,7 @@ class HistoryReader {
   struct Piece {
     std::size_t request;
     Span span;
-    net::HttpClient::Transfer transfer;
+    Client::Call call;
     /// Empty once it has ended.
     std::vector<Walks::iterator> waiting;
     std::optional<rules::Answer> failed;
@@ -83,16 +82,14 @@ class HistoryReader {
   std::shared_ptr<Piece> piece_for(std::size_t request, Span span);
   /// Does all that can be done without waiting.
   void run();
-  void receive(std::size_t ticket, const net::TransferResult& result);
+  void receive(std::size_t ticket, RangeReply vectors);
   void proceed(Walks::iterator walk);
   std::optional<breaker::Fault> play_span(const Walk& walk) const;
 
-  net::HttpClient& http_;
-  const config::Sources& sources_;
+  Client& client_;
   const Plan& plan_;
   Moment present_;
   Duration interval_;
-  ReplyParser parser_;
 
   Walks walks_;
   std::map<std::pair<std::size_t, Span>, std::weak_ptr<Piece>> shared_;

@@ -15,8 +15,8 @@ Duration patience_with(const config::Prometheus& source) {
 
 }  // namespace
 
-Poller::Poller(net::EventLoop& loop, net::HttpClient& http, Callbacks callbacks)
-    : callbacks_(std::move(callbacks)), http_(http), patience_(loop) {}
+Poller::Poller(net::EventLoop& loop, Client& client, Callbacks callbacks)
+    : callbacks_(std::move(callbacks)), client_(client), patience_(loop) {}
 
 // The quickest go first, and those that hung take turns at the end.
 bool Poller::Pace::goes_before(const Pace& other) const {
@@ -26,12 +26,11 @@ bool Poller::Pace::goes_before(const Pace& other) const {
   return hung ? sent_at < other.sent_at : latency < other.latency;
 }
 
-void Poller::configure(config::Sources sources, rules::Policy policy) {
+void Poller::configure(rules::Policy policy) {
   std::map<std::pair<std::string, std::string>, Pace> known;
   for (std::size_t request = 0; request < paces_.size(); ++request) {
     known[{plan_.requests[request].source, plan_.requests[request].promql}] = paces_[request];
   }
-  sources_ = std::move(sources);
   policy_ = std::move(policy);
   plan_ = Plan(policy_);
   paces_.clear();
@@ -60,7 +59,7 @@ void Poller::start_cycle(WallTime time) {
 void Poller::be_patient() {
   send_more();
   Duration shortest = std::chrono::seconds(1);
-  for (const auto& [name, source] : sources_) {
+  for (const auto& [name, source] : client_.sources()) {
     shortest = std::min(shortest, patience_with(source));
   }
   patience_.start(std::max(shortest, Duration(1)), [this] {
@@ -82,23 +81,22 @@ void Poller::send_more() {
 void Poller::send(std::size_t request) {
   const Plan::Request& planned = plan_.requests[request];
   progress_[request].sent_at = std::chrono::steady_clock::now();
-  progress_[request].transfer =
-      http_.send(instant_request(sources_.at(planned.source), planned.promql, time_),
-                 [this, request](const net::TransferResult& result) {
-                   queues_[plan_.requests[request].source].ended(request);
-                   finish(request, parser_.parse(result));
-                   send_more();
-                 });
+  progress_[request].call =
+      client_.instant(planned.source, planned.promql, time_, [this, request](const Reply& reply) {
+        queues_[plan_.requests[request].source].ended(request);
+        finish(request, reply);
+        send_more();
+      });
 }
 
 void Poller::finish(std::size_t request, const Reply& reply) {
   const Plan::Request& planned = plan_.requests[request];
   Progress& progress = progress_[request];
-  progress.transfer.reset();
+  progress.call.reset();
   Latency latency{};
   if (const auto& sent_at = progress.sent_at) {
     latency = std::chrono::steady_clock::now() - *sent_at;
-    paces_[request] = {.hung = !reply && latency > patience_with(sources_.at(planned.source)),
+    paces_[request] = {.hung = !reply && latency > patience_with(client_.sources().at(planned.source)),
                        .latency = latency,
                        .sent_at = *sent_at};
   }

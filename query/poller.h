@@ -10,7 +10,7 @@
 #include "config/settings.h"
 #include "core/time.h"
 #include "net/event_loop.h"
-#include "net/http_client.h"
+#include "query/client.h"
 #include "query/plan.h"
 #include "query/reply.h"
 #include "query/send_queue.h"
@@ -34,10 +34,10 @@ class Poller {
     std::function<void()> on_all_ended;
   };
 
-  Poller(net::EventLoop& loop, net::HttpClient& http, Callbacks callbacks);
+  Poller(net::EventLoop& loop, Client& client, Callbacks callbacks);
 
   /// Only between cycles.
-  void configure(config::Sources sources, rules::Policy policy);
+  void configure(rules::Policy policy);
   /// Asks for the values at `time`.
   void start_cycle(WallTime time);
   /// Makes a fault of each query that has not ended.
@@ -56,11 +56,10 @@ class Poller {
   const rules::Answer& answer(const rules::Query& query) const;
 
   const Plan& plan() const { return plan_; }
-  const config::Sources& sources() const { return sources_; }
 
  private:
   struct Progress {
-    net::HttpClient::Transfer transfer;
+    Client::Call call;
     std::optional<std::chrono::steady_clock::time_point> sent_at;
     /// One for each view, once the request has ended.
     std::vector<rules::Answer> answers;
@@ -84,12 +83,10 @@ class Poller {
   void finish(std::size_t request, const Reply& reply);
 
   Callbacks callbacks_;
-  net::HttpClient& http_;
+  Client& client_;
   net::Timer patience_;
-  ReplyParser parser_;
   rules::Answer not_yet_{breaker::Fault{breaker::FaultKind::unreachable, "no answer yet"}};
 
-  config::Sources sources_;
   rules::Policy policy_;
   Plan plan_;
   std::vector<Pace> paces_;

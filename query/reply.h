@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "breaker/fault.h"
+#include "net/http_client.h"
 #include "query/request.h"
 
 namespace trimtab::query {

@@ -1,5 +1,7 @@
 #include "query/request.h"
 
+#include <utility>
+
 #include "net/url.h"
 
 namespace trimtab::query {
@@ -9,26 +11,27 @@ std::string unix_time(WallTime time) {
   return fmt::format("{:.3f}", to_seconds(time.time_since_epoch()));
 }
 
-net::ClientRequest request(const config::Prometheus& source, std::string_view path, std::string_view promql,
-                           std::string_view times) {
-  return {.url = fmt::format("{}/api/v1/{}", source.url, path),
-          .headers = {"Accept: application/json"},
-          .body = fmt::format("query={}&{}&timeout={:.3f}", net::percent_encode(promql), times,
-                              to_seconds(source.timeout)),
-          .timeout = source.timeout,
-          .size_limit = largest_reply};
+Question question(const config::Prometheus& source, std::string_view endpoint, std::string_view promql,
+                  std::string_view times) {
+  std::string path = fmt::format("/api/v1/{}", endpoint);
+  char separator = '?';
+  for (const auto& [name, value] : source.parameters) {
+    path += fmt::format("{}{}={}", std::exchange(separator, '&'), net::percent_encode(name),
+                        net::percent_encode(value));
+  }
+  return {path, fmt::format("query={}&{}&timeout={:.3f}", net::percent_encode(promql), times,
+                            to_seconds(source.timeout))};
 }
 
 }  // namespace
 
-net::ClientRequest instant_request(const config::Prometheus& source, std::string_view promql, WallTime time) {
-  return request(source, "query", promql, "time=" + unix_time(time));
+Question instant_question(const config::Prometheus& source, std::string_view promql, WallTime time) {
+  return question(source, "query", promql, "time=" + unix_time(time));
 }
 
 // As a float, a step could lose a millisecond in Prometheus's conversion, and then drift.
-net::ClientRequest range_request(const config::Prometheus& source, std::string_view promql,
-                                 const Steps& steps) {
-  return request(
+Question range_question(const config::Prometheus& source, std::string_view promql, const Steps& steps) {
+  return question(
       source, "query_range", promql,
       fmt::format("start={}&end={}&step={}ms", unix_time(steps.first),
                   unix_time(steps.first + ((steps.count - 1) * steps.interval)), steps.interval.count()));

@@ -1,10 +1,11 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 
 #include "config/settings.h"
+#include "core/file.h"
 #include "core/time.h"
-#include "net/http_client.h"
 
 namespace trimtab::query {
 
@@ -17,8 +18,14 @@ struct Steps {
   int count;
 };
 
-net::ClientRequest instant_request(const config::Prometheus& source, std::string_view promql, WallTime time);
-net::ClientRequest range_request(const config::Prometheus& source, std::string_view promql,
-                                 const Steps& steps);
+/// A request, whichever of its source's URLs it goes to.
+struct Question {
+  /// With the source's parameters.
+  std::string path;
+  std::string form;
+};
+
+Question instant_question(const config::Prometheus& source, std::string_view promql, WallTime time);
+Question range_question(const config::Prometheus& source, std::string_view promql, const Steps& steps);
 
 }  // namespace trimtab::query

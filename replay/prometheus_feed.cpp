@@ -29,12 +29,11 @@ query::Plan as_one_job(query::Plan plan) {
 }  // namespace
 
 PrometheusFeed::PrometheusFeed(config::Sources sources, rules::Rules rules)
-    : sources_(std::move(sources)),
-      rules_(std::move(rules)),
-      plan_(as_one_job(query::Plan({rules_}, rules::Tense::past))) {
-  for (auto& [name, source] : sources_) {
+    : rules_(std::move(rules)), plan_(as_one_job(query::Plan({rules_}, rules::Tense::past))) {
+  for (auto& [name, source] : sources) {
     source.timeout = std::max<Duration>(source.timeout, range_timeout);
   }
+  client_.configure(sources);
 }
 
 Result<void> PrometheusFeed::warm_up(rules::Engine& engine, const Period& period) {
@@ -91,7 +90,7 @@ Result<void> PrometheusFeed::play(const Period& period, const std::function<bool
 tl::expected<std::size_t, breaker::Fault> PrometheusFeed::play_piece(
     const Period& piece, const std::function<void(const Frame&)>& on_frame) {
   std::optional<breaker::Fault> failure;
-  HistoryReader reader(http_, sources_, plan_, moment_at(piece.time_of(piece.cycles)), piece.interval);
+  HistoryReader reader(client_, plan_, moment_at(piece.time_of(piece.cycles)), piece.interval);
   reader.read({.job = 0,
                .cycles = static_cast<int>(piece.cycles),
                .series = 1,

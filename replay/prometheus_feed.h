@@ -4,7 +4,7 @@
 
 #include "config/settings.h"
 #include "core/result.h"
-#include "net/http_client.h"
+#include "query/client.h"
 #include "query/plan.h"
 #include "replay/period.h"
 #include "replay/simulation.h"
@@ -27,11 +27,10 @@ class PrometheusFeed {
   tl::expected<std::size_t, breaker::Fault> play_piece(const Period& piece,
                                                        const std::function<void(const Frame&)>& on_frame);
 
-  config::Sources sources_;
   rules::Rules rules_;
   query::Plan plan_;
   net::EventLoop loop_;
-  net::HttpClient http_{loop_};
+  query::Client client_{loop_};
 };
 
 }  // namespace trimtab::replay

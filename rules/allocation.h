@@ -20,13 +20,16 @@ struct Supply {
   Replicas ready = 0;
   /// It has replicas that stay unready.
   bool stuck = false;
-  /// Its count cannot be written.
+  /// Its count cannot be written, or cannot be read.
   bool refused = false;
+  /// It has stayed above its share.
+  bool lingers = false;
 };
 
 struct Demand {
   std::int64_t desired;
-  /// As much of that as others have to make up for, if a variant cannot deliver.
+  /// As much of that as something has asked for. The rest is capacity that was found running: it may keep
+  /// replicas, but adds none, since it can count the same demand twice.
   std::int64_t needed;
   /// No replica may go.
   bool held;

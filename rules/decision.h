@@ -181,11 +181,11 @@ struct Share {
   Replicas count = 0;
   /// Its count in the mix that the pool is on its way to.
   Replicas goal = 0;
-  /// Set if `count` is above that.
+  /// Set if `count` is above that for the sake of another variant.
   std::optional<Reason> reason;
   Replicas current = 0;
   Replicas ready = 0;
-  /// Those of `goal` that stay unready, or whose write is refused.
+  /// Those of `count` that stay unready, or whose write is refused.
   Replicas unobtainable = 0;
 };
 

@@ -77,33 +77,55 @@ Reading reading_of(std::string_view name, const Decision& draft) {
   return first.value_or(Reading{name, draft.current.verdict});
 }
 
-Demand demand_of(const Decision& pool, std::span<const Pool::Member> members) {
-  const Reason reason = pool.reason();
-  const bool doubted = pool.breaker != breaker::State::closed || reason == Reason::recovery_hold ||
-                       reason == Reason::starting || reason == Reason::no_signal;
-  // Removing other replicas would take away what an operator has added.
-  const bool raised = std::ranges::any_of(members, [](const Pool::Member& member) {
-    const History* history = member.target.history();
-    return history != nullptr && history->scale_down_window().extreme();
-  });
-  // A held count may include replicas that are standing in already.
-  const auto [current, desired, recommended] = *pool.counts;
-  const bool lowered = desired < current;
-  return {desired, doubted ? std::min(desired, recommended) : desired, (doubted && !lowered) || raised};
+/// Nothing is known to run of one that has gone. One that cannot be read may not take more.
+void doubt(Supply& supply, const Decision& draft) {
+  if (draft.current.verdict) {
+    return;
+  }
+  supply.refused = true;
+  if (draft.current.verdict.error().kind == breaker::FaultKind::empty) {
+    supply.ready = 0;
+    supply.stuck = draft.rule->watch.has_value();
+  }
 }
 
 }  // namespace
 
 // Replicas have stayed unready if the lowest count of that time is above the highest number that were ready.
-void Pool::Record::judge(Supply& supply, const Decision* last, Instant now, Duration timeout) {
+void Pool::Record::judge(Supply& supply, const Decision* last, const Rule& pool, Instant now) {
+  const Duration timeout = pool.pool->pending_timeout;
   since_ = since_.value_or(now);
   counts_.record(now, supply.current);
   ready_.record(now, supply.ready);
   counts_.forget_up_to(now - timeout - Duration(1));
   ready_.forget_up_to(now - timeout - Duration(1));
-  supply.stuck = now - *since_ >= timeout && counts_.extreme() > ready_.extreme();
+  supply.stuck = supply.stuck || (now - *since_ >= timeout && counts_.extreme() > ready_.extreme());
   refusals_ = is_refused(last) ? refusals_ + 1 : 0;
-  supply.refused = refusals_ >= refusals_before_standing_in;
+  supply.refused = supply.refused || refusals_ >= refusals_before_standing_in;
+  const bool is_above = last != nullptr && last->pool && supply.running > last->share.count;
+  above_share_since_ = is_above ? std::optional(above_share_since_.value_or(now)) : std::nullopt;
+  supply.lingers = is_above && (supply.refused || now - *above_share_since_ >= pool.settle);
+}
+
+Demand Pool::demand_of(const Decision& pool, std::span<const Member> members) {
+  const Instant now = pool.time.steady;
+  const Reason reason = pool.reason();
+  const auto [current, desired, recommended] = *pool.counts;
+  const bool doubted = pool.breaker != breaker::State::closed || reason == Reason::recovery_hold ||
+                       reason == Reason::starting || reason == Reason::no_signal;
+  const bool is_order = reason == Reason::breaker_max || reason == Reason::breaker_fallback ||
+                        reason == Reason::breaker_webhook || reason == Reason::idle_wait;
+  if (!doubted) {
+    asked_.forget_up_to(now - pool.rule->scale_down.window);
+  }
+  asked_.record(now, std::max({pool.steps.front().reason == Reason::no_signal ? 0 : recommended,
+                               pool.bounds.min, is_order ? desired : 0}));
+  // Removing other replicas would take away what an operator has added.
+  const bool raised = std::ranges::any_of(members, [](const Member& member) {
+    const History* history = member.target.history();
+    return history != nullptr && history->scale_down_window().extreme();
+  });
+  return {desired, std::min(desired, *asked_.extreme()), (doubted && desired >= current) || raised};
 }
 
 void Pool::run_cycle(const Cycle& cycle, std::span<const Member> members) {
@@ -118,9 +140,20 @@ void Pool::run_cycle(const Cycle& cycle, std::span<const Member> members) {
     Target& target = members[index].target;
     const Decision& draft =
         drafts.emplace_back(target.read(variant.target, members[index].inputs, cycle.mode));
-    Supply& supply = supplies.emplace_back(supply_of(variant, draft, target.history(), target.at_own_zero()));
-    records_[variant.target].judge(supply, target.decision().get(), cycle.now.steady,
-                                   settings.pending_timeout);
+    supplies.push_back(supply_of(variant, draft, target.history(), target.at_own_zero()));
+    if (!records_.contains(variant.target) && demand_.decision() && supplies.back().current > 0) {
+      target.keep_for_a_window(cycle.now.steady);
+    }
+  }
+  // If none can be read, the fault is the source's.
+  const bool some_readable =
+      std::ranges::any_of(drafts, [](const Decision& draft) { return draft.current.verdict.has_value(); });
+  for (std::size_t index = 0; index < members.size(); ++index) {
+    if (some_readable) {
+      doubt(supplies[index], drafts[index]);
+    }
+    records_[drafts[index].target].judge(supplies[index], members[index].target.decision().get(), *cycle.rule,
+                                         cycle.now.steady);
   }
   decide_demand(cycle, members, drafts, supplies);
   const Decision& decided = *demand_.decision();

@@ -37,16 +37,18 @@ class Pool {
   /// How well one variant has delivered.
   class Record {
    public:
-    /// Sets `stuck` and `refused`.
-    void judge(Supply& supply, const Decision* last, Instant now, Duration timeout);
+    /// Sets what follows from its past. `last` may be null.
+    void judge(Supply& supply, const Decision* last, const Rule& pool, Instant now);
 
    private:
     std::optional<Instant> since_;
     LowWindow<Replicas> counts_;
     HighWindow<Replicas> ready_;
     int refusals_ = 0;
+    std::optional<Instant> above_share_since_;
   };
 
+  Demand demand_of(const Decision& pool, std::span<const Member> members);
   /// How much of the demand has been applied.
   Replicas applied(std::span<const Supply> supplies, Target::Mode mode) const;
   breaker::Verdict read_saturation(const Cycle& cycle, const Signal& signal, std::span<const Replicas> ready,
@@ -55,6 +57,8 @@ class Pool {
                      std::span<const Supply> supplies);
 
   Target demand_;
+  /// What signals, floors and the breaker have asked for in the scale-down window.
+  HighWindow<Replicas> asked_;
   std::map<TargetId, Record> records_;
   /// Of the pods that the signals come from.
   std::optional<Replicas> ready_capacity_;

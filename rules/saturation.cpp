@@ -197,8 +197,10 @@ tl::expected<Strain, breaker::Fault> measure_strain(const Answer& answer, const 
     return Strain{fixed + std::max(peak.taken, fixed > 0 ? 1.0 : 0.0), false};
   }
   const double reporting = peak.full + peak.open;
+  // Just after a growth, a silent pod is one that has yet to be scraped.
   const bool grows = !just_grown || gauge.room(pods, &Pod::now).is_short();
-  return Strain{grows ? std::max(gauge.whole_need(pods), reporting + 1) : reporting, true};
+  return Strain{
+      grows ? std::max(gauge.whole_need(pods), reporting + (just_grown ? 0 : silent) + 1) : reporting, true};
 }
 
 }  // namespace trimtab::rules

@@ -58,6 +58,9 @@ Decision Target::read(const TargetId& id, const Inputs& inputs, Mode mode, const
   if (std::exchange(mode_, mode) == Mode::refill && history_ && history_->standing() < history_->current()) {
     history_->stand_at_current(next.time.steady);
   }
+  if (decision_ && decision_->pool && !next.rule->member_of) {
+    keep_for_a_window(next.time.steady);
+  }
   if (history_ && context.variants != nullptr && context.variants->move_failed) {
     history_->fail_move();
   }
@@ -83,6 +86,12 @@ void Target::settle(Decision next) {
     next.for_each_reading([](Reading& reading) { reading.faults_seen = {}; });
   }
   decision_ = std::make_shared<const Decision>(std::move(next));
+}
+
+void Target::keep_for_a_window(Instant now) {
+  if (history_) {
+    history_->record_need(history_->standing(), now);
+  }
 }
 
 void Target::allot(std::vector<Share> shares) {

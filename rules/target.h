@@ -28,6 +28,8 @@ class Target {
   /// The two halves of that, between which a pool gives a variant its share.
   Decision read(const TargetId& id, const Inputs& inputs, Mode mode, const Context& context = {});
   void settle(Decision next);
+  /// For one whose count another rule has decided so far.
+  void keep_for_a_window(Instant now);
   /// Adds to a pool's decision.
   void allot(std::vector<Share> shares);
   /// Between cycles: decides again on the last cycle's signals, if the workload is not what it was.

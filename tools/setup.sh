@@ -3,13 +3,15 @@
 # into .tools/ instead, because installing their packages would start them as system services.
 
 build_packages=(
-  g++ cmake ninja-build ccache pkg-config
+  g++ cmake ninja-build ccache pkg-config ca-certificates
   libboost1.81-dev libboost-json1.81-dev libcli11-dev libcurl4-openssl-dev libexpected-dev libfmt-dev
   libsimdjson-dev libspdlog-dev libssl-dev libtomlplusplus-dev libyaml-cpp-dev prometheus-cpp-dev
   libcctz-dev tzdata libcsv-dev libjs-dygraphs libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev
 )
-rig_packages=(python3 openssl ca-certificates)
-test_packages=(python3-pytest python3-yaml python3-selenium chromium chromium-driver fonts-dejavu-core)
+package_packages=(dpkg-dev file)
+rig_packages=(python3 openssl)
+test_packages=(python3-pytest python3-yaml python3-selenium chromium chromium-driver fonts-dejavu-core
+  systemd man-db procps curl jq)
 lint_packages=(clang-format-19 clang-tidy-19 shellcheck black flake8 mypy node-typescript eslint)
 
 tools=$PWD/.tools
@@ -70,6 +72,8 @@ unpack_programs() { # PACKAGE PROGRAM...
 }
 
 need_prometheus() { unpack_programs prometheus prometheus promtool; }
+
+need_victoria_metrics() { unpack_programs victoria-metrics victoria-metrics; }
 
 need_kubernetes() {
   unpack_programs etcd-server etcd || return 1

@@ -27,7 +27,7 @@ TEST(Config, Defaults) {
   const Settings settings = parse_text(url + web_target()).value();
   EXPECT_EQ(settings.interval, 15s);
   EXPECT_EQ(settings.listen.text(), "127.0.0.1:9789");
-  EXPECT_EQ(settings.sources.at("").url, "http://localhost:9090");
+  EXPECT_THAT(settings.sources.at("").urls, ElementsAre("http://localhost:9090"));
   EXPECT_EQ(settings.sources.at("").timeout, 10s);
   EXPECT_FALSE(settings.external_metrics);
   EXPECT_EQ(parse_text(std::string(url) + "interval = '2s'")->sources.at("").timeout, 2s);
@@ -103,6 +103,16 @@ TEST(Config, NamesTheCause) {
       {web_target() + "on_empty = 0\noptional = true", "contradicts `on_empty`"},
       {web_target() + "source = 'other'", "there is no [source.other]"},
       {web_target() + "fallback = { value = 1, query = 'q' }", "goes with no other key"},
+      {"source.b = { url = ['http://a', 'b'] }", "must start with http://"},
+      {"source.b = { url = 'http://a', tls.ca_file = 'a' }", "needs a URL that starts with https://"},
+      {"source.b = { url = 'https://a', tls.cert_file = 'a' }", "go together"},
+      {"source.b = { url = 'http://a', headers.'a b' = 'c' }", "not a header that can be set"},
+      {R"(source.b = { url = 'http://a', headers.a = "b\r\nc: d" })", "one line of text"},
+      {"source.b = { url = 'http://a', params.query = 'up' }", "is Trimtab's to set"},
+      {"source.b = { url = 'http://a', basic_auth = { username = 'a', password = 'b' } }",
+       "nearest valid key is `password_file`"},
+      {"source.b = { url = 'http://a', bearer_token_file = 'a', headers.authorization = 'b' }",
+       "contradicts"},
       {"[source.other]", "`source.other.url` is required"},
       {web_target("guard = [{ name = 'g', query = 'q' }]"), "needs `above` or `below`"},
       {web_target("guard = [{ name = 'g', query = 'q', above = 1, below = 2 }]"), "every value"},

@@ -25,8 +25,9 @@ TEST(PoolSettings, Problems) {
       {pool(vllm, "capacity = 0.3333"), "at most three decimals"},
       {pool(vllm, "capacity = 1e6\nschedule = [{ max = 9999 }]"), "can add up to more than"},
       {pool(vllm, "cost = -1"), "`cost` must be from 0"},
-      {pool(vllm, "scale_down.window = '1m'"), "unknown key `scale_down`"},
-      {pool(vllm + "write = true"), "unknown key `write`"},
+      {pool(vllm, "scale_down.window = '1m'"), "`scale_down` belongs to the [[pool]]"},
+      {pool(vllm + "write = true"), "`write` belongs to each [[pool.variant]]"},
+      {pool(vllm + "pending_timeout = '1m'"), "watched, or that has `ready`"},
       {pool(vllm + "activity = 'a'"), "a `min` of 0 for each variant"},
       {pool(vllm + "saturation.kv_limit = 80"), "0.8 means 80%"},
       {pool(vllm + "saturation.queue_limit = 2"),
@@ -58,7 +59,7 @@ TEST(PoolSettings, DefaultsInReplicasGoToTheVariantsAndShapingToThePool) {
   const rules::Rule& own = *loaded->policy.rules[0];
   const rules::Rule& variant = *loaded->policy.rules[1];
   EXPECT_EQ(variant.id().path(), "llm/a");
-  EXPECT_EQ(std::pair(own.limits.base.min, variant.limits.base.min), std::pair(0, 2));
+  EXPECT_EQ(std::pair(own.limits.base.min, variant.limits.base.min), std::pair(1, 2));
   EXPECT_EQ(own.in_units(*own.scale_up.limit.replicas), 3);
   EXPECT_EQ(own.signals.size(), 1);
 }

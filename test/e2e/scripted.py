@@ -34,7 +34,7 @@ class ScriptedPrometheus:
                 form = parse_qs(self.rfile.read(int(self.headers["Content-Length"])).decode())
                 self.form = {key: values[0] for key, values in form.items()}
                 request = {**self.form, "path": self.path, "connection": self.client_address}
-                if self.path.endswith("/query_range"):
+                if "/query_range" in self.path:
                     script.range_requests.append(request)
                     reply = script.history.get(self.form["query"], success("matrix", []))
                 else:

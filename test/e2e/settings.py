@@ -43,6 +43,18 @@ def fault(target, reading="load"):
     return next(each["fault"] for each in target["readings"] if each["name"] == reading)
 
 
+def follow_load_and_hold_on_bad_data(daemon, exporter, bad="NaN"):
+    """The main job, for a daemon that has `target("web")`."""
+    exporter.update({"replicas": 4, "load": 400})
+    daemon.wait_for_target("default/web", current=4, desired=4, breaker="closed")
+    exporter["load"] = 900
+    daemon.wait_for_target("default/web", desired=9, breaker="closed")
+    exporter.update({"replicas": 9, "load": bad})
+    daemon.wait_for_target("default/web", current=9, desired=9, breaker="open")
+    exporter["load"] = 300
+    daemon.wait_for_target("default/web", desired=3, breaker="closed")
+
+
 def trimtab(*arguments):
     return run([BINARY, *arguments])
 

@@ -7,7 +7,8 @@ import time
 
 import check_includes
 import pytest
-from rig.process import ROOT
+import yaml
+from rig.process import ROOT, output
 from scripted import vector
 from settings import dead_url, header, member, target, trimtab
 
@@ -64,6 +65,15 @@ def test_every_configuration_in_the_manual_is_valid(tmp_path):
     assert configurations
     for block in configurations:
         assert check(tmp_path, block).stderr == "", block
+
+
+def test_the_values_in_the_manual_make_a_valid_configuration(kubernetes_programs, tmp_path):
+    (tmp_path / "values.yaml").write_text(next(block for block in blocks("yaml") if "config: |" in block))
+    chart = ["helm", "template", ROOT / "deploy/helm/trimtab", f"--values={tmp_path}/values.yaml"]
+    files = yaml.safe_load(output([*chart, "--show-only=templates/configmap.yaml"]))["data"]
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    assert "1 named target" in trimtab("check", "--config", tmp_path).stdout
 
 
 def test_the_rule_test_in_the_manual_passes_on_the_readme(tmp_path):
@@ -167,12 +177,14 @@ def test_examples_decide_on_a_real_prometheus(prometheus, exporter, tmp_path):
             'kube_statefulset_status_replicas{namespace="jobs",statefulset="mailer"}': 1,
             'kube_statefulset_status_replicas_updated{namespace="jobs",statefulset="mailer"}': 1,
             'rabbitmq_queue_messages{queue="mail"}': 2400,
+            'node_systemd_units{state="active"}': 80,
         }
     )
     prometheus.wait_for("rate(http_requests_total[1m] offset 1s)")
     checkout = "shop/checkout: wanted \\d+; up from 5 to 50"
     expected = {
         "service.toml": [checkout],
+        "worker.toml": ["default/worker: up from 0 to 5"],
         "trimtab.toml": [checkout],
         "fleet.toml": [checkout, "shop/search: wanted \\d+; up from 5 to 20"],
         "queue-worker.toml": ["jobs/mailer: up from 1 to 5", 'queue_depth: 1 series\n  {queue="mail"}  2400'],

@@ -274,6 +274,54 @@ variant = [{ name = "web", max = 99, current = "current", capacity = 1.5 }])");
   EXPECT_EQ(scenario.follow(), 2);
 }
 
+std::string queried_pool(std::string_view keys = "", std::string_view more_variants = "") {
+  return fmt::format(R"([[pool]]
+name = "model"
+signal = [{{ name = "load", query = "load", per_replica = 100, jump = false }}]
+variant = [{{ name = "web", min = 0, max = 99, current = "current", ready = "ready" }}, {}]
+{}
+)",
+                     more_variants, keys);
+}
+
+constexpr const char* second =
+    R"({ name = "b", min = 0, max = 99, cost = 3, capacity = 2, current = "b", ready = "b" })";
+
+TEST(Pool, ARestartWhileReplicasStandInAddsNone) {
+  for (const auto past : {Scenario::Past::readable, Scenario::Past::lost}) {
+    Scenario scenario(
+        queried_pool("pending_timeout = '1m'\nscale_down = { replicas = 1, period = '5m' }", second));
+    scenario.set("current", 6).set("ready", 0).set("b", 0).set("load", 600).cycle(10);
+    scenario.set("b", 3).cycle(2);
+    scenario.restart(past);
+    for (int cycle = 0; cycle < 3 * window_cycles; ++cycle) {
+      ASSERT_EQ(scenario.cycle(), 6) << cycle;
+      ASSERT_EQ(scenario.decision("b").counts->desired, 3) << cycle;
+    }
+  }
+}
+
+TEST(Pool, AVariantThatHasGoneIsMadeUpFor) {
+  Site site(6, 0);
+  site.run(window_cycles);
+  site.engine().see(1, {}, site.now().steady);
+  site.cycle();
+  EXPECT_EQ(site.decision("dear").counts->desired, 3);
+}
+
+TEST(Pool, AReloadThatMovesAWorkloadInOrOutRemovesNothingForAWindow) {
+  Scenario scenario(queried_pool());
+  scenario.set("current", 10).set("ready", 10).set("b", 6).set("load", 1000).cycle(2 * window_cycles);
+  scenario.configure(queried_pool("", second));
+  scenario.cycle(window_cycles);
+  EXPECT_EQ(scenario.decision("b").counts->desired, 6);
+  scenario.cycle();
+  EXPECT_EQ(scenario.decision("b").counts->desired, 0);
+  scenario.set("load", 200).cycle();
+  scenario.configure(web_target() + no_jumps);
+  EXPECT_EQ(scenario.cycle(window_cycles), 10);
+}
+
 TEST(AtLeast, FollowsAFleetsTargetAndHoldsWhileThatHasNoDecision) {
   Scenario scenario(web_target("at_least = { of = 'decode', ratio = 0.5 }\nscale_down.window = '0s'") +
                     fleet("", "replicas"));

@@ -109,6 +109,12 @@ TEST(Saturation, ABadPodIsSilentAndBlocksNoRise) {
   }
 }
 
+TEST(Saturation, ASilentPodIsNoRoomUnlessItIsNew) {
+  const std::vector<Pod> pods(4, {0.85});
+  EXPECT_EQ(round_up(strain(pods, {5}, false)->needed), 6);
+  EXPECT_EQ(round_up(strain(pods, {5}, true)->needed), 5);
+}
+
 TEST(Saturation, SeriesBeyondTheReadyReplicasAreIgnored) {
   EXPECT_EQ(round_up(strain({{0.1}, {0.1}, {0.76}, {0.76}}, {2})->needed), 3);
   EXPECT_EQ(round_up(strain({{0.1}, {1, 9, 0, "small-big"}}, {1, 0})->needed), 1);

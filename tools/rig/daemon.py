@@ -17,6 +17,8 @@ class Daemon:
         self.folder = folder
         self.port = free_port()
         self.config = folder / "trimtab.toml"
+        self.binary = BINARY
+        self.variables: dict[str, str] = {}
 
     def with_address(self, settings: str) -> str:
         return f'server.listen = "127.0.0.1:{self.port}"\n{settings}'
@@ -25,7 +27,9 @@ class Daemon:
         self.config.write_text(self.with_address(settings))
 
     def launch(self) -> None:
-        self.process = Process([BINARY, "run", "--config", self.config], self.folder / "trimtab.log")
+        self.process = Process(
+            [self.binary, "run", "--config", self.config], self.folder / "trimtab.log", **self.variables
+        )
 
     def start(self, settings: str | None = None) -> None:
         if settings is not None:

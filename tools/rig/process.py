@@ -67,7 +67,7 @@ def output(command: Sequence[str | Path], stdin: str = "") -> str:
 class Process:
     """A server with a log file. It dies with its parent, however that ends."""
 
-    def __init__(self, command: Sequence[str | Path], log_file: Path) -> None:
+    def __init__(self, command: Sequence[str | Path], log_file: Path, **variables: str) -> None:
         self.log_file = log_file
         with log_file.open("ab") as log:
             self.child = subprocess.Popen(
@@ -76,7 +76,7 @@ class Process:
                 stdout=log,
                 stderr=log,
                 cwd=log_file.parent,
-                env=environment(),
+                env=environment() | variables,
                 start_new_session=True,
             )
 

@@ -1,6 +1,7 @@
 """A real Prometheus, and something for it to scrape."""
 
 import json
+import socket
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -41,8 +42,11 @@ class Exporter:
 
 
 class Prometheus:
-    def __init__(self, folder: Path, jobs: dict[str, int], scrape_interval: str = "500ms") -> None:
+    def __init__(
+        self, folder: Path, jobs: dict[str, int], scrape_interval: str = "500ms", *flags: str
+    ) -> None:
         """`jobs` gives the port that each job scrapes."""
+        self.flags = flags
         self.folder = folder
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
@@ -53,6 +57,7 @@ class Prometheus:
         folder.mkdir(parents=True, exist_ok=True)
         settings = {"global": {"scrape_interval": scrape_interval}, "scrape_configs": scrapes}
         (folder / "prometheus.yml").write_text(json.dumps(settings))
+        self._starts = 0
         self.start()
 
     def start(self) -> None:
@@ -62,10 +67,21 @@ class Prometheus:
                 "--config.file=prometheus.yml",
                 "--storage.tsdb.path=data",
                 f"--web.listen-address=127.0.0.1:{self.port}",
+                *self.flags,
             ],
             self.folder / "prometheus.log",
         )
-        self.process.wait_for("Prometheus to be ready", lambda: web.get(self.port, "/-/ready").status == 200)
+        # From its log, since it may want credentials.
+        self._starts += 1
+        self.process.wait_for(
+            "Prometheus to be ready",
+            lambda: self.process.log().count("Server is ready to receive") >= self._starts,
+        )
+        self.process.wait_for("its port", self._listens)
+
+    def _listens(self) -> bool:
+        with socket.create_connection(("127.0.0.1", self.port)):
+            return True
 
     def kill(self) -> None:
         self.process.kill()

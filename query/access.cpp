@@ -1,0 +1,80 @@
+#include "query/access.h"
+
+#include "core/file.h"
+#include "core/text.h"
+#include "query/request.h"
+
+namespace trimtab::query {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Leaves `text` alone if there is no path.
+Result<void> read_into(const fs::path& path, Result<std::string> (*clean)(std::string_view),
+                       std::string& text) {
+  if (path.empty()) {
+    return {};
+  }
+  return read_file(path).and_then([&](const std::string& bytes) {
+    return clean(to_utf8(bytes))
+        .map([&](std::string&& cleaned) { text = std::move(cleaned); })
+        .map_error(
+            [&](const Error& error) { return Error{fmt::format("{}: {}", path.string(), error.message)}; });
+  });
+}
+
+Result<std::string> clean_line(std::string_view text) {
+  text = trim(text);
+  if (text.empty() || text.find_first_of(std::string_view("\0\r\n", 3)) != std::string_view::npos) {
+    return fail("it is empty, or is more than one line");
+  }
+  return std::string(text);
+}
+
+Result<std::string> clean_pem(std::string_view text) {
+  if (text.find("-----BEGIN ") == std::string_view::npos ||
+      text.find("-----END ") == std::string_view::npos) {
+    return fail("it is not in PEM format");
+  }
+  return std::string(text);
+}
+
+}  // namespace
+
+Result<net::ClientRequest> read_access(const config::Prometheus& source) {
+  const config::BasicAuth basic = source.basic_auth.value_or(config::BasicAuth{});
+  net::ClientTls tls{.verify_server = source.tls.verify, .server_name = source.tls.server_name};
+  std::string token;
+  std::string username = basic.username;
+  std::string password;
+  return read_into(source.bearer_token_file, net::clean_token, token)
+      .and_then([&] { return read_into(basic.username_file, clean_line, username); })
+      .and_then([&] { return read_into(basic.password_file, clean_line, password); })
+      .and_then([&] { return read_into(source.tls.ca_file, clean_pem, tls.authority); })
+      .and_then([&] { return read_into(source.tls.cert_file, clean_pem, tls.certificate); })
+      .and_then([&] { return read_into(source.tls.key_file, clean_pem, tls.key); })
+      .map([&] {
+        net::ClientRequest request{.headers = source.headers,
+                                   .size_limit = largest_reply,
+                                   .tls = std::make_shared<const net::ClientTls>(std::move(tls))};
+        request.headers.emplace_back("Accept: application/json");
+        if (!token.empty()) {
+          request.headers.push_back("Authorization: Bearer " + token);
+        } else if (source.basic_auth) {
+          request.basic_auth = {username, password};
+        }
+        return request;
+      });
+}
+
+std::string access_stamp(const config::Prometheus& source) {
+  const config::BasicAuth basic = source.basic_auth.value_or(config::BasicAuth{});
+  std::string stamp;
+  for (const fs::path* path : {&source.bearer_token_file, &basic.username_file, &basic.password_file,
+                               &source.tls.ca_file, &source.tls.cert_file, &source.tls.key_file}) {
+    stamp += path->empty() ? "" : file_stamp(*path);
+  }
+  return stamp;
+}
+
+}  // namespace trimtab::query

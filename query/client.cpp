@@ -1,0 +1,158 @@
+#include "query/client.h"
+
+#include <utility>
+
+#include "core/clock.h"
+#include "core/log.h"
+#include "query/access.h"
+
+namespace trimtab::query {
+namespace {
+
+constexpr std::chrono::seconds look_period(1);
+
+}  // namespace
+
+class Client::Attempts {
+ public:
+  struct Handlers {
+    /// Gives the fault of a reply. Or else it stops the attempts and passes the reply on, which may destroy
+    /// them.
+    std::function<std::optional<breaker::Fault>(const net::TransferResult&, Attempts&)> take;
+    std::function<void(breaker::Fault)> give_up;
+  };
+
+  Attempts(Client& client, const config::Prometheus& source, Question question, Handlers handlers)
+      : http_(client.http_),
+        source_(source),
+        question_(std::move(question)),
+        handlers_(std::move(handlers)),
+        next_(client.loop_) {}
+
+  void begin(const Result<net::ClientRequest>& access) {
+    if (access) {
+      access_ = *access;
+      try_next();
+    } else {
+      next_.start(Duration::zero(), [this, message = access.error().message] {
+        give_up({breaker::FaultKind::query_error, message});
+      });
+    }
+  }
+
+  void stop() {
+    next_.cancel();
+    transfers_.clear();
+  }
+
+ private:
+  void try_next() {
+    const std::size_t index = transfers_.size();
+    net::ClientRequest request = access_;
+    request.url = source_.urls[index] + question_.path;
+    request.body = question_.form;
+    request.timeout =
+        index == 0 ? source_.timeout : std::max(source_.timeout - (steady_now() - began_), Duration(1));
+    transfers_.push_back(http_.send(
+        std::move(request), [this, index](const net::TransferResult& result) { take(index, result); }));
+    if (transfers_.size() < source_.urls.size()) {
+      next_.start(source_.timeout / std::ssize(source_.urls), [this] { try_next(); });
+    } else {
+      next_.cancel();
+    }
+  }
+
+  void take(std::size_t index, const net::TransferResult& result) {
+    const auto take_reply = handlers_.take;
+    std::optional<breaker::Fault> fault = take_reply(result, *this);
+    if (!fault) {
+      return;
+    }
+    faults_.emplace(index, std::move(*fault));
+    if (faults_.size() == source_.urls.size()) {
+      give_up(summary());
+    } else if (index + 1 == transfers_.size() && transfers_.size() < source_.urls.size()) {
+      try_next();
+    }
+  }
+
+  /// Of the first URL's kind.
+  breaker::Fault summary() const {
+    breaker::Fault all = faults_.at(0);
+    for (const auto& [index, fault] : faults_) {
+      all.detail +=
+          fault.detail == faults_.at(0).detail ? "" : fmt::format("; URL {}: {}", index + 1, fault.detail);
+    }
+    return all;
+  }
+
+  void give_up(breaker::Fault fault) { std::exchange(handlers_.give_up, nullptr)(std::move(fault)); }
+
+  net::HttpClient& http_;
+  const config::Prometheus& source_;
+  Question question_;
+  Handlers handlers_;
+  net::ClientRequest access_;
+  Instant began_ = steady_now();
+  net::Timer next_;
+  std::vector<net::HttpClient::Transfer> transfers_;
+  std::map<std::size_t, breaker::Fault> faults_;
+};
+
+void Client::configure(const config::Sources& sources) {
+  sources_ = sources;
+  accesses_.clear();
+}
+
+const Result<net::ClientRequest>& Client::access_to(const std::string& source) {
+  Access& access = accesses_[source];
+  if (steady_now() < access.look_again_at) {
+    return access.request;
+  }
+  access.look_again_at = steady_now() + look_period;
+  if (const std::string stamp = access_stamp(sources_.at(source));
+      std::exchange(access.stamp, stamp) != stamp) {
+    if (auto fresh = read_access(sources_.at(source)); fresh || !access.request) {
+      access.request = std::move(fresh);
+    } else {
+      log::warn("keeping the old credentials for Prometheus: {}", fresh.error().message);
+    }
+  }
+  return access.request;
+}
+
+template <typename Parse, typename Callback>
+Client::Call Client::ask(const std::string& source, Question question, Parse parse, Callback on_done) {
+  const auto take = [parse, on_done](const net::TransferResult& result,
+                                     Attempts& attempts) -> std::optional<breaker::Fault> {
+    auto reply = parse(result);
+    if (!reply) {
+      return reply.error();
+    }
+    attempts.stop();
+    on_done(std::move(reply));
+    return std::nullopt;
+  };
+  const auto give_up = [on_done](breaker::Fault fault) { on_done(tl::unexpected(std::move(fault))); };
+  auto call = std::make_shared<Attempts>(*this, sources_.at(source), std::move(question),
+                                         Attempts::Handlers{take, give_up});
+  call->begin(access_to(source));
+  return call;
+}
+
+Client::Call Client::instant(const std::string& source, std::string_view promql, WallTime time,
+                             std::function<void(const Reply&)> on_done) {
+  return ask(
+      source, instant_question(sources_.at(source), promql, time),
+      [this](const net::TransferResult& result) { return parser_.parse(result); }, std::move(on_done));
+}
+
+Client::Call Client::range(const std::string& source, std::string_view promql, const Steps& steps,
+                           std::function<void(RangeReply)> on_done) {
+  return ask(
+      source, range_question(sources_.at(source), promql, steps),
+      [this, steps](const net::TransferResult& result) { return parser_.parse_range(result, steps); },
+      std::move(on_done));
+}
+
+}  // namespace trimtab::query

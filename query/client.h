@@ -1,0 +1,53 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "query/reply.h"
+
+namespace trimtab::query {
+
+/// Asks the sources. A query goes to the next of a source's URLs when the last has failed, or has had its
+/// part of the timeout, and the first whole answer counts. Secrets are read again when their files change.
+class Client {
+  class Attempts;
+
+ public:
+  /// Dropping it cancels the query. It must not outlive its client.
+  using Call = std::shared_ptr<Attempts>;
+
+  explicit Client(net::EventLoop& loop) : loop_(loop), http_(loop) {}
+
+  /// Only while no query is under way.
+  void configure(const config::Sources& sources);
+  const config::Sources& sources() const { return sources_; }
+
+  /// `on_done` runs once, and never before this returns. The labels of its reply last only during the call.
+  [[nodiscard]] Call instant(const std::string& source, std::string_view promql, WallTime time,
+                             std::function<void(const Reply&)> on_done);
+  [[nodiscard]] Call range(const std::string& source, std::string_view promql, const Steps& steps,
+                           std::function<void(RangeReply)> on_done);
+
+ private:
+  struct Access {
+    Result<net::ClientRequest> request = fail("it has not been read");
+    std::optional<std::string> stamp;
+    Instant look_again_at = Instant::min();
+  };
+
+  const Result<net::ClientRequest>& access_to(const std::string& source);
+  template <typename Parse, typename Callback>
+  Call ask(const std::string& source, Question question, Parse parse, Callback on_done);
+
+  net::EventLoop& loop_;
+  net::HttpClient http_;
+  ReplyParser parser_;
+  config::Sources sources_;
+  std::map<std::string, Access> accesses_;
+};
+
+}  // namespace trimtab::query

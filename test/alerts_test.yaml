@@ -1,0 +1,118 @@
+rule_files: [../deploy/helm/trimtab/alerts.yaml]
+tests:
+  - name: a loop that stops, beside one with a long interval and one that has just started
+    interval: 1m
+    input_series:
+      - {series: 'trimtab_last_cycle_timestamp_seconds{instance="a"}', values: 0+60x10 600x20}
+      - {series: 'trimtab_interval_seconds{instance="a"}', values: 15x30}
+      - {series: 'trimtab_last_cycle_timestamp_seconds{instance="b"}', values: 0x30}
+      - {series: 'trimtab_interval_seconds{instance="b"}', values: 3600x30}
+      - {series: 'trimtab_last_cycle_timestamp_seconds{instance="c"}', values: 0x30}
+      - {series: 'trimtab_interval_seconds{instance="c"}', values: 0x30}
+    alert_rule_test:
+      - {alertname: TrimtabLoopStalled, eval_time: 10m}
+      - alertname: TrimtabLoopStalled
+        eval_time: 14m
+        exp_alerts:
+          - exp_labels: {severity: critical, instance: a}
+            exp_annotations: {summary: a has stopped deciding.}
+
+  - name: no instance is left
+    interval: 1m
+    input_series:
+      - {series: 'trimtab_cycles_total', values: 1+4x10 stale}
+    alert_rule_test:
+      - {alertname: TrimtabAbsent, eval_time: 10m}
+      - alertname: TrimtabAbsent
+        eval_time: 17m
+        exp_alerts:
+          - exp_labels: {severity: critical}
+            exp_annotations: {summary: No instance of Trimtab is being scraped.}
+
+  - name: a breaker that stays open, beside one that is only suspect
+    interval: 1m
+    input_series:
+      - {series: 'trimtab_breaker_state{target="web",target_namespace="shop",instance="a"}', values: 2x9 3 2x20}
+      - {series: 'trimtab_breaker_state{target="web",target_namespace="shop",instance="b"}', values: 2x30}
+      - {series: 'trimtab_breaker_state{target="api",target_namespace="shop",instance="a"}', values: 1x30}
+    alert_rule_test:
+      - {alertname: TrimtabBreakerOpen, eval_time: 14m}
+      - alertname: TrimtabBreakerOpen
+        eval_time: 16m
+        exp_alerts:
+          - exp_labels: {severity: warning, target: web, target_namespace: shop}
+            exp_annotations: {summary: shop/web has bad data.}
+
+  - name: a count that is not followed, beside the dead band, an HPA's last replica and a parked workload
+    interval: 1m
+    input_series:
+      - {series: 'trimtab_desired_replicas{target="web",target_namespace="shop",instance="a"}', values: 9x30}
+      - {series: 'trimtab_current_replicas{target="web",target_namespace="shop",instance="a"}', values: 4x30}
+      - {series: 'trimtab_desired_replicas{target="band",target_namespace="shop",instance="a"}', values: 22x30}
+      - {series: 'trimtab_current_replicas{target="band",target_namespace="shop",instance="a"}', values: 20x30}
+      - {series: 'trimtab_desired_replicas{target="idle",target_namespace="shop",instance="a"}', values: 0x30}
+      - {series: 'trimtab_current_replicas{target="idle",target_namespace="shop",instance="a"}', values: 1x30}
+      - {series: 'trimtab_desired_replicas{target="parked",target_namespace="shop",instance="a"}', values: 3x30}
+      - {series: 'trimtab_current_replicas{target="parked",target_namespace="shop",instance="a"}', values: 0x30}
+      - {series: 'trimtab_decision_info{target="parked",target_namespace="shop",instance="a",reason="parked"}', values: 1x30}
+    alert_rule_test:
+      - {alertname: TrimtabDesiredNotFollowed, eval_time: 14m}
+      - alertname: TrimtabDesiredNotFollowed
+        eval_time: 16m
+        exp_alerts:
+          - exp_labels: {severity: warning, target: web, target_namespace: shop}
+            exp_annotations: {summary: shop/web does not have its desired count.}
+
+  - name: more is wanted than the maximum, beside just enough and a ceiling of zero
+    interval: 1m
+    input_series:
+      - {series: 'trimtab_recommended_replicas{target="web",target_namespace="shop",instance="a"}', values: 25x30}
+      - {series: 'trimtab_max_replicas{target="web",target_namespace="shop",instance="a"}', values: 20x30}
+      - {series: 'trimtab_recommended_replicas{target="full",target_namespace="shop",instance="a"}', values: 20x30}
+      - {series: 'trimtab_max_replicas{target="full",target_namespace="shop",instance="a"}', values: 20x30}
+      - {series: 'trimtab_recommended_replicas{target="drained",target_namespace="shop",instance="a"}', values: 1x30}
+      - {series: 'trimtab_max_replicas{target="drained",target_namespace="shop",instance="a"}', values: 0x30}
+    alert_rule_test:
+      - {alertname: TrimtabAtMaximum, eval_time: 14m}
+      - alertname: TrimtabAtMaximum
+        eval_time: 16m
+        exp_alerts:
+          - exp_labels: {severity: warning, target: web, target_namespace: shop}
+            exp_annotations: {summary: shop/web needs more than its maximum.}
+
+  - name: a pool at its maximum
+    interval: 1m
+    input_series:
+      - {series: 'trimtab_pool_decision_info{target="web",target_namespace="shop",instance="a",reason="max_replicas"}', values: 1x30}
+    alert_rule_test:
+      - {alertname: TrimtabAtMaximum, eval_time: 14m}
+      - alertname: TrimtabAtMaximum
+        eval_time: 16m
+        exp_alerts:
+          - exp_labels: {severity: warning, target: web, target_namespace: shop}
+            exp_annotations: {summary: shop/web needs more than its maximum.}
+
+  - name: a contest begins
+    interval: 1m
+    input_series:
+      - {series: 'trimtab_write_info{target="web",target_namespace="shop",instance="a",reason="in_sync"}', values: 1x5 stale}
+      - {series: 'trimtab_write_info{target="web",target_namespace="shop",instance="a",reason="contested"}', values: _x6 1x10}
+    alert_rule_test:
+      - {alertname: TrimtabContested, eval_time: 5m}
+      - alertname: TrimtabContested
+        eval_time: 8m
+        exp_alerts:
+          - exp_labels: {severity: warning, target: web, target_namespace: shop}
+            exp_annotations: {summary: Something else scales shop/web.}
+
+  - name: a bad file stays
+    interval: 1m
+    input_series:
+      - {series: 'trimtab_config_last_reload_successful{instance="a"}', values: 1x9 0x10}
+    alert_rule_test:
+      - {alertname: TrimtabReloadFailed, eval_time: 9m}
+      - alertname: TrimtabReloadFailed
+        eval_time: 16m
+        exp_alerts:
+          - exp_labels: {severity: warning, instance: a}
+            exp_annotations: {summary: a has refused its configuration.}
