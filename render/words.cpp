@@ -92,10 +92,9 @@ std::string when(WallTime time, WallTime now) {
 std::string move(const Decision& decision) {
   const rules::Counts& counts = *decision.counts;
   const Reason reason = decision.reason();
+  const char* units = counts.desired == decision.rule->unit() ? " unit" : " units";
   const std::string current = amount(decision, counts.current);
-  const std::string desired =
-      amount(decision, counts.desired) +
-      (decision.rule->pool ? (counts.desired == decision.rule->unit() ? " unit" : " units") : "");
+  const std::string desired = amount(decision, counts.desired) + (decision.rule->pool ? units : "");
   if (counts.desired == counts.current) {
     return "kept " + desired;
   }

@@ -34,10 +34,11 @@ def test_victoria_metrics(daemon, own_exporter, tmp_path):
         daemon.start(
             header(f"http://127.0.0.1:{port}/select/0/", "1s", "prometheus.params.nocache = 1")
             + target("web")
+            + 'timestamp = "max(timestamp(load))"\nmax_age = "4s"'
         )
         follow_load_and_hold_on_bad_data(daemon, own_exporter, bad=-5)
         own_exporter["load"] = "NaN"
-        assert fault(daemon.wait_for_target("default/web", breaker="open", desired=3)) == "empty"
+        assert fault(daemon.wait_for_target("default/web", breaker="open", desired=3)) == "stale"
         replayed = trimtab("replay", "-c", daemon.config, "--from=now-1m", "--format=csv")
         assert ",9,closed,signal" in replayed.stdout, replayed
     finally:
