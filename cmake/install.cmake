@@ -2,7 +2,8 @@ include(GNUInstallDirs)
 
 install(TARGETS trimtab)
 install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
-install(DIRECTORY docs examples deploy DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(DIRECTORY docs examples deploy DESTINATION ${CMAKE_INSTALL_DOCDIR} PATTERN *.sh
+  PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
 
 file(READ LICENSE own_licence)
 file(READ ${dygraphs_licence} embedded_licence)

@@ -44,6 +44,10 @@ struct Prometheus {
 /// By name. `[prometheus]` has the empty one.
 using Sources = std::map<std::string, Prometheus, std::less<>>;
 
+inline std::string key_of_source(const std::string& name) {
+  return name.empty() ? "prometheus" : "source." + name;
+}
+
 struct Kubernetes {
   /// Without one, the pod's service account is used.
   std::optional<std::filesystem::path> kubeconfig;

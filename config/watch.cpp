@@ -100,7 +100,8 @@ void read_watch(Section& target, const Context& context, rules::Rule& rule) {
   }
   if (!context.has_kubernetes) {
     target.report_missing(
-        "a target that takes its count from Kubernetes needs [kubernetes]; or give it `current`");
+        "a target that takes its count from Kubernetes needs [kubernetes], which the Helm chart adds for "
+ "`rbac.kinds`; or give it `current`");
   }
 }
 

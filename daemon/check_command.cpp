@@ -57,7 +57,9 @@ Exit check_live(const config::Settings& settings) {
   const bool records_sound = show(cycle.snapshot->recordings, "record");
   std::ranges::for_each(cycle.clashes, complain);
   std::ranges::for_each(cycle.empty_fleets, complain);
-  return targets_sound && pools_sound && records_sound && cycle.empty_fleets.empty() ? Exit::success
+  const std::vector<std::string> urls = failing_urls(settings.sources);
+  std::ranges::for_each(urls, complain);
+  return targets_sound && pools_sound && records_sound && cycle.empty_fleets.empty() && urls.empty() ? Exit::success
                                                                                      : Exit::failure;
 }
 

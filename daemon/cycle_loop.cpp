@@ -26,7 +26,8 @@ CycleLoop::CycleLoop(net::EventLoop& loop, exporter::Board& board, exporter::Pro
                         publish_soon();
                       },
                   .on_end = std::bind_front(&CycleLoop::on_cycle_end, this),
-                  .may_decide = [this](std::size_t job) { return !cluster_ || cluster_->settled(job); }}),
+                  .on_failover = [&metrics] { metrics.record_failover(); },
+ .may_decide = [this](std::size_t job) { return !cluster_ || cluster_->settled(job); }}),
       webhooks_(loop, metrics, std::bind_front(&rules::Engine::advise, &engine_)),
       next_cycle_(loop),
       next_publication_(loop) {}

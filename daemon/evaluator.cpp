@@ -12,7 +12,7 @@ Evaluator::Evaluator(net::EventLoop& loop, rules::Engine& engine, Start start, C
     : engine_(engine),
       start_(start),
       callbacks_(std::move(callbacks)),
-      client_(loop),
+      client_(loop, callbacks_.on_failover),
       poller_(loop, client_,
               {.on_query = callbacks_.on_query,
                .on_job = std::bind_front(&Evaluator::consider, this),

@@ -26,6 +26,7 @@ class Evaluator {
     /// A job has been decided.
     std::function<void(std::size_t job, const rules::Answers& answers, const rules::Report& report)> on_job;
     std::function<void()> on_end;
+    std::function<void()> on_failover = [] {};
     /// A job for which this is false is not decided before `reconsider`, or the end of the cycle.
     std::function<bool(std::size_t job)> may_decide = [](std::size_t) { return true; };
   };

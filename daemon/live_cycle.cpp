@@ -30,7 +30,34 @@ std::shared_ptr<const rules::Rule> without_jump_checks(rules::Rule rule) {
   return std::make_shared<const rules::Rule>(std::move(rule));
 }
 
+std::optional<breaker::Fault> try_alone(config::Prometheus source, const std::string& url) {
+  source.urls = {url};
+  net::EventLoop loop;
+  query::Client client(loop);
+  client.configure({{"", std::move(source)}});
+  std::optional<breaker::Fault> fault;
+  const auto call = client.instant("", "vector(1)", read_clocks().wall, [&](const query::Reply& reply) {
+    fault = reply ? std::nullopt : std::optional(reply.error());
+    loop.stop();
+  });
+  loop.run();
+  return fault;
+}
+
 }  // namespace
+
+std::vector<std::string> failing_urls(const config::Sources& sources) {
+  std::vector<std::string> lines;
+  for (const auto& [name, source] : sources) {
+    for (std::size_t index = 0; source.urls.size() > 1 && index < source.urls.size(); ++index) {
+      if (const auto fault = try_alone(source, source.urls[index])) {
+        lines.push_back(
+            fmt::format("{}: URL {}: {}", config::key_of_source(name), index + 1, render::describe(*fault)));
+      }
+    }
+  }
+  return lines;
+}
 
 LiveCycle run_live_cycle(config::Settings settings) {
   rules::Rules& rules = settings.policy.rules;

@@ -17,6 +17,9 @@ struct LiveCycle {
   std::vector<std::string> clashes;
 };
 
+/// One line for each URL that does not answer, of the sources that have several. A cycle would not show them.
+std::vector<std::string> failing_urls(const config::Sources& sources);
+
 /// Runs each query once, and decides on that alone: without history, and calling no webhook.
 LiveCycle run_live_cycle(config::Settings settings);
 

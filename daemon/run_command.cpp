@@ -18,7 +18,7 @@ namespace {
 Result<void> check_credentials(const config::Settings& settings) {
   for (const auto& [name, source] : settings.sources) {
     if (const auto access = query::read_access(source); !access) {
-      return fail("{}: {}", name.empty() ? "prometheus" : "source." + name, access.error().message);
+      return fail("{}: {}", config::key_of_source(name), access.error().message);
     }
   }
   const auto credentials =

@@ -61,6 +61,8 @@ struct ProcessMetrics::Registry {
   Counter& queries = counters("trimtab_queries_total", "Queries to Prometheus.").Add({});
   prometheus::Family<Counter>& query_errors =
       counters("trimtab_query_errors_total", "Queries that failed as a whole.");
+  Counter& failovers =
+      counters("trimtab_query_failovers_total", "Queries that a later URL answered in place of the first.").Add({});
   Histogram& query_duration = durations("trimtab_query_duration_seconds", "From sending a query to its end.");
   Gauge& reload_successful =
       gauge("trimtab_config_last_reload_successful", "1 unless the last configuration read was refused.");
@@ -103,6 +105,10 @@ void ProcessMetrics::record_query(Seconds latency, const breaker::Fault* failure
   if (failure != nullptr) {
     registry_->query_errors.Add({{"fault", std::string(name(failure->kind))}}).Increment();
   }
+}
+
+void ProcessMetrics::record_failover() {
+  registry_->failovers.Increment();
 }
 
 void ProcessMetrics::record_webhook(bool successful) {

@@ -30,6 +30,7 @@ class ProcessMetrics {
   void record_cycle(const Cycle& cycle);
   /// `failure` is null for a query that was answered.
   void record_query(Seconds latency, const breaker::Fault* failure);
+  void record_failover();
   void record_webhook(bool successful);
   void record_reload(bool successful);
   void record_external_request(unsigned status);

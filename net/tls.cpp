@@ -29,6 +29,15 @@ std::string take_error() {
   return reason != nullptr ? reason : "unknown error";
 }
 
+/// By default an encrypted key would be answered with a prompt on the terminal.
+int no_password(char* /*buffer*/, int /*size*/, int /*writing*/, void* /*data*/) {
+  return 0;
+}
+
+Owned<BIO, BIO_free> reader_of(std::string_view text) {
+  return Owned<BIO, BIO_free>(BIO_new_mem_buf(text.data(), static_cast<int>(text.size())));
+}
+
 std::string common_name(const X509* certificate) {
   const X509_NAME* subject = X509_get_subject_name(certificate);
   // Of several, Kubernetes takes the last.
@@ -62,8 +71,7 @@ Result<ServerIdentity> ServerIdentity::load(const std::filesystem::path& cert_fi
   SSL_CTX_set_session_cache_mode(context.get(), SSL_SESS_CACHE_OFF);
   SSL_CTX_set_options(context.get(), SSL_OP_NO_TICKET | SSL_OP_NO_RENEGOTIATION);
   SSL_CTX_set_num_tickets(context.get(), 0);
-  // By default an encrypted key would be answered with a prompt on the terminal.
-  SSL_CTX_set_default_passwd_cb(context.get(), [](char*, int, int, void*) { return 0; });
+  SSL_CTX_set_default_passwd_cb(context.get(), no_password);
 
   if (SSL_CTX_use_certificate_chain_file(context.get(), cert_file.c_str()) != 1) {
     return fail("{}: not a usable PEM certificate: {}", cert_file.string(), take_error());
@@ -77,12 +85,22 @@ Result<ServerIdentity> ServerIdentity::load(const std::filesystem::path& cert_fi
   return ServerIdentity(std::move(context));
 }
 
+Result<void> check_key_pair(std::string_view certificate, std::string_view key) {
+  const Owned<X509, X509_free> own(PEM_read_bio_X509(reader_of(certificate).get(), nullptr, nullptr, nullptr));
+  const Owned<EVP_PKEY, EVP_PKEY_free> secret(
+      PEM_read_bio_PrivateKey(reader_of(key).get(), nullptr, no_password, nullptr));
+  if (!own || !secret || X509_check_private_key(own.get(), secret.get()) != 1) {
+    return fail("{}", take_error());
+  }
+  return {};
+}
+
 bool Peer::has_certificate() const {
   return SSL_get0_peer_certificate(connection_) != nullptr;
 }
 
 Result<ClientAuthority> ClientAuthority::parse(std::string_view pem) {
-  const Owned<BIO, BIO_free> input(BIO_new_mem_buf(pem.data(), static_cast<int>(pem.size())));
+  const auto input = reader_of(pem);
   std::shared_ptr<X509_STORE> store(X509_STORE_new(), X509_STORE_free);
   // As in Kubernetes, any certificate of the bundle is an anchor, self-signed or not.
   X509_STORE_set_flags(store.get(), X509_V_FLAG_PARTIAL_CHAIN);

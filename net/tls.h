@@ -27,6 +27,9 @@ class ServerIdentity {
   std::shared_ptr<SSL_CTX> context_;
 };
 
+/// Fails unless both are PEM, and the key is unencrypted and the certificate's own.
+Result<void> check_key_pair(std::string_view certificate, std::string_view key);
+
 /// The other end of one TLS connection.
 class Peer {
  public:

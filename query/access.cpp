@@ -2,6 +2,7 @@
 
 #include "core/file.h"
 #include "core/text.h"
+#include "net/tls.h"
 #include "query/request.h"
 
 namespace trimtab::query {
@@ -39,6 +40,20 @@ Result<std::string> clean_pem(std::string_view text) {
   return std::string(text);
 }
 
+Result<std::string> clean_certificates(std::string_view text) {
+  return net::ClientAuthority::parse(text).map([&](const auto& /*readable*/) { return std::string(text); });
+}
+
+Result<void> check_pair(const config::ClientTls& files, const net::ClientTls& texts) {
+  if (files.key_file.empty()) {
+    return {};
+  }
+  return net::check_key_pair(texts.certificate, texts.key).map_error([&](const Error& error) {
+    return Error{fmt::format("{}: not the unencrypted key of {}: {}", files.key_file.string(),
+                             files.cert_file.string(), error.message)};
+  });
+}
+
 }  // namespace
 
 Result<net::ClientRequest> read_access(const config::Prometheus& source) {
@@ -50,9 +65,10 @@ Result<net::ClientRequest> read_access(const config::Prometheus& source) {
   return read_into(source.bearer_token_file, net::clean_token, token)
       .and_then([&] { return read_into(basic.username_file, clean_line, username); })
       .and_then([&] { return read_into(basic.password_file, clean_line, password); })
-      .and_then([&] { return read_into(source.tls.ca_file, clean_pem, tls.authority); })
-      .and_then([&] { return read_into(source.tls.cert_file, clean_pem, tls.certificate); })
+      .and_then([&] { return read_into(source.tls.ca_file, clean_certificates, tls.authority); })
+      .and_then([&] { return read_into(source.tls.cert_file, clean_certificates, tls.certificate); })
       .and_then([&] { return read_into(source.tls.key_file, clean_pem, tls.key); })
+      .and_then([&] { return check_pair(source.tls, tls); })
       .map([&] {
         net::ClientRequest request{.headers = source.headers,
                                    .size_limit = largest_reply,

@@ -10,6 +10,7 @@ namespace trimtab::query {
 namespace {
 
 constexpr std::chrono::seconds look_period(1);
+constexpr std::chrono::minutes failover_log_period(5);
 
 }  // namespace
 
@@ -40,6 +41,14 @@ class Client::Attempts {
     }
   }
 
+  /// Why the answer that has just come is not the first URL's, if it is not.
+  std::optional<std::string> cause_of_failover() const {
+    if (answering_ == 0) {
+      return std::nullopt;
+    }
+    return faults_.contains(0) ? faults_.at(0).detail : "it was too slow";
+  }
+
   void stop() {
     next_.cancel();
     transfers_.clear();
@@ -63,6 +72,7 @@ class Client::Attempts {
   }
 
   void take(std::size_t index, const net::TransferResult& result) {
+    answering_ = index;
     const auto take_reply = handlers_.take;
     std::optional<breaker::Fault> fault = take_reply(result, *this);
     if (!fault) {
@@ -94,6 +104,7 @@ class Client::Attempts {
   Handlers handlers_;
   net::ClientRequest access_;
   Instant began_ = steady_now();
+  std::size_t answering_ = 0;
   net::Timer next_;
   std::vector<net::HttpClient::Transfer> transfers_;
   std::map<std::size_t, breaker::Fault> faults_;
@@ -121,15 +132,26 @@ const Result<net::ClientRequest>& Client::access_to(const std::string& source) {
   return access.request;
 }
 
+void Client::note_failover(const std::string& source, const std::string& cause) {
+  on_failover_();
+  if (Access& access = accesses_[source]; steady_now() >= access.quiet_until) {
+    access.quiet_until = steady_now() + failover_log_period;
+    log::warn("{}: a later URL has answered in place of the first ({})", config::key_of_source(source), cause);
+  }
+}
+
 template <typename Parse, typename Callback>
 Client::Call Client::ask(const std::string& source, Question question, Parse parse, Callback on_done) {
-  const auto take = [parse, on_done](const net::TransferResult& result,
+  const auto take = [this, source, parse, on_done](const net::TransferResult& result,
                                      Attempts& attempts) -> std::optional<breaker::Fault> {
     auto reply = parse(result);
     if (!reply) {
       return reply.error();
     }
-    attempts.stop();
+    if (const auto cause = attempts.cause_of_failover()) {
+ note_failover(source, *cause);
+}
+ attempts.stop();
     on_done(std::move(reply));
     return std::nullopt;
   };

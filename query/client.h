@@ -20,7 +20,9 @@ class Client {
   /// Dropping it cancels the query. It must not outlive its client.
   using Call = std::shared_ptr<Attempts>;
 
-  explicit Client(net::EventLoop& loop) : loop_(loop), http_(loop) {}
+  /// `on_failover` hears of each query that another URL than its source's first has answered.
+  explicit Client(net::EventLoop& loop, std::function<void()> on_failover = [] {})
+      : loop_(loop), http_(loop), on_failover_(std::move(on_failover)) {}
 
   /// Only while no query is under way.
   void configure(const config::Sources& sources);
@@ -37,14 +39,17 @@ class Client {
     Result<net::ClientRequest> request = fail("it has not been read");
     std::optional<std::string> stamp;
     Instant look_again_at = Instant::min();
+    Instant quiet_until = Instant::min();
   };
 
   const Result<net::ClientRequest>& access_to(const std::string& source);
+  void note_failover(const std::string& source, const std::string& cause);
   template <typename Parse, typename Callback>
   Call ask(const std::string& source, Question question, Parse parse, Callback on_done);
 
   net::EventLoop& loop_;
   net::HttpClient http_;
+  std::function<void()> on_failover_;
   ReplyParser parser_;
   config::Sources sources_;
   std::map<std::string, Access> accesses_;

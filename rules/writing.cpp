@@ -107,7 +107,10 @@ std::optional<Replicas> Writing::plan(const Decision& decision, const Surroundin
   }
   const Replicas goal = goal_of(decision);
   auto finding = objection(decision, goal);
-  if (finding || (finding = obstacle(decision, surroundings))) {
+  if (!finding) {
+    finding = obstacle(decision, surroundings);
+  }
+  if (finding) {
     set(std::move(*finding), *decision.counts);
     return std::nullopt;
   }

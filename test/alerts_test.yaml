@@ -63,6 +63,18 @@ tests:
           - exp_labels: {severity: warning, target: web, target_namespace: shop}
             exp_annotations: {summary: shop/web does not have its desired count.}
 
+  - name: writes fail within the dead band, beside one that failed for a while
+    interval: 1m
+    input_series:
+      - {series: 'trimtab_write_info{target="web",target_namespace="shop",instance="a",reason="failed"}', values: 1x7 stale 1x20}
+      - {series: 'trimtab_write_info{target="api",target_namespace="shop",instance="a",reason="failed"}', values: 1x7 stale}
+    alert_rule_test:
+      - alertname: TrimtabDesiredNotFollowed
+        eval_time: 16m
+        exp_alerts:
+          - exp_labels: {severity: warning, target: web, target_namespace: shop}
+            exp_annotations: {summary: shop/web does not have its desired count.}
+
   - name: more is wanted than the maximum, beside just enough and a ceiling of zero
     interval: 1m
     input_series:

@@ -1,6 +1,7 @@
 """Other servers than a plain Prometheus, several URLs, and credentials."""
 
 import json
+import re
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -27,6 +28,7 @@ def test_victoria_metrics(daemon, own_exporter, tmp_path):
         f"-httpListenAddr=127.0.0.1:{port}",
         "-promscrape.config=scrape.yml",
         "-http.pathPrefix=/select/0",
+        "-search.latencyOffset=1s",
     ]
     server = Process(["victoria-metrics", *flags], tmp_path / "victoria.log")
     try:
@@ -120,6 +122,10 @@ def test_client_certificates_and_their_rotation(guarded, daemon, own_exporter, t
         guarded.settings('prometheus.tls.cert_file = "client.crt"\nprometheus.tls.key_file = "client.key"')
     )
     follow_load_and_hold_on_bad_data(daemon, own_exporter)
+    replace(tmp_path / "client.crt", pki.issue(tmp_path / "half", "/CN=scaler").cert.read_text())
+    daemon.wait_for_log("client.key: not the unencrypted key of")
+    daemon.wait_cycles(2)
+    assert daemon.target("default/web")["breaker"] == "closed"
     second = trust_only("second")
     daemon.wait_cycles(5)
     assert daemon.target("default/web")["breaker"] == "open"
@@ -183,6 +189,11 @@ def test_failover(daemon, scripted, other):
         daemon.wait_for_target("default/web", desired=3)
         scripted.replies["sum(load)"] = bad
         daemon.wait_for_target("default/web", desired=7)
+    assert daemon.metric("trimtab_query_failovers_total") >= 6
+    assert daemon.process.log().count("prometheus: a later URL has answered in place of the first") == 1
+    scripted.replies["vector(1)"] = other.replies["vector(1)"] = vector(1)
+    checked = trimtab("check", "--live", "-c", daemon.config)
+    assert (checked.returncode, re.findall(r"prometheus: URL (\d)", checked.stderr)) == (1, ["1"])
     other.replies["sum(load)"] = "<html>"
     held = daemon.wait_for_target("default/web", breaker="suspect", desired=7)
     assert "URL 2: the reply is marked as partial; URL 3: " in held["explanation"]

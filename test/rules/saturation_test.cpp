@@ -75,7 +75,8 @@ TEST(Saturation, AgreesWithTheReferenceOnGrowingAndOnShrinking) {
     }
     const int step = reference_step(pods);
     ASSERT_EQ(std::clamp(wants(pods) - static_cast<int>(pods.size()), -1, 1), step) << round;
-    ++seen.at(static_cast<std::size_t>(step + 1));
+    const int index = step + 1;
+    ++seen.at(static_cast<std::size_t>(index));
   }
   EXPECT_THAT(seen, testing::Each(testing::Gt(1000)));
 }

@@ -22,13 +22,16 @@ groups:
         annotations:
           summary: "{{ $labels.target_namespace }}/{{ $labels.target }} has bad data."
       - alert: TrimtabDesiredNotFollowed
-        # An HPA ignores up to 10%, and keeps one replica.
+        # An HPA ignores up to 10%, and keeps one replica. A write that is tried again is `writing` for a moment.
         expr: |-
           min by (target_namespace, target) (
             abs(trimtab_desired_replicas - trimtab_current_replicas) / clamp_min(trimtab_current_replicas, 1)
             unless (trimtab_desired_replicas == 0 and trimtab_current_replicas == 1)
           ) > 0.1
           unless on (target_namespace, target) trimtab_decision_info{reason="parked"}
+          or max by (target_namespace, target) (
+            max_over_time(trimtab_write_info{reason=~"failed|no_lease|unknown"}[2m])
+          )
         for: 15m
         labels: {severity: warning}
         annotations:

@@ -19,8 +19,8 @@ port: 9789
 secrets: []
 
 rbac:
-  # The kinds that targets watch: Deployment, StatefulSet, ReplicaSet, ReplicationController, LeaderWorkerSet, Rollout,
-  # RoleBasedGroupScalingAdapter, or any other as PLURAL.GROUP.
+  # The kinds that targets watch; with none, no target can. Deployment, StatefulSet, ReplicaSet, ReplicationController,
+  # LeaderWorkerSet, Rollout, RoleBasedGroupScalingAdapter, or any other as PLURAL.GROUP.
   kinds: []
   # Some target has `write = true`.
   write: false
@@ -39,7 +39,7 @@ externalMetrics:
     # As { name: ..., kind: ClusterIssuer }. If empty, the chart makes an authority of its own.
     issuerRef: {}
 
-# These two are for the Prometheus Operator.
+# These two are for the Prometheus Operator. kube-prometheus-stack takes only those with the label `release: ITS-RELEASE`.
 serviceMonitor:
   enabled: false
   interval: 15s

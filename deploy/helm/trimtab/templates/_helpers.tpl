@@ -1,5 +1,7 @@
 {{- define "trimtab.name" -}}
-{{- ternary .Release.Name (printf "%s-trimtab" .Release.Name) (contains "trimtab" .Release.Name) -}}
+{{- $name := ternary .Release.Name (printf "%s-trimtab" .Release.Name) (contains "trimtab" .Release.Name) -}}
+{{- /* A Service's name starts with a letter, and has no dot. */ -}}
+{{- regexReplaceAll "^([0-9])" $name "t${1}" | replace "." "-" -}}
 {{- end }}
 
 {{/* For objects that are outside the release's namespace. */}}

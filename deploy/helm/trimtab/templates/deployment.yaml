@@ -35,7 +35,8 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: trimtab
-          image: {{ printf "%s:%s" .Values.image.repository (.Values.image.tag | default .Chart.AppVersion) | quote }}
+          {{- $tag := .Values.image.tag | default .Chart.AppVersion }}
+          image: {{ printf "%s:%v" .Values.image.repository (ternary $tag (int64 $tag) (kindIs "string" $tag)) | quote }}
           imagePullPolicy: {{ .Values.image.pullPolicy }}
           args: [run, --config, /etc/trimtab/config]
           ports:
