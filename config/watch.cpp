@@ -101,7 +101,7 @@ void read_watch(Section& target, const Context& context, rules::Rule& rule) {
   if (!context.has_kubernetes) {
     target.report_missing(
         "a target that takes its count from Kubernetes needs [kubernetes], which the Helm chart adds for "
- "`rbac.kinds`; or give it `current`");
+        "`rbac.kinds`; or give it `current`");
   }
 }
 

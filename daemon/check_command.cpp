@@ -59,8 +59,9 @@ Exit check_live(const config::Settings& settings) {
   std::ranges::for_each(cycle.empty_fleets, complain);
   const std::vector<std::string> urls = failing_urls(settings.sources);
   std::ranges::for_each(urls, complain);
-  return targets_sound && pools_sound && records_sound && cycle.empty_fleets.empty() && urls.empty() ? Exit::success
-                                                                                     : Exit::failure;
+  return targets_sound && pools_sound && records_sound && cycle.empty_fleets.empty() && urls.empty()
+             ? Exit::success
+             : Exit::failure;
 }
 
 }  // namespace

@@ -27,7 +27,7 @@ CycleLoop::CycleLoop(net::EventLoop& loop, exporter::Board& board, exporter::Pro
                       },
                   .on_end = std::bind_front(&CycleLoop::on_cycle_end, this),
                   .on_failover = [&metrics] { metrics.record_failover(); },
- .may_decide = [this](std::size_t job) { return !cluster_ || cluster_->settled(job); }}),
+                  .may_decide = [this](std::size_t job) { return !cluster_ || cluster_->settled(job); }}),
       webhooks_(loop, metrics, std::bind_front(&rules::Engine::advise, &engine_)),
       next_cycle_(loop),
       next_publication_(loop) {}

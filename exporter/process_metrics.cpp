@@ -62,7 +62,8 @@ struct ProcessMetrics::Registry {
   prometheus::Family<Counter>& query_errors =
       counters("trimtab_query_errors_total", "Queries that failed as a whole.");
   Counter& failovers =
-      counters("trimtab_query_failovers_total", "Queries that a later URL answered in place of the first.").Add({});
+      counters("trimtab_query_failovers_total", "Queries that a later URL answered in place of the first.")
+          .Add({});
   Histogram& query_duration = durations("trimtab_query_duration_seconds", "From sending a query to its end.");
   Gauge& reload_successful =
       gauge("trimtab_config_last_reload_successful", "1 unless the last configuration read was refused.");

@@ -86,7 +86,8 @@ Result<ServerIdentity> ServerIdentity::load(const std::filesystem::path& cert_fi
 }
 
 Result<void> check_key_pair(std::string_view certificate, std::string_view key) {
-  const Owned<X509, X509_free> own(PEM_read_bio_X509(reader_of(certificate).get(), nullptr, nullptr, nullptr));
+  const Owned<X509, X509_free> own(
+      PEM_read_bio_X509(reader_of(certificate).get(), nullptr, nullptr, nullptr));
   const Owned<EVP_PKEY, EVP_PKEY_free> secret(
       PEM_read_bio_PrivateKey(reader_of(key).get(), nullptr, no_password, nullptr));
   if (!own || !secret || X509_check_private_key(own.get(), secret.get()) != 1) {

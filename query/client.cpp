@@ -136,22 +136,23 @@ void Client::note_failover(const std::string& source, const std::string& cause) 
   on_failover_();
   if (Access& access = accesses_[source]; steady_now() >= access.quiet_until) {
     access.quiet_until = steady_now() + failover_log_period;
-    log::warn("{}: a later URL has answered in place of the first ({})", config::key_of_source(source), cause);
+    log::warn("{}: a later URL has answered in place of the first ({})", config::key_of_source(source),
+              cause);
   }
 }
 
 template <typename Parse, typename Callback>
 Client::Call Client::ask(const std::string& source, Question question, Parse parse, Callback on_done) {
   const auto take = [this, source, parse, on_done](const net::TransferResult& result,
-                                     Attempts& attempts) -> std::optional<breaker::Fault> {
+                                                   Attempts& attempts) -> std::optional<breaker::Fault> {
     auto reply = parse(result);
     if (!reply) {
       return reply.error();
     }
     if (const auto cause = attempts.cause_of_failover()) {
- note_failover(source, *cause);
-}
- attempts.stop();
+      note_failover(source, *cause);
+    }
+    attempts.stop();
     on_done(std::move(reply));
     return std::nullopt;
   };

@@ -21,7 +21,8 @@ class Client {
   using Call = std::shared_ptr<Attempts>;
 
   /// `on_failover` hears of each query that another URL than its source's first has answered.
-  explicit Client(net::EventLoop& loop, std::function<void()> on_failover = [] {})
+  explicit Client(
+      net::EventLoop& loop, std::function<void()> on_failover = [] {})
       : loop_(loop), http_(loop), on_failover_(std::move(on_failover)) {}
 
   /// Only while no query is under way.

@@ -51,5 +51,5 @@ add_test(NAME unit COMMAND unit_tests)
 file(GLOB scenarios CONFIGURE_DEPENDS scenarios/*_test.toml)
 add_test(NAME scenarios COMMAND trimtab test ${scenarios})
 
-add_executable(benchmarks bench/mix_bench.cpp)
-target_link_libraries(benchmarks PRIVATE trimtab::rules benchmark::benchmark_main)
+add_executable(benchmarks bench/floor_bench.cpp bench/mix_bench.cpp)
+target_link_libraries(benchmarks PRIVATE trimtab::rules benchmark::benchmark_main simdjson::simdjson)

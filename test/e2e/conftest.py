@@ -108,12 +108,8 @@ def kubernetes_programs():
 
 @pytest.fixture(scope="session")
 def cluster(kubernetes_programs, tmp_path_factory):
-    cluster = Cluster(tmp_path_factory.mktemp("cluster"))
-    try:
-        cluster.start()
+    with Cluster(tmp_path_factory.mktemp("cluster")).running() as cluster:
         yield cluster
-    finally:
-        cluster.stop()
 
 
 @pytest.fixture

@@ -2,7 +2,8 @@
 
 import base64
 import json
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +26,9 @@ def flags(**values: object) -> list[str]:
 
 
 class Cluster:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, hpa_period: int = 1) -> None:
+        """The HPA's period is 15 s in a real cluster, and its window is shortened to match."""
+        self.hpa_period = hpa_period
         self.folder = folder
         self.port = free_port()
         self._processes: list[Process] = []
@@ -51,6 +54,14 @@ class Cluster:
     def stop(self) -> None:
         while self._processes:
             self._processes.pop().kill()
+
+    @contextmanager
+    def running(self) -> Iterator["Cluster"]:
+        try:
+            self.start()
+            yield self
+        finally:
+            self.stop()
 
     def _launch(self, program: str, arguments: list[str]) -> Process:
         self._processes.append(Process([program, *arguments], self.folder / f"{program}.log"))
@@ -113,9 +124,8 @@ class Cluster:
             flex_volume_plugin_dir=self.folder / "plugins",
             kube_api_qps=500,
             kube_api_burst=1000,
-            # A fifteenth of the defaults, both.
-            horizontal_pod_autoscaler_sync_period="1s",
-            horizontal_pod_autoscaler_downscale_stabilization="20s",
+            horizontal_pod_autoscaler_sync_period=f"{self.hpa_period}s",
+            horizontal_pod_autoscaler_downscale_stabilization=f"{20 * self.hpa_period}s",
         )
         return self._launch("kube-controller-manager", arguments)
 

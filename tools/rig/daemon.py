@@ -2,6 +2,8 @@
 
 import os
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -18,6 +20,7 @@ class Daemon:
         self.port = free_port()
         self.config = folder / "trimtab.toml"
         self.binary = BINARY
+        self.wrapper: list[str] = []
         self.variables: dict[str, str] = {}
 
     def with_address(self, settings: str) -> str:
@@ -28,7 +31,9 @@ class Daemon:
 
     def launch(self) -> None:
         self.process = Process(
-            [self.binary, "run", "--config", self.config], self.folder / "trimtab.log", **self.variables
+            [*self.wrapper, self.binary, "run", "--config", self.config],
+            self.folder / "trimtab.log",
+            **self.variables,
         )
 
     def start(self, settings: str | None = None) -> None:
@@ -36,6 +41,14 @@ class Daemon:
             self.configure(settings)
         self.launch()
         self.process.wait_for("readiness", lambda: self.get("/readyz").status == 200)
+
+    @contextmanager
+    def running(self, settings: str) -> Iterator["Daemon"]:
+        try:
+            self.start(settings)
+            yield self
+        finally:
+            self.process.kill()
 
     def get(self, path: str) -> web.Reply:
         return web.get(self.port, path)
@@ -50,6 +63,10 @@ class Daemon:
     def metric(self, series: str) -> float | None:
         found = re.search(rf"^{re.escape(series)} (\S+)$", self.get("/metrics").text, re.MULTILINE)
         return float(found[1]) if found else None
+
+    def metrics(self) -> dict[str, float]:
+        lines = (line.rpartition(" ") for line in self.get("/metrics").text.splitlines() if line[0] != "#")
+        return {series: float(value) for series, _, value in lines}
 
     def wait_for_target(self, path: str, **expected: object) -> Any:
         """Until the target's JSON has these members; returns it."""

@@ -1,5 +1,6 @@
 """Child processes, ports and waiting."""
 
+import ctypes
 import itertools
 import os
 import random
@@ -94,6 +95,22 @@ class Process:
             return wait_for(what, probe_while_alive, timeout)
         except AssertionError as error:
             raise AssertionError(f"{error}\n--- {self.log_file}\n{self.log()[-4000:]}") from None
+
+    def cpu_seconds(self) -> float:
+        """Of all its threads, user and system."""
+        clock = ctypes.c_int()
+        ctypes.CDLL(None).clock_getcpuclockid(self.child.pid, ctypes.byref(clock))
+        return time.clock_gettime(clock.value)
+
+    def main_thread_seconds(self) -> float:
+        return int(Path(f"/proc/{self.child.pid}/schedstat").read_text().split()[0]) / 1e9
+
+    def megabytes(self, field: str = "VmRSS") -> float:
+        status = Path(f"/proc/{self.child.pid}/status").read_text()
+        return int(status.partition(f"{field}:")[2].split()[0]) * 1024 / 1e6
+
+    def descriptors(self) -> int:
+        return len(os.listdir(f"/proc/{self.child.pid}/fd"))
 
     def kill(self) -> None:
         self.child.kill()

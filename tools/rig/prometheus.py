@@ -1,6 +1,7 @@
 """A real Prometheus, and something for it to scrape."""
 
 import json
+import signal
 import socket
 from collections.abc import Callable
 from pathlib import Path
@@ -55,7 +56,11 @@ class Prometheus:
             for job, port in jobs.items()
         ]
         folder.mkdir(parents=True, exist_ok=True)
-        settings = {"global": {"scrape_interval": scrape_interval}, "scrape_configs": scrapes}
+        settings = {
+            "global": {"scrape_interval": scrape_interval},
+            "scrape_configs": scrapes,
+            "rule_files": ["*.rules"],
+        }
         (folder / "prometheus.yml").write_text(json.dumps(settings))
         self._starts = 0
         self.start()
@@ -85,6 +90,13 @@ class Prometheus:
 
     def kill(self) -> None:
         self.process.kill()
+
+    def record(self, rules: dict[str, str], interval: str) -> None:
+        """Adds recording rules, by name."""
+        listed = [{"record": name, "expr": promql} for name, promql in rules.items()]
+        group = {"name": "recorded", "interval": interval, "rules": listed}
+        (self.folder / "recorded.rules").write_text(json.dumps({"groups": [group]}))
+        self.process.child.send_signal(signal.SIGHUP)
 
     def query(self, promql: str) -> Any:
         return web.get(self.port, "/api/v1/query?" + urlencode({"query": promql})).json()["data"]["result"]

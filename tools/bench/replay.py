@@ -1,12 +1,10 @@
 """Measures `trimtab replay`: its speed, and the default policy beside a stock HPA on traces of load."""
 
-import argparse
 import csv
 import json
 import math
 import random
 import statistics
-import tempfile
 import time
 from dataclasses import dataclass
 from datetime import datetime, timezone
@@ -165,20 +163,9 @@ def time_a_month(bench: Bench) -> None:
     print(f"The report has {report.stat().st_size / 1e6:.1f} MB")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
-    parser.add_argument("traces", nargs="?", type=Path, help="a folder of CSV files with a time and a value")
-    folder = parser.parse_args().traces
-    traces = sorted(folder.glob("*.csv")) if folder else []
-    if folder and not traces:
-        parser.error(f"there is no CSV file in {folder}")
-    with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(Path(scratch))
-        time_a_month(bench)
-        if traces:
-            compare_on_clean_data(bench, traces)
-            compare_on_bad_data(bench, traces)
-
-
-if __name__ == "__main__":
-    main()
+def run(folder: Path, traces: list[Path]) -> None:
+    bench = Bench(folder)
+    time_a_month(bench)
+    if traces:
+        compare_on_clean_data(bench, traces)
+        compare_on_bad_data(bench, traces)

@@ -1,0 +1,41 @@
+"""Measures Trimtab. Give it a machine that does nothing else."""
+
+import argparse
+import subprocess
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from bench import fleet, hpa, reads, replay
+
+
+def pools(_folder: Path) -> None:
+    subprocess.run([fleet.BENCHMARKS, "--benchmark_filter=-floor"], check=True)
+
+
+def main() -> None:
+    parts: dict[str, Callable[[Path], None]] = {
+        "fleet": fleet.run,
+        "reads": reads.run,
+        "hpa": hpa.run,
+        "pools": pools,
+        "replay": lambda folder: replay.run(folder, traces),
+    }
+    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(parts)}; by default all")
+    parser.add_argument(
+        "--traces", type=Path, help="for replay: a folder of CSV files with a time and a value"
+    )
+    arguments = parser.parse_args()
+    traces: list[Path] = sorted(arguments.traces.glob("*.csv")) if arguments.traces else []
+    if arguments.traces and not traces:
+        parser.error(f"there is no CSV file in {arguments.traces}")
+    if unknown := set(arguments.parts) - set(parts):
+        parser.error(f"there is no part {', '.join(unknown)}")
+    for part in arguments.parts or parts:
+        print(f"\n# {part}", flush=True)
+        with tempfile.TemporaryDirectory() as scratch:
+            parts[part](Path(scratch))
+
+
+main()
