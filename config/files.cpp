@@ -12,6 +12,7 @@ namespace fs = std::filesystem;
 
 /// Also bounds the depth of a dotted key, on which toml++ recurses without a limit of its own.
 constexpr std::size_t longest_line = std::size_t{16} * 1024;
+constexpr std::size_t largest_folder = 16 * mebibyte;
 
 Result<std::vector<fs::path>> list_files(const fs::path& path) {
   std::error_code error;
@@ -43,8 +44,14 @@ tl::expected<std::vector<SourceFile>, Problems> read_files(const fs::path& path)
   }
   std::vector<SourceFile> files;
   Problems problems;
+  std::size_t size = 0;
   for (const fs::path& file : *paths) {
     if (auto content = read_file(file)) {
+      size += content->size();
+      if (size > largest_folder) {
+        return tl::unexpected(Problems{{.message = fmt::format("{}: its files add up to more than {} MiB",
+                                                               path.string(), largest_folder / mebibyte)}});
+      }
       files.push_back({file.string(), std::move(*content)});
     } else {
       problems.insert({.message = content.error().message});

@@ -78,7 +78,7 @@ std::vector<std::string> read_compat(Section section) {
 
 Settings read_settings(Section root) {
   Settings settings;
-  settings.interval = root.duration("interval", 100ms, 1h).value_or(settings.interval);
+  settings.interval = root.duration("interval", 10ms, 1h).value_or(settings.interval);
   settings.log = read_log(root.table("log"));
   Section server = root.table("server");
   settings.listen = server.parsed("listen", parse_listen_address).value_or(settings.listen);

@@ -8,7 +8,7 @@
 
 #include <fmt/core.h>
 
-/// One line an event, on standard error. Safe on any thread.
+/// One line an event, on standard error. Safe on any thread, and never held up by its reader.
 namespace trimtab::log {
 
 enum class Level : std::uint8_t { debug, info, warn, error };
@@ -27,6 +27,10 @@ struct Field {
 
 void configure(Settings settings);
 void write(Level level, std::string_view message, std::span<const Field> fields = {});
+/// How many lines have been lost because standard error was not read.
+std::uint64_t dropped_lines();
+/// Before the process ends: gives the reader a second to take what is waiting.
+void flush();
 
 template <typename... Arguments>
 void debug(fmt::format_string<Arguments...> format, Arguments&&... arguments) {

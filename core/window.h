@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <functional>
 #include <optional>
-#include <vector>
 
+#include "core/small_vector.h"
 #include "core/time.h"
 
 namespace trimtab {
@@ -49,7 +49,7 @@ class Window {
   };
 
   /// Oldest and most extreme first: an entry that a later one passes can never be the extreme again.
-  std::vector<Entry> entries_;
+  SmallVector<Entry, 4> entries_;
 };
 
 template <typename Value>

@@ -118,7 +118,11 @@ void CycleLoop::on_cycle_end() {
 
   const Moment now = read_clocks();
   metrics_.record_cycle({now.wall, std::chrono::steady_clock::now() - started_, snapshot->decisions.size(),
-                         engine_.clashes(), interval_});
+                         engine_.refused(), engine_.clashes(), interval_});
+  if (const bool full = engine_.refused() > 0; std::exchange(full_, full) != full && full) {
+    log::error("there can be at most {} targets, so {} more are left out", rules::most_targets,
+               engine_.refused());
+  }
   board_.expect_cycle(now.steady, interval_);
   board_.mark_ready();
   if (waiting_) {

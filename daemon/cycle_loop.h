@@ -51,6 +51,8 @@ class CycleLoop {
   std::chrono::steady_clock::time_point started_;
   std::optional<config::Settings> waiting_;
   bool stopping_ = false;
+  /// Targets were left out in the last cycle.
+  bool full_ = false;
 };
 
 }  // namespace trimtab::daemon

@@ -14,7 +14,7 @@ namespace {
 
 void note_if_empty(const rules::Inputs& inputs, LiveCycle& result) {
   const rules::Rule& rule = *inputs.rule();
-  if (rule.is_fleet() && (inputs.census_failure() || inputs.census().empty())) {
+  if (rule.is_fleet() && (inputs.census_failure() || inputs.census_size() == 0)) {
     const auto fault = inputs.census_failure().value_or(breaker::Fault{
         breaker::FaultKind::empty, rule.watch ? "no workload matches" : "the result has no series"});
     result.empty_fleets.push_back(

@@ -4,6 +4,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "core/log.h"
 #include "core/replicas.h"
 #include "core/version.h"
 #include "daemon/commands.h"
@@ -141,6 +142,7 @@ class CommandLine {
 int main(int argc, char** argv) {
   try {
     const Exit result = CommandLine().execute(argc, argv);
+    trimtab::log::flush();
     if (std::cout.flush()) {
       return static_cast<int>(result);
     }

@@ -1,5 +1,7 @@
 #include <csignal>
 
+#include <sys/resource.h>
+
 #include "config/load.h"
 #include "core/clock.h"
 #include "core/log.h"
@@ -24,6 +26,15 @@ Result<void> check_credentials(const config::Settings& settings) {
   const auto credentials =
       settings.policy.watches() ? kube::load_credentials(settings.kubernetes) : kube::Credentials();
   return credentials ? Result<void>() : fail("kubernetes: {}", credentials.error().message);
+}
+
+/// The usual soft limit of 1,024 is there for programs that use select().
+void allow_more_descriptors() {
+  constexpr rlim_t enough = 8192;
+  if (rlimit limit{}; ::getrlimit(RLIMIT_NOFILE, &limit) == 0 && limit.rlim_cur < enough) {
+    limit.rlim_cur = std::min(limit.rlim_max, enough);
+    ::setrlimit(RLIMIT_NOFILE, &limit);
+  }
 }
 
 class Daemon {
@@ -110,6 +121,7 @@ class Daemon {
 Exit run(const std::filesystem::path& config_path) {
   // A closed connection or log pipe is an error to handle, not a reason to die.
   std::ignore = std::signal(SIGPIPE, SIG_IGN);
+  allow_more_descriptors();
   return Daemon(config_path).run();
 }
 

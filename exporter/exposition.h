@@ -15,10 +15,17 @@ struct Family {
 struct LabelPair {
   std::string_view name;
   std::string_view value;
+
+  bool operator==(const LabelPair&) const = default;
 };
 
 /// Adds `name="value"` to a list of labels.
 void append_label(std::string& labels, LabelPair label);
+
+/// The `HELP` and `TYPE` lines.
+void append_introduction(std::string& out, const Family& family);
+/// Ends a series' line. `value` is finite.
+void append_value(std::string& out, double value);
 
 /// Writes the series of one family in Prometheus's text format. One without series leaves no trace.
 class FamilyWriter {

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "core/names.h"
-#include "exporter/exposition.h"
 
 namespace trimtab::exporter {
 namespace {
@@ -15,11 +14,11 @@ using rules::WriteStatus;
 
 /// Takes the series of one family for one target.
 struct Series {
-  FamilyWriter& writer;
-  std::string_view labels;
+  GaugeTable& table;
+  std::size_t family;
 
   void add(double value, std::initializer_list<LabelPair> more_labels = {}) const {
-    writer.add(labels, value, more_labels);
+    table.add(family, value, more_labels);
   }
 };
 
@@ -199,42 +198,34 @@ constexpr auto pool_catalogue = std::to_array<TargetFamily>({
     {{"trimtab_pool_signal_faults_total", "counter", "Readings that were judged faulty."}, write_faults},
 });
 
-std::string identity_labels(const Decision& decision) {
-  std::string labels;
-  labels.reserve(64);
-  append_label(labels, {target_label, decision.target.name});
-  append_label(labels, {namespace_label, decision.target.name_space});
-  for (const auto& [key, value] : decision.rule->labels) {
-    append_label(labels, {key, value});
-  }
-  return labels;
-}
-
-void write_families(std::span<const TargetFamily> families,
-                    const std::vector<rules::Snapshot::Entry>& decisions, std::string& out) {
-  constexpr std::size_t usual_lines = 13;
-  constexpr std::size_t usual_line_without_labels = 48;
-  std::vector<std::string> labels;
-  labels.reserve(decisions.size());
-  std::size_t size = out.size();
-  for (const auto& decision : decisions) {
-    size +=
-        usual_lines * (usual_line_without_labels + labels.emplace_back(identity_labels(*decision)).size());
-  }
-  out.reserve(size);
+void fill(GaugeTable& table, std::span<const TargetFamily> families,
+          const std::vector<rules::Snapshot::Entry>& decisions) {
+  std::vector<Series> columns;
   for (const TargetFamily& entry : families) {
-    FamilyWriter writer(entry.family, out);
-    for (std::size_t index = 0; index < labels.size(); ++index) {
-      entry.write(*decisions[index], {writer, labels[index]});
+    columns.push_back({table, table.add_family(entry.family)});
+  }
+  std::string labels;
+  for (const auto& decision : decisions) {
+    labels.clear();
+    append_label(labels, {target_label, decision->target.name});
+    append_label(labels, {namespace_label, decision->target.name_space});
+    for (const auto& [key, value] : decision->rule->labels) {
+      append_label(labels, {key, value});
+    }
+    table.begin_target(labels);
+    for (std::size_t index = 0; index < families.size(); ++index) {
+      families[index].write(*decision, columns[index]);
     }
   }
 }
 
 }  // namespace
 
-void write_gauges(const rules::Snapshot& snapshot, std::string& out) {
-  write_families(catalogue, snapshot.decisions, out);
-  write_families(pool_catalogue, snapshot.pools, out);
+GaugeTable gauges_of(const rules::Snapshot& snapshot) {
+  GaugeTable table;
+  fill(table, catalogue, snapshot.decisions);
+  fill(table, pool_catalogue, snapshot.pools);
+  return table;
 }
 
 }  // namespace trimtab::exporter

@@ -1,13 +1,12 @@
 #pragma once
 
-#include <string>
-
+#include "exporter/gauge_table.h"
 #include "rules/snapshot.h"
 
 namespace trimtab::exporter {
 
-/// Appends every target's series in Prometheus's text format, byte for byte as prometheus-cpp would write
-/// them but without building an object for each.
-void write_gauges(const rules::Snapshot& snapshot, std::string& out);
+/// Every target's series. Their text is byte for byte what prometheus-cpp would write, but no object is
+/// built for each.
+GaugeTable gauges_of(const rules::Snapshot& snapshot);
 
 }  // namespace trimtab::exporter

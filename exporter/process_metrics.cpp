@@ -10,6 +10,7 @@
 #include <prometheus/text_serializer.h>
 #include <unistd.h>
 
+#include "core/log.h"
 #include "core/version.h"
 
 namespace trimtab::exporter {
@@ -27,13 +28,10 @@ double resident_bytes() {
 }
 
 /// Not in the registry: a counter there can only be added to.
-prometheus::MetricFamily cpu_seconds() {
+prometheus::MetricFamily counter_at(double value, std::string name, std::string help) {
   prometheus::ClientMetric metric;
-  metric.counter.value = static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
-  return {"process_cpu_seconds_total",
-          "User and system CPU time spent.",
-          prometheus::MetricType::Counter,
-          {metric}};
+  metric.counter.value = value;
+  return {std::move(name), std::move(help), prometheus::MetricType::Counter, {metric}};
 }
 
 }  // namespace
@@ -57,6 +55,7 @@ struct ProcessMetrics::Registry {
       durations("trimtab_cycle_duration_seconds", "From a cycle's start to its last decision.");
   Gauge& interval = gauge("trimtab_interval_seconds", "The configured time between two cycles.");
   Gauge& targets = gauge("trimtab_targets", "Targets that have a decision.");
+  Gauge& refused = gauge("trimtab_targets_refused", "Targets that are left out because there are too many.");
   Gauge& clashes = gauge("trimtab_target_clashes", "Matches of a fleet that an earlier fleet overrules.");
   Counter& queries = counters("trimtab_queries_total", "Queries to Prometheus.").Add({});
   prometheus::Family<Counter>& query_errors =
@@ -95,6 +94,7 @@ void ProcessMetrics::record_cycle(const Cycle& cycle) {
   registry_->last_cycle.Set(to_seconds(cycle.ended.time_since_epoch()));
   registry_->cycle_duration.Observe(cycle.duration.count());
   registry_->targets.Set(static_cast<double>(cycle.targets));
+  registry_->refused.Set(static_cast<double>(cycle.refused));
   registry_->clashes.Set(static_cast<double>(cycle.clashes));
   registry_->interval.Set(cycle.interval.count());
   registry_->cycles.Increment();
@@ -139,7 +139,10 @@ void ProcessMetrics::record_event(std::string_view result) {
 std::string ProcessMetrics::serialize() const {
   registry_->resident.Set(resident_bytes());
   std::vector<prometheus::MetricFamily> families = registry_->all.Collect();
-  families.push_back(cpu_seconds());
+  families.push_back(counter_at(static_cast<double>(std::clock()) / CLOCKS_PER_SEC,
+                                "process_cpu_seconds_total", "User and system CPU time spent."));
+  families.push_back(counter_at(static_cast<double>(log::dropped_lines()), "trimtab_log_lines_dropped_total",
+                                "Lines lost because the log was not read."));
   return prometheus::TextSerializer().Serialize(families);
 }
 

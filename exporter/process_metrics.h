@@ -20,6 +20,7 @@ class ProcessMetrics {
     WallTime ended;
     Seconds duration;
     std::size_t targets;
+    std::size_t refused;
     std::size_t clashes;
     Seconds interval;
   };

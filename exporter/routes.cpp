@@ -22,12 +22,23 @@ net::Response error_response(unsigned status, std::string_view message) {
 }
 
 net::Response metrics_response(const Board& board, const ProcessMetrics& metrics) {
-  net::Response response{200, "text/plain; version=0.0.4; charset=utf-8", metrics.serialize()};
   const auto snapshot = board.snapshot();
-  write_gauges(*snapshot, response.body);
-  write_compat(*snapshot, response.body);
-  write_records(*snapshot, response.body);
-  return response;
+  std::string rest;
+  write_compat(*snapshot, rest);
+  write_records(*snapshot, rest);
+  return net::in_pieces({200, "text/plain; version=0.0.4; charset=utf-8", metrics.serialize()},
+                        [table = gauges_of(*snapshot), rest = std::move(rest)](std::string& out) mutable {
+                          const bool has_more = table.write(out, net::piece_size);
+                          out += has_more ? std::string_view() : rest;
+                          return has_more;
+                        });
+}
+
+net::Response list_response(std::shared_ptr<const rules::Snapshot> snapshot) {
+  return net::in_pieces({200, "application/json"},
+                        [list = render::TargetsJson(std::move(snapshot))](std::string& out) mutable {
+                          return list.write(out, net::piece_size);
+                        });
 }
 
 net::Response desired_response(const rules::Decision& decision, Instant now) {
@@ -73,8 +84,7 @@ net::Response targets_response(std::span<const std::string> segments, bool as_te
   const bool ready = board.ready();
   const auto snapshot = board.snapshot();
   if (segments.empty()) {
-    return as_text ? net::text_response(200, render::table(*snapshot))
-                   : net::json_response(200, render::targets_json(*snapshot));
+    return as_text ? net::text_response(200, render::table(*snapshot)) : list_response(snapshot);
   }
   const bool desired_only = segments.size() == 3 && segments[2] == "desired";
   if (segments.size() != 2 && !desired_only) {

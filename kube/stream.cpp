@@ -27,6 +27,12 @@ constexpr Duration longest_wait_for_head = 15s;
 constexpr Duration longest_silence = 150s;
 constexpr Duration longest_lag = 5s;
 
+constexpr std::size_t most_objects = 250'000;
+
+ApiError too_many_objects() {
+  return {{fmt::format("there are more than {} of them; use a selector", most_objects)}, 413, 1min};
+}
+
 breaker::FaultKind kind_of(const ApiError& error) {
   return error.status / 100 == 4 && error.status != 429 && error.status != 410
              ? breaker::FaultKind::query_error
@@ -92,6 +98,11 @@ void Stream::take_page(const ApiReply& reply) {
     return;
   }
   std::ranges::move(page->items, std::back_inserter(listed_));
+  if (listed_.size() > most_objects) {
+    listed_ = std::vector<Revision>();
+    retry(too_many_objects());
+    return;
+  }
   if (!page->next.empty()) {
     list(page->next);
     return;
@@ -132,7 +143,10 @@ void Stream::take_line(std::string_view line) {
   silence_.start(longest_silence, [this] { watch(); });
   version_ = event->revision.version;
   const auto touched = event->is_bookmark ? std::nullopt : store_.put(std::move(event->revision));
-  if (touched && !lost_) {
+  if (store_.entries().size() > most_objects) {
+    version_.clear();
+    retry(too_many_objects());
+  } else if (touched && !lost_) {
     callbacks_.on_object(*this, *touched);
   }
 }

@@ -57,6 +57,7 @@ void set_common_options(CURL* easy) {
   curl_easy_setopt(easy, CURLOPT_QUICK_EXIT, 1L);
   // A connection for each request: one that times out is then closed, and takes no other with it.
   curl_easy_setopt(easy, CURLOPT_HTTP_VERSION, static_cast<long>(CURL_HTTP_VERSION_1_1));
+  curl_easy_setopt(easy, CURLOPT_BUFFERSIZE, 128L * 1024);
   curl_easy_setopt(easy, CURLOPT_TCP_KEEPALIVE, 1L);
   curl_easy_setopt(easy, CURLOPT_TCP_KEEPIDLE, 30L);
   curl_easy_setopt(easy, CURLOPT_TCP_KEEPINTVL, 5L);
@@ -232,9 +233,16 @@ class HttpClient::Pending : public std::enable_shared_from_this<Pending> {
     curl_easy_getinfo(easy(), CURLINFO_CONTENT_TYPE, &content_type);
     curl_off_t retry_after = 0;
     curl_easy_getinfo(easy(), CURLINFO_RETRY_AFTER, &retry_after);
-    return ClientResponse{
-        status(), content_type != nullptr ? content_type : "", std::move(body_),
-        std::chrono::seconds(std::clamp<curl_off_t>(retry_after, 0, longest_retry_seconds))};
+    return ClientResponse{status(), content_type != nullptr ? content_type : "", std::move(body_),
+                          std::chrono::seconds(std::clamp<curl_off_t>(retry_after, 0, longest_retry_seconds)),
+                          date()};
+  }
+
+  std::optional<WallTime> date() const {
+    curl_header* header = nullptr;
+    const bool has_one = curl_easy_header(easy(), "Date", 0, CURLH_HEADER, -1, &header) == CURLHE_OK;
+    const std::time_t seconds = has_one ? curl_getdate(header->value, nullptr) : -1;
+    return seconds > 0 ? std::optional(WallTime(std::chrono::seconds(seconds))) : std::nullopt;
   }
 
   Transfers& transfers_;

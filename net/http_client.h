@@ -12,6 +12,7 @@
 #include "core/duration.h"
 #include "core/file.h"
 #include "core/result.h"
+#include "core/time.h"
 #include "net/event_loop.h"
 
 namespace trimtab::net {
@@ -55,6 +56,8 @@ struct ClientResponse {
   std::string body;
   /// Zero if the reply has no `Retry-After`.
   Duration retry_after{};
+  /// From `Date`, by the server's clock.
+  std::optional<WallTime> date;
 };
 
 struct TransferFailure {

@@ -29,13 +29,22 @@ struct Request {
   bool only_reads() const;
 };
 
+/// Appends about `piece_size` bytes of a body to a text, and says whether more are to come.
+using BodySource = std::function<bool(std::string&)>;
+inline constexpr std::size_t piece_size = std::size_t{256} * 1024;
+
 struct Response {
   unsigned status = 200;
   /// A constant.
   std::string_view content_type;
   std::string body;
+  /// If set, `body` is only the first piece.
+  BodySource rest;
 };
 
+/// Goes on with the body of `start`. A long one then never lies whole in memory, and holds up no other
+/// client.
+Response in_pieces(Response start, BodySource source);
 Response text_response(unsigned status, std::string body);
 Response json_response(unsigned status, std::string body);
 

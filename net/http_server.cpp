@@ -1,19 +1,23 @@
 #include "net/http_server.h"
 
+#include <algorithm>
+#include <array>
 #include <utility>
 
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/ssl/context.hpp>
+#include <boost/asio/write.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http/parser.hpp>
 #include <boost/beast/http/read.hpp>
 #include <boost/beast/http/string_body.hpp>
-#include <boost/beast/http/write.hpp>
 #include <boost/beast/ssl/ssl_stream.hpp>
+#include <sys/resource.h>
 
 #include "core/log.h"
 #include "core/text.h"
+#include "net/seats.h"
 
 namespace trimtab::net {
 namespace {
@@ -34,15 +38,55 @@ constexpr Duration idle_timeout = 120s;
 constexpr Duration response_timeout = 60s;
 constexpr Duration accept_retry = 100ms;
 
+/// Leaves half of the descriptors to the rest of the daemon, with both ports full.
+std::size_t connections_of_a_kind() {
+  rlimit limit{};
+  ::getrlimit(RLIMIT_NOFILE, &limit);
+  return std::clamp<rlim_t>(limit.rlim_cur / 10, 1, 512);
+}
+
+/// Each kind of connection can crowd out only its own kind.
+struct Room {
+  Seats yet_to_ask{connections_of_a_kind()};
+  Seats have_asked{connections_of_a_kind()};
+  /// These hold memory too.
+  Seats in_long_replies{std::min<std::size_t>(connections_of_a_kind() / 2, 15) + 1};
+};
+
+/// How the request wants its response.
+struct Manner {
+  bool version_1_1 = true;
+  bool keep_alive = false;
+  bool head_only = false;
+};
+
+// Beast's serializer costs more than all the rest of a read.
+std::string head_of(const Response& response, const Manner& manner) {
+  const std::string_view reason = http::obsolete_reason(http::int_to_status(response.status));
+  std::string head = fmt::format("HTTP/1.{} {} {}\r\nContent-Type: {}\r\nX-Content-Type-Options: nosniff\r\n",
+                                 manner.version_1_1 ? 1 : 0, response.status, reason, response.content_type);
+  head += response.status == 405 ? "Allow: GET, HEAD\r\n" : "";
+  if (manner.keep_alive != manner.version_1_1) {
+    head += manner.keep_alive ? "Connection: keep-alive\r\n" : "Connection: close\r\n";
+  }
+  if (!response.rest) {
+    head += fmt::format("Content-Length: {}\r\n", response.body.size());
+  } else if (manner.version_1_1) {
+    head += "Transfer-Encoding: chunked\r\n";
+  }
+  return head + "\r\n";
+}
+
 /// One connection. It lives for as long as a read, a write or a responder refers to it.
 template <typename Stream>
 class Session : public std::enable_shared_from_this<Session<Stream>> {
  public:
   template <typename... Arguments>
-  Session(EventLoop& loop, const Handler& handler, Arguments&&... stream)
-      : stream_(std::forward<Arguments>(stream)...), handler_(handler), deadline_(loop) {}
+  Session(EventLoop& loop, Room& room, const Handler& handler, Arguments&&... stream)
+      : stream_(std::forward<Arguments>(stream)...), room_(room), handler_(handler), deadline_(loop) {}
 
   void start() {
+    sit(room_.yet_to_ask);
     allow(first_request_timeout);
     if constexpr (std::is_same_v<Stream, TlsStream>) {
       peer_.emplace(stream_.native_handle());
@@ -59,11 +103,18 @@ class Session : public std::enable_shared_from_this<Session<Stream>> {
   }
 
  private:
+  void close() {
+    error_code ignored;
+    std::ignore = boost::beast::get_lowest_layer(stream_).close(ignored);
+  }
+
   void allow(Duration time) {
-    deadline_.start(time, [this] {
-      error_code ignored;
-      std::ignore = boost::beast::get_lowest_layer(stream_).close(ignored);
-    });
+    deadline_.start(time, [this] { close(); });
+  }
+
+  void sit(Seats& seats) {
+    seat_.reset();
+    seat_ = seats.take([this] { close(); });
   }
 
   void read() {
@@ -87,11 +138,10 @@ class Session : public std::enable_shared_from_this<Session<Stream>> {
     if (!malformed) {
       return;
     }
-    response_ = {};
-    response_.keep_alive(false);
+    manner_ = {};
     const unsigned too_large = error == http::error::header_limit ? 431 : 413;
     const bool over_limit = error == http::error::header_limit || error == http::error::body_limit;
-    write(text_response(over_limit ? too_large : 400, error.message() + '\n'), false);
+    write(text_response(over_limit ? too_large : 400, error.message() + '\n'));
   }
 
   void dispatch(const http::request<http::string_body>& message) {
@@ -104,41 +154,68 @@ class Session : public std::enable_shared_from_this<Session<Stream>> {
     for (const auto& field : message) {
       request.headers.push_back({lower_case(field.name_string()), field.value()});
     }
-    response_ = {};
-    response_.version(message.version());
-    response_.keep_alive(message.keep_alive());
-    handler_(request, [self = this->shared_from_this(), head = message.method() == http::verb::head](
-                          Response response) { self->write(std::move(response), head); });
+    sit(room_.have_asked);
+    manner_ = {message.version() >= 11, message.keep_alive(), message.method() == http::verb::head};
+    handler_(request,
+             [self = this->shared_from_this()](Response response) { self->write(std::move(response)); });
   }
 
-  void write(Response response, bool without_body) {
-    response_.result(response.status);
-    response_.set(http::field::content_type, response.content_type);
-    response_.set("X-Content-Type-Options", "nosniff");
-    if (response_.result() == http::status::method_not_allowed) {
-      response_.set(http::field::allow, "GET, HEAD");
+  void write(Response response) {
+    // Without chunks, the end of the connection is that of the body.
+    manner_.keep_alive = manner_.keep_alive && (!response.rest || manner_.version_1_1);
+    before_ = head_of(response, manner_);
+    response_ = manner_.head_only ? Response() : std::move(response);
+    send_piece(response_.rest != nullptr);
+  }
+
+  void send_piece(bool one_of_several) {
+    std::string_view after;
+    if (one_of_several && manner_.version_1_1) {
+      const std::size_t size = response_.body.size();
+      before_ += size > 0 ? fmt::format("{:x}\r\n", size) : "0\r\n";
+      after = response_.rest || size == 0 ? "\r\n" : "\r\n0\r\n\r\n";
     }
-    response_.content_length(response.body.size());
-    if (!without_body) {
-      response_.body() = std::move(response.body);
+    if (one_of_several || response_.body.size() > piece_size) {
+      sit(room_.in_long_replies);
     }
-    http::async_write(stream_, response_, [self = this->shared_from_this()](error_code error, std::size_t) {
-      // An idle connection should not keep a whole scrape in memory.
-      std::string().swap(self->response_.body());
-      if (!error && self->response_.keep_alive()) {
-        self->allow(idle_timeout);
-        self->read();
+    const std::array<asio::const_buffer, 3> buffers{asio::buffer(before_), asio::buffer(response_.body),
+                                                    asio::buffer(after)};
+    asio::async_write(stream_, buffers, [self = this->shared_from_this()](error_code error, std::size_t) {
+      if (!error) {
+        self->go_on();
       }
     });
   }
 
+  void go_on() {
+    if (response_.rest) {
+      before_.clear();
+      response_.body.clear();
+      if (!response_.rest(response_.body)) {
+        response_.rest = nullptr;
+      }
+      send_piece(true);
+    } else if (manner_.keep_alive) {
+      // An idle connection should keep none of it in memory.
+      std::string().swap(response_.body);
+      sit(room_.have_asked);
+      allow(idle_timeout);
+      read();
+    }
+  }
+
   Stream stream_;
+  Room& room_;
+  Seats::Seat seat_;
   const Handler& handler_;
   Timer deadline_;
   std::optional<Peer> peer_;
   boost::beast::flat_buffer buffer_;
   std::optional<http::request_parser<http::string_body>> parser_;
-  http::response<http::string_body> response_;
+  Manner manner_;
+  /// What goes before the piece of the body that is being sent.
+  std::string before_;
+  Response response_;
 };
 
 }  // namespace
@@ -187,15 +264,16 @@ class HttpServer::Acceptor {
     error_code ignored;
     std::ignore = socket.set_option(tcp::no_delay(true), ignored);
     if (tls_) {
-      std::make_shared<Session<TlsStream>>(loop_, handler_, std::move(socket), *tls_)->start();
+      std::make_shared<Session<TlsStream>>(loop_, room_, handler_, std::move(socket), *tls_)->start();
     } else {
-      std::make_shared<Session<tcp::socket>>(loop_, handler_, std::move(socket))->start();
+      std::make_shared<Session<tcp::socket>>(loop_, room_, handler_, std::move(socket))->start();
     }
   }
 
   EventLoop& loop_;
   Listener listener_;
   Handler handler_;
+  Room room_;
   std::unique_ptr<asio::ssl::context> tls_;
   tcp::acceptor acceptor_;
   Timer retry_;

@@ -11,6 +11,20 @@ namespace {
 
 constexpr std::chrono::seconds look_period(1);
 constexpr std::chrono::minutes failover_log_period(5);
+constexpr std::chrono::seconds most_clock_skew(30);
+
+/// A query names its time, so by a wrong clock it would take an old load, or none, for the present one.
+std::optional<breaker::Fault> clock_fault(const net::ClientResponse& response, Moment sent) {
+  const WallTime date = response.date.value_or(sent.wall);
+  const bool ahead = date < sent.wall - most_clock_skew;
+  if (!ahead && date <= sent.wall_time_of(steady_now()) + most_clock_skew) {
+    return std::nullopt;
+  }
+  return breaker::Fault{
+      breaker::FaultKind::query_error,
+      fmt::format("this machine's clock is more than {} {} the `Date` of Prometheus's reply",
+                  format_duration(most_clock_skew), ahead ? "ahead of" : "behind")};
+}
 
 }  // namespace
 
@@ -167,7 +181,13 @@ Client::Call Client::instant(const std::string& source, std::string_view promql,
                              std::function<void(const Reply&)> on_done) {
   return ask(
       source, instant_question(sources_.at(source), promql, time),
-      [this](const net::TransferResult& result) { return parser_.parse(result); }, std::move(on_done));
+      [this, sent = read_clocks()](const net::TransferResult& result) {
+        return parser_.parse(result).and_then([&](InstantVector vector) -> Reply {
+          auto fault = clock_fault(*result, sent);
+          return fault ? Reply(tl::unexpected(std::move(*fault))) : Reply(std::move(vector));
+        });
+      },
+      std::move(on_done));
 }
 
 Client::Call Client::range(const std::string& source, std::string_view promql, const Steps& steps,

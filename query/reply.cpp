@@ -15,6 +15,14 @@ using breaker::fault;
 using breaker::FaultKind;
 using Node = simdjson::simdjson_result<simdjson::dom::element>;
 
+constexpr std::size_t most_series = 500'000;
+constexpr std::size_t usual_most_labels = 12;
+constexpr std::size_t deepest_nesting = 64;
+
+tl::unexpected<breaker::Fault> too_many_series() {
+  return fault(FaultKind::query_error, fmt::format("the result has more than {} series", most_series));
+}
+
 std::string_view text_of(const Node& node) {
   std::string_view text;
   return node.get(text) == simdjson::SUCCESS ? text : "";
@@ -100,6 +108,9 @@ RangeReply read_matrix(const Node& data, const Steps& steps) {
   if (text_of(data["resultType"]) != "matrix" || data["result"].get(all) != simdjson::SUCCESS) {
     return malformed("the result of a range query is not a matrix");
   }
+  if (all.size() > most_series) {
+    return too_many_series();
+  }
   std::vector<InstantVector> vectors(static_cast<std::size_t>(steps.count));
   for (simdjson::dom::element series : all) {
     if (auto failure = read_range_series(simdjson::dom::element(series), steps, vectors)) {
@@ -114,7 +125,13 @@ Reply read_vector(const Node& result) {
   if (result.get(all) != simdjson::SUCCESS) {
     return malformed("`result` is not an array");
   }
+  if (all.size() > most_series) {
+    return too_many_series();
+  }
   InstantVector vector;
+  if (simdjson::dom::object labels; all.at(0)["metric"].get(labels) == simdjson::SUCCESS) {
+    vector.reserve(all.size(), std::min(labels.size(), usual_most_labels));
+  }
   for (simdjson::dom::element series : all) {
     if (auto failure = read_series(simdjson::dom::element(series), vector)) {
       return tl::unexpected(std::move(*failure));
@@ -175,6 +192,12 @@ tl::expected<Node, breaker::Fault> read_response(const net::ClientResponse& resp
   if (response.status != 200) {
     return fault(kind, fmt::format("HTTP {} with {}", response.status, type));
   }
+  if (root.error() == simdjson::DEPTH_ERROR) {
+    return fault(kind, fmt::format("the reply is nested more than {} deep", deepest_nesting));
+  }
+  if (root.error() == simdjson::MEMALLOC) {
+    return fault(kind, "there is not enough memory to read the reply");
+  }
   if (root.error() != simdjson::SUCCESS) {
     return fault(kind, fmt::format("the reply ({}) is not whole, valid JSON", type));
   }
@@ -187,12 +210,22 @@ tl::expected<Node, breaker::Fault> read_response(const net::ClientResponse& resp
   return root["data"];
 }
 
+/// A parser keeps the memory that its largest document took, which after a freak is too much.
+void fit(simdjson::dom::parser& json, std::size_t size) {
+  if (json.capacity() == 0 || json.capacity() > std::max(32 * mebibyte, 4 * size)) {
+    json = simdjson::dom::parser();
+    // If there is no memory, parsing says so.
+    std::ignore = json.allocate(size, deepest_nesting);
+  }
+}
+
 tl::expected<Node, breaker::Fault> read_transfer(const net::TransferResult& transfer,
                                                  simdjson::dom::parser& json) {
   if (!transfer) {
     const bool answered = transfer.error().kind == net::TransferFailure::Kind::too_large;
     return fault(answered ? FaultKind::query_error : FaultKind::unreachable, transfer.error().message);
   }
+  fit(json, transfer->body.size());
   return read_response(*transfer, json.parse(transfer->body));
 }
 
@@ -201,6 +234,11 @@ tl::expected<Node, breaker::Fault> read_transfer(const net::TransferResult& tran
 std::string_view InstantVector::Series::label(std::string_view name) const {
   const auto found = std::ranges::find(labels, name, &Label::name);
   return found == labels.end() ? "" : found->value;
+}
+
+void InstantVector::reserve(std::size_t series, std::size_t labels_of_each) {
+  ends_.reserve(series);
+  labels_.reserve(series * labels_of_each);
 }
 
 InstantVector::Series InstantVector::operator[](std::size_t index) const {

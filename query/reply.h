@@ -27,6 +27,7 @@ class InstantVector {
     std::string_view label(std::string_view name) const;
   };
 
+  void reserve(std::size_t series, std::size_t labels_of_each);
   void add_label(Label label) { labels_.push_back(label); }
   /// Ends a series that has the labels added since the last one.
   void end_series(double value) { ends_.push_back({labels_.size(), value}); }

@@ -78,15 +78,6 @@ json::array variants_json(const Decision& pool) {
   return variants;
 }
 
-std::string list_json(const std::vector<rules::Snapshot::Entry>& decisions) {
-  std::string text = "[";
-  for (const auto& decision : decisions) {
-    text.append(text.size() == 1 ? "" : ",").append(target_json(*decision));
-  }
-  text += ']';
-  return text;
-}
-
 json::value write_json(const Decision& decision) {
   if (!decision.write) {
     return nullptr;
@@ -143,9 +134,23 @@ std::string target_json(const Decision& decision) {
   return json::serialize(target);
 }
 
-std::string targets_json(const rules::Snapshot& snapshot) {
-  return R"({"targets":)" + list_json(snapshot.decisions) +
-         (snapshot.pools.empty() ? "" : R"(,"pools":)" + list_json(snapshot.pools)) + '}';
+bool TargetsJson::write(std::string& out, std::size_t size) {
+  const auto& [targets, pools, recordings] = *snapshot_;
+  out += written_ == 0 ? R"({"targets":[)" : "";
+  while (written_ < targets.size() + pools.size()) {
+    if (written_ == targets.size()) {
+      out += R"(],"pools":[)";
+    } else if (written_ > 0) {
+      out += ',';
+    }
+    out += target_json(written_ < targets.size() ? *targets[written_] : *pools[written_ - targets.size()]);
+    ++written_;
+    if (out.size() >= size) {
+      return true;
+    }
+  }
+  out += "]}\n";
+  return false;
 }
 
 std::string error_json(std::string_view message) {

@@ -10,8 +10,20 @@
 namespace trimtab::render {
 
 std::string target_json(const rules::Decision& decision);
-/// `{"targets": [...]}`
-std::string targets_json(const rules::Snapshot& snapshot);
+
+/// `{"targets": [...], "pools": [...]}` and a line's end, a piece at a time.
+class TargetsJson {
+ public:
+  explicit TargetsJson(std::shared_ptr<const rules::Snapshot> snapshot) : snapshot_(std::move(snapshot)) {}
+
+  /// Appends to `out` until that has `size` bytes. False once all has been written.
+  bool write(std::string& out, std::size_t size);
+
+ private:
+  std::shared_ptr<const rules::Snapshot> snapshot_;
+  std::size_t written_ = 0;
+};
+
 /// `{"error": "..."}`
 std::string error_json(std::string_view message);
 /// `{"event": "opened", "target": {...}}`
@@ -21,7 +33,7 @@ std::string webhook_json(const rules::WebhookEvent& event);
 Result<std::optional<Replicas>> read_advice(std::string_view body);
 /// The message of an `error_json`.
 std::optional<std::string> read_error(std::string_view body);
-/// Whether it starts as `target_json` or `targets_json` does.
+/// Whether it starts as `target_json` or `TargetsJson` does.
 bool is_targets_json(std::string_view body);
 
 }  // namespace trimtab::render

@@ -193,7 +193,6 @@ Outcome decide(const Situation& situation) {
   const Stages stages(situation);
   Outcome outcome{.desired = situation.history.standing()};
   const auto take = [&](const Step& step) { outcome.desired = outcome.steps.emplace_back(step).replicas; };
-  outcome.steps.reserve(5);
 
   // A variant's pool has shaped the count already. Its own window holds only what an operator has set.
   const bool is_variant = situation.facts.pool != nullptr;

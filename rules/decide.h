@@ -1,7 +1,6 @@
 #pragma once
 
 #include <optional>
-#include <vector>
 
 #include "breaker/breaker.h"
 #include "rules/decision.h"
@@ -38,7 +37,7 @@ struct Outcome {
   /// Absent if no signal has a value.
   std::optional<Replicas> recommended;
   Replicas desired = 0;
-  std::vector<Step> steps;
+  Steps steps;
 };
 
 /// Whether there is work, from a decision's readings and their wants.

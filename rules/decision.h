@@ -11,6 +11,7 @@
 
 #include "breaker/breaker.h"
 #include "breaker/fault.h"
+#include "core/small_vector.h"
 #include "core/target_id.h"
 #include "core/time.h"
 #include "rules/annotations.h"
@@ -167,6 +168,8 @@ struct Step {
   std::optional<WallTime> until;
 };
 
+using Steps = SmallVector<Step, 5>;
+
 struct Counts {
   Replicas current;
   Replicas desired;
@@ -211,7 +214,7 @@ struct Decision {
   /// The other facts that the rule has queries for, then its guards.
   std::vector<Reading> checks;
   /// In the order of `rule->signals`.
-  std::vector<SignalReading> signals;
+  SmallVector<SignalReading, 1> signals;
   /// The last version state that was read.
   std::optional<std::string> state;
 
@@ -225,7 +228,7 @@ struct Decision {
   Share share;
   /// Absent, like the steps, until the workload's count has been read once.
   std::optional<Counts> counts;
-  std::vector<Step> steps;
+  Steps steps;
 
   /// When the rollout first deferred the fall that is still wanted. It outlasts a hold by the breaker.
   std::optional<Instant> deferred_since;

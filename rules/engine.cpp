@@ -120,6 +120,7 @@ std::vector<TargetId> Engine::newcomers(const Group& group, const Inputs& inputs
   if (group.rule->is_fleet()) {
     targets = inputs.census();
     std::erase_if(targets, [&](const TargetId& target) { return slots_.contains(target); });
+    targets.resize(std::min(targets.size(), most_targets - std::min(most_targets, slots_.size())));
   } else if (!group.members.empty() && !group.members.front()->second.target.decision()) {
     targets.push_back(group.members.front()->first);
   }
@@ -187,13 +188,7 @@ Report Engine::decide(std::size_t job, const Answers& answers, Moment now, const
   }
   const Inputs inputs(group.rule, answers, now, group.watched, amend);
   if (group.rule->is_fleet()) {
-    std::vector<TargetId> census = inputs.census();
-    update_doubt(group, inputs, census.empty());
-    // A failed query or a lost watch says nothing about which workloads exist.
-    if (!inputs.census_failure()) {
-      forget_missing(group, inputs, report);
-      discover(job, inputs, std::move(census), report);
-    }
+    follow_census(job, inputs, report);
   }
   for (const auto member : group.members) {
     run_cycle(*member, inputs, report);
@@ -351,6 +346,14 @@ std::shared_ptr<const Snapshot> Engine::snapshot() const {
     }
   }
   return result;
+}
+
+std::size_t Engine::refused() const {
+  std::size_t count = 0;
+  for (const Group& group : groups_) {
+    count += group.refused;
+  }
+  return count;
 }
 
 std::size_t Engine::clashes() const {

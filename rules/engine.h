@@ -53,6 +53,9 @@ struct Report {
   bool revised = false;
 };
 
+/// No fleet takes on a target beyond this many in all.
+inline constexpr std::size_t most_targets = 250'000;
+
 /// Knows which targets exist and which rule governs each, and runs their cycles.
 class Engine {
  public:
@@ -88,6 +91,8 @@ class Engine {
   std::shared_ptr<const Snapshot> snapshot() const;
   /// How many matches of fleets are overruled by an earlier fleet.
   std::size_t clashes() const;
+  /// How many are left out because of `most_targets`.
+  std::size_t refused() const;
 
  private:
   struct Slot {
@@ -101,7 +106,9 @@ class Engine {
 
   struct Group {
     std::shared_ptr<const Rule> rule;
+    /// In the order of the snapshot, so that a cycle walks through memory in a line.
     std::vector<Slots::iterator> members;
+    std::size_t refused = 0;
     Watched watched;
     std::set<TargetId> lost_to_other_fleets;
     /// Why a fleet cannot yet tell which targets are its own, if it cannot.
@@ -119,10 +126,12 @@ class Engine {
   /// The targets of the group that the engine has never decided.
   std::vector<TargetId> newcomers(const Group& group, const Inputs& inputs) const;
   void carry_over(const Group& old_fleet);
+  void follow_census(std::size_t fleet, const Inputs& inputs, Report& report);
   static void update_doubt(Group& fleet, const Inputs& inputs, bool has_none);
-  void discover(std::size_t fleet, const Inputs& inputs, std::vector<TargetId> census, Report& report);
+  void discover(std::size_t fleet, const Inputs& inputs, Report& report);
   void contest(Slots::iterator slot, std::size_t fleet, Report& report);
-  void forget_missing(Group& fleet, const Inputs& inputs, Report& report);
+  /// Gives the number of members that are not missing.
+  std::size_t forget_missing(Group& fleet, const Inputs& inputs, Report& report);
   void hold_unclaimed(const breaker::Fault& doubt, Moment now, Report& report);
 
   static bool forgotten(Slot& slot, const Rule& rule, Moment now);

@@ -62,10 +62,27 @@ bool Engine::forgotten(Slot& slot, const Rule& rule, Moment now) {
   return slot.missing_for >= rule.forget_after;
 }
 
-void Engine::forget_missing(Group& fleet, const Inputs& inputs, Report& report) {
+void Engine::follow_census(std::size_t fleet, const Inputs& inputs, Report& report) {
+  Group& group = groups_[fleet];
+  const std::size_t size = inputs.census_size();
+  update_doubt(group, inputs, size == 0);
+  // A failed query or a lost watch says nothing about which workloads exist.
+  if (inputs.census_failure()) {
+    return;
+  }
+  group.refused = 0;
+  std::erase_if(group.lost_to_other_fleets, [&](const TargetId& id) { return !inputs.in_census(id); });
+  if (forget_missing(group, inputs, report) != size) {
+    discover(fleet, inputs, report);
+  }
+}
+
+std::size_t Engine::forget_missing(Group& fleet, const Inputs& inputs, Report& report) {
+  std::size_t present = 0;
   std::erase_if(fleet.members, [&](Slots::iterator member) {
     if (inputs.in_census(member->first)) {
       member->second.missing_for = {};
+      ++present;
     } else if (forgotten(member->second, *fleet.rule, inputs.now())) {
       report.retired.push_back(member->first);
       slots_.erase(member);
@@ -73,16 +90,22 @@ void Engine::forget_missing(Group& fleet, const Inputs& inputs, Report& report) 
     }
     return false;
   });
+  return present;
 }
 
-void Engine::discover(std::size_t fleet, const Inputs& inputs, std::vector<TargetId> census, Report& report) {
-  std::erase_if(groups_[fleet].lost_to_other_fleets,
-                [&](const TargetId& id) { return !inputs.in_census(id); });
-  for (TargetId& target : census) {
-    const auto slot = slots_.try_emplace(std::move(target)).first;
-    if (slot->second.owner != fleet) {
+void Engine::discover(std::size_t fleet, const Inputs& inputs, Report& report) {
+  Group& group = groups_[fleet];
+  const std::size_t known = group.members.size();
+  for (TargetId& target : inputs.census()) {
+    if (slots_.size() >= most_targets && !slots_.contains(target)) {
+      ++group.refused;
+    } else if (const auto slot = slots_.try_emplace(std::move(target)).first; slot->second.owner != fleet) {
       contest(slot, fleet, report);
     }
+  }
+  if (group.members.size() > known) {
+    std::ranges::sort(group.members, {},
+                      [](Slots::iterator member) -> const TargetId& { return member->first; });
   }
 }
 

@@ -116,8 +116,10 @@ std::optional<breaker::Fault> Inputs::failure(const Query& query, const TargetId
   if (const auto& failed = answer(query).failure()) {
     return failed;
   }
-  if (const auto key = joins_labels(query) ? joined_key(*query.view.each, target) : TargetId(); !key) {
-    return key.error();
+  if (joins_labels(query)) {
+    if (const auto key = joined_key(*query.view.each, target); !key) {
+      return key.error();
+    }
   }
   // Age comes before the values: an old NaN is no sign of idleness, and neither is a series that stopped long
   // ago.
@@ -161,10 +163,21 @@ std::vector<TargetId> Inputs::census() const {
                          [&](const TargetId& target) { return in_census(target); });
     return targets;
   }
-  for (const auto& [key, values] : answer(rule_->current).groups()) {
-    targets.push_back({key.name_space.empty() ? rule_->name_space : key.name_space, key.name});
+  const KeyIndex& keys = answer(rule_->current).groups();
+  targets.reserve(keys.size());
+  for (std::size_t number = 0; number < keys.size(); ++number) {
+    const auto [name_space, name] = keys[number];
+    targets.push_back({name_space.empty() ? rule_->name_space : std::string(name_space), std::string(name)});
   }
+  std::ranges::sort(targets);
   return targets;
+}
+
+std::size_t Inputs::census_size() const {
+  if (!rule_->watch) {
+    return answer(rule_->current).groups().size();
+  }
+  return watched_->tense == Tense::present ? watched_->workloads.size() : census().size();
 }
 
 bool Inputs::in_census(const TargetId& target) const {

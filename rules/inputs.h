@@ -29,8 +29,9 @@ class Inputs {
 
   /// Why it cannot be told which targets a fleet has, if it cannot.
   const std::optional<breaker::Fault>& census_failure() const;
-  /// The targets that a fleet has in this cycle.
+  /// The targets that a fleet has in this cycle, in order.
   std::vector<TargetId> census() const;
+  std::size_t census_size() const;
   bool in_census(const TargetId& target) const;
 
   const Answer& answer(const Query& query) const;

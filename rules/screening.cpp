@@ -218,7 +218,7 @@ void Screening::match_detectors(const Cycle& cycle) {
   if (cycle.previous != nullptr && cycle.previous->rule == cycle.next.rule) {
     return;
   }
-  std::vector<JumpDetector> matched;
+  decltype(detectors_) matched;
   for (const Signal& signal : cycle.next.rule->signals) {
     const SignalReading* earlier = earlier_signal(cycle, signal.name);
     matched.push_back(earlier == nullptr
@@ -244,8 +244,8 @@ void Screening::read_signals(const Cycle& cycle, const History* history, Pods po
     const Signal& signal = signals[index];
     SignalReading& reading = next.signals[index];
     const SignalReading* earlier = earlier_signal(cycle, signal.name);
-    const bool has_series = !cycle.inputs.values(signal.query, next.target).empty();
-    reading.seen = !signal.optional || has_series || (earlier != nullptr && earlier->seen);
+    reading.seen = !signal.optional || (earlier != nullptr && earlier->seen) ||
+                   !cycle.inputs.values(signal.query, next.target).empty();
     // Once it has reported from running pods, it has no excuse for stopping.
     const bool yet_to_report =
         pods == Pods::starting && (history->standing() <= next.rule->one_replica() ||
@@ -270,7 +270,7 @@ void Screening::check_jumps(const Cycle& cycle, const History* history, Pods pod
   const auto sample_of = [&](std::size_t index) {
     return jump_sample(cycle, signals[index], next.signals[index], history);
   };
-  std::vector<std::optional<Direction>> directions(signals.size());
+  SmallVector<std::optional<Direction>, 8> directions(signals.size());
   for (std::size_t index = 0; index < signals.size(); ++index) {
     detectors_[index].advance(next.time.steady, next.rule->interval);
     if (const auto sample = sample_of(index)) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <optional>
-#include <vector>
 
 #include "breaker/jump.h"
 #include "rules/context.h"
@@ -38,7 +37,7 @@ class Screening {
   void check_jumps(const Cycle& cycle, const History* history, Pods pods);
 
   /// In the order of the rule's signals.
-  std::vector<breaker::JumpDetector> detectors_;
+  SmallVector<breaker::JumpDetector, 1> detectors_;
   /// When it was last at zero, or waiting for its first ready replica.
   std::optional<Instant> last_without_pods_;
 };

@@ -58,7 +58,7 @@ per_replica = true
 TEST(Config, NamesTheCause) {
   const std::string signal = "[[target.signal]]\nquery = 'q'\n";
   const std::vector<std::pair<std::string, std::string>> cases{
-      {"interval = '50ms'", "at least 100ms"},
+      {"interval = '5ms'", "at least 10ms"},
       {"interval = '5 s'", "is not a duration"},
       {"interval = '5s'\nprometheus.timeout = '6s'", "longer than `interval`"},
       {"log.level = 'loud'", R"(one of "debug", "info")"},

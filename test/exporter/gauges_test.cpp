@@ -43,7 +43,9 @@ TEST(Gauges, EqualWhatPrometheusCppWrites) {
   scenario.set("current", {{odd_name, 2}, {"new", NAN}}).set("load", {{odd_name, 200}}).cycle();
   scenario.set("current", {{odd_name, 3}, {"new", NAN}}).set("load", {{odd_name, 650.25}}).cycle();
   std::string written;
-  write_gauges(*scenario.snapshot(), written);
+  GaugeTable table = gauges_of(*scenario.snapshot());
+  while (table.write(written, written.size() + 100)) {
+  }
 
   const std::vector<MetricFamily> expected{
       family("trimtab_desired_replicas", "Replicas that the target should have.", {of(odd_name, 7)}),
