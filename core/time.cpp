@@ -13,7 +13,12 @@ std::tm calendar(WallTime time) {
 }  // namespace
 
 std::string format_rfc3339(WallTime time) {
-  return fmt::format("{:%Y-%m-%dT%H:%M:%S}Z", calendar(time));
+  // The same time is asked for once for each target.
+  thread_local std::pair<WallTime, std::string> last;
+  if (last.first != time || last.second.empty()) {
+    last = {time, fmt::format("{:%Y-%m-%dT%H:%M:%S}Z", calendar(time))};
+  }
+  return last.second;
 }
 
 std::string format_micro_time(WallTime time) {

@@ -1,9 +1,11 @@
 #include <csignal>
 
+#include <malloc.h>
 #include <sys/resource.h>
 
 #include "config/load.h"
 #include "core/clock.h"
+#include "core/file.h"
 #include "core/log.h"
 #include "core/version.h"
 #include "daemon/commands.h"
@@ -35,6 +37,18 @@ void allow_more_descriptors() {
     limit.rlim_cur = std::min(limit.rlim_max, enough);
     ::setrlimit(RLIMIT_NOFILE, &limit);
   }
+}
+
+/// Each cycle needs the memory that the last has freed, and a scrape can use it in between. Handing it back
+/// to the kernel would cost a page fault for every few targets.
+void keep_freed_memory() {
+#ifdef __GLIBC__
+  // NOLINTBEGIN(concurrency-mt-unsafe): there is no other thread yet.
+  ::mallopt(M_ARENA_MAX, 1);
+  ::mallopt(M_MMAP_THRESHOLD, 16 * mebibyte);
+  ::mallopt(M_TRIM_THRESHOLD, 128 * mebibyte);
+  // NOLINTEND(concurrency-mt-unsafe)
+#endif
 }
 
 class Daemon {
@@ -122,6 +136,7 @@ Exit run(const std::filesystem::path& config_path) {
   // A closed connection or log pipe is an error to handle, not a reason to die.
   std::ignore = std::signal(SIGPIPE, SIG_IGN);
   allow_more_descriptors();
+  keep_freed_memory();
   return Daemon(config_path).run();
 }
 

@@ -4,8 +4,8 @@
 
 namespace trimtab::exporter {
 
-std::size_t GaugeTable::add_family(const Family& family) {
-  columns_.push_back({family});
+std::size_t GaugeTable::add_family(const Family& family, std::size_t targets) {
+  columns_.push_back({family, targets});
   return columns_.size() - 1;
 }
 
@@ -16,6 +16,7 @@ void GaugeTable::begin_target(std::string_view labels) {
 void GaugeTable::add(std::size_t family, double value, std::initializer_list<LabelPair> more_labels) {
   Column& column = columns_[family];
   const Span more = more_labels.size() == 0 ? Span() : store(more_labels, column);
+  column.rows.reserve(column.targets);
   column.rows.push_back({target_, more, value});
 }
 

@@ -15,7 +15,7 @@ namespace trimtab::exporter {
 class GaugeTable {
  public:
   /// Gives its number.
-  std::size_t add_family(const Family& family);
+  std::size_t add_family(const Family& family, std::size_t targets);
   /// The labels, from `append_label`, of the series that are added from now on.
   void begin_target(std::string_view labels);
   /// At most two `more_labels`, which last until the last call of this.
@@ -37,6 +37,7 @@ class GaugeTable {
   };
   struct Column {
     Family family;
+    std::size_t targets;
     std::vector<Row> rows;
     /// Most rows have the same further labels as the one before.
     std::array<LabelPair, 2> last_pairs{};

@@ -1,10 +1,12 @@
 #include "exporter/gauges.h"
 
+#include <algorithm>
 #include <array>
 #include <span>
 #include <vector>
 
 #include "core/names.h"
+#include "core/prefetch.h"
 
 namespace trimtab::exporter {
 namespace {
@@ -201,11 +203,13 @@ constexpr auto pool_catalogue = std::to_array<TargetFamily>({
 void fill(GaugeTable& table, std::span<const TargetFamily> families,
           const std::vector<rules::Snapshot::Entry>& decisions) {
   std::vector<Series> columns;
+  columns.reserve(families.size());
   for (const TargetFamily& entry : families) {
-    columns.push_back({table, table.add_family(entry.family)});
+    columns.push_back({table, table.add_family(entry.family, decisions.size())});
   }
   std::string labels;
   for (const auto& decision : decisions) {
+    prefetch(std::min(&decision + 2, &decisions.back())->get());
     labels.clear();
     append_label(labels, {target_label, decision->target.name});
     append_label(labels, {namespace_label, decision->target.name_space});

@@ -68,6 +68,7 @@ struct ProcessMetrics::Registry {
       gauge("trimtab_config_last_reload_successful", "1 unless the last configuration read was refused.");
   prometheus::Family<Counter>& external_requests =
       counters("trimtab_external_metrics_requests_total", "Requests to the external metrics API.");
+  Counter& external_successes = external_requests.Add({{"code", "200"}});
   prometheus::Family<Counter>& webhook_requests =
       counters("trimtab_webhook_requests_total", "Calls to the webhooks of breakers.");
   Gauge& leader = gauge("trimtab_leader", "1 while this instance holds the Lease.");
@@ -121,7 +122,9 @@ void ProcessMetrics::record_reload(bool successful) {
 }
 
 void ProcessMetrics::record_external_request(unsigned status) {
-  registry_->external_requests.Add({{"code", std::to_string(status)}}).Increment();
+  (status == 200 ? registry_->external_successes
+                 : registry_->external_requests.Add({{"code", std::to_string(status)}}))
+      .Increment();
 }
 
 void ProcessMetrics::record_leadership(bool leads) {

@@ -2,6 +2,33 @@
 
 namespace trimtab::kube {
 
+std::string cache_key(const AccessQuestion& question) {
+  std::string key;
+  key.reserve(512);
+  const auto add = [&key](char role, const std::string& text) {
+    ((key += std::to_string(text.size())) += role) += text;
+  };
+  add('n', question.user.name);
+  add('u', question.user.uid);
+  for (const std::string& group : question.user.groups) {
+    add('g', group);
+  }
+  for (const auto& [name, values] : question.user.extra) {
+    add('e', name);
+    for (const std::string& value : values) {
+      add('v', value);
+    }
+  }
+  if (const auto* list = std::get_if<ListResource>(&question.action)) {
+    for (const std::string* part : {&list->group, &list->version, &list->name_space, &list->resource}) {
+      add('l', *part);
+    }
+  } else {
+    add('p', std::get<GetPath>(question.action).path);
+  }
+  return key;
+}
+
 std::optional<bool> AccessCache::find(const std::string& review, Instant now) const {
   const auto found = entries_.find(review);
   return found != entries_.end() && now < found->second.expires ? std::optional(found->second.allowed)

@@ -4,11 +4,15 @@
 #include <string>
 #include <unordered_map>
 
+#include "core/access.h"
 #include "core/time.h"
 
 namespace trimtab::kube {
 
-/// Recent verdicts of the API server, by the whole text of the review.
+/// A text that is another for each question, and quicker to make than the review's JSON.
+std::string cache_key(const AccessQuestion& question);
+
+/// Recent verdicts of the API server, by `cache_key`.
 class AccessCache {
  public:
   /// Longer than an HPA's 15 s period, or no HPA would ever find its own entry.

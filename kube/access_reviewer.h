@@ -24,7 +24,7 @@ class AccessReviewer {
     std::vector<AccessCallback> waiting;
   };
 
-  void finish(const std::string& body, const Result<bool>& allowed);
+  void finish(const std::string& key, const Result<bool>& allowed);
 
   Client& client_;
   AccessCache cache_;

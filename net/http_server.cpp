@@ -15,6 +15,7 @@
 #include <boost/beast/ssl/ssl_stream.hpp>
 #include <sys/resource.h>
 
+#include "core/clock.h"
 #include "core/log.h"
 #include "core/text.h"
 #include "net/seats.h"
@@ -83,11 +84,12 @@ class Session : public std::enable_shared_from_this<Session<Stream>> {
  public:
   template <typename... Arguments>
   Session(EventLoop& loop, Room& room, const Handler& handler, Arguments&&... stream)
-      : stream_(std::forward<Arguments>(stream)...), room_(room), handler_(handler), deadline_(loop) {}
+      : stream_(std::forward<Arguments>(stream)...), room_(room), handler_(handler), timer_(loop) {}
 
   void start() {
     sit(room_.yet_to_ask);
     allow(first_request_timeout);
+    watch_deadline();
     if constexpr (std::is_same_v<Stream, TlsStream>) {
       peer_.emplace(stream_.native_handle());
       stream_.async_handshake(TlsStream::server, [self = this->shared_from_this()](error_code error) {
@@ -108,8 +110,15 @@ class Session : public std::enable_shared_from_this<Session<Stream>> {
     std::ignore = boost::beast::get_lowest_layer(stream_).close(ignored);
   }
 
-  void allow(Duration time) {
-    deadline_.start(time, [this] { close(); });
+  // Setting a timer twice for each request would cost more than looking at the deadline now and then.
+  void allow(Duration time) { deadline_ = steady_now() + time; }
+
+  void watch_deadline() {
+    if (const Duration left = deadline_ - steady_now(); left > Duration::zero()) {
+      timer_.start(std::min(left, response_timeout), [this] { watch_deadline(); });
+    } else {
+      close();
+    }
   }
 
   void sit(Seats& seats) {
@@ -151,6 +160,7 @@ class Session : public std::enable_shared_from_this<Session<Stream>> {
                     .path = target.substr(0, mark),
                     .query = target.substr(std::min(mark + 1, target.size())),
                     .peer = peer_ ? &*peer_ : nullptr};
+    request.headers.reserve(16);
     for (const auto& field : message) {
       request.headers.push_back({lower_case(field.name_string()), field.value()});
     }
@@ -208,7 +218,8 @@ class Session : public std::enable_shared_from_this<Session<Stream>> {
   Room& room_;
   Seats::Seat seat_;
   const Handler& handler_;
-  Timer deadline_;
+  Instant deadline_;
+  Timer timer_;
   std::optional<Peer> peer_;
   boost::beast::flat_buffer buffer_;
   std::optional<http::request_parser<http::string_body>> parser_;

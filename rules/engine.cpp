@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/prefetch.h"
 #include "rules/want.h"
 
 namespace trimtab::rules {
@@ -164,9 +165,11 @@ void Engine::adopt(Refill refill) {
   if (refill.rule().pool) {
     pools_[refill.rule().id()] = std::move(refill.pool());
   }
-  for (auto& [id, target] : refill.targets()) {
-    if (Slot& slot = slots_[id]; !slot.target.decision()) {
-      slot.target = std::move(target);
+  // One by one, so that they are never all in memory twice.
+  while (!refill.targets().empty()) {
+    const auto refilled = refill.targets().extract(refill.targets().begin());
+    if (Slot& slot = slots_[refilled.key()]; !slot.target.decision()) {
+      slot.target = std::move(refilled.mapped());
     }
   }
 }
@@ -190,8 +193,13 @@ Report Engine::decide(std::size_t job, const Answers& answers, Moment now, const
   if (group.rule->is_fleet()) {
     follow_census(job, inputs, report);
   }
-  for (const auto member : group.members) {
-    run_cycle(*member, inputs, report);
+  const std::span members(group.members);
+  for (std::size_t index = 0; index < members.size(); ++index) {
+    if (index + 2 < members.size()) {
+      prefetch(&*members[index + 2]);
+      prefetch(members[index + 1]->second.target.decision().get());
+    }
+    run_cycle(*members[index], inputs, report);
   }
   return report;
 }

@@ -139,7 +139,7 @@ void Target::conclude(Decision& next, History& history, Instant now) {
 
 std::optional<Replicas> Target::plan_write(const Writing::Surroundings& surroundings) {
   if (!writing_) {
-    writing_.emplace();
+    writing_ = std::make_unique<Writing>();
     if (surroundings.leadership.role == Leadership::Role::standby && decision_->action() == Action::down) {
       defer_to_leader(surroundings.now);
     }

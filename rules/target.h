@@ -70,7 +70,8 @@ class Target {
   Replicas whole_recommendation_ = 0;
   /// A count that an operator set between cycles. Its window runs from the next.
   std::optional<Replicas> raised_to_;
-  std::optional<Writing> writing_;
+  /// Null unless it is written.
+  std::unique_ptr<Writing> writing_;
   std::shared_ptr<const Decision> decision_;
 };
 

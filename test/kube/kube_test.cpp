@@ -90,6 +90,25 @@ TEST(AccessCache, ForgetsADenialSoonerThanAGrant) {
   EXPECT_EQ(cache.find("yes", Instant(30s)), std::nullopt);
 }
 
+TEST(AccessCache, TellsEveryTwoQuestionsApart) {
+  const GetPath path{"/"};
+  const std::vector<AccessQuestion> questions{{{"a"}, path},
+                                              {{"a"}, GetPath{"/a"}},
+                                              {{"", "a"}, path},
+                                              {{"a", "", {"b", "c"}}, path},
+                                              {{"a", "", {"bc"}}, path},
+                                              {{"a", "", {"b1gc"}}, path},
+                                              {{"a", "", {}, {{"b", {"c"}}}}, path},
+                                              {{"a", "", {}, {{"b", {}}, {"c", {}}}}, path},
+                                              {{"a"}, ListResource{"/", "", "", ""}},
+                                              {{"a"}, ListResource{"", "/", "", ""}},
+                                              {{"a"}, ListResource{"", "", "/", ""}},
+                                              {{"a"}, ListResource{"", "", "", "/"}}};
+  std::set<std::string> keys;
+  std::ranges::transform(questions, std::inserter(keys, keys.end()), cache_key);
+  EXPECT_EQ(keys.size(), questions.size());
+}
+
 TEST(AccessCache, IsBounded) {
   AccessCache cache;
   for (std::size_t index = 0; index < AccessCache::most_entries; ++index) {
