@@ -3,6 +3,7 @@ project(trimtab VERSION 0.1.0 LANGUAGES CXX)
 
 option(TRIMTAB_TESTS "Build the unit tests" OFF)
 option(TRIMTAB_WERROR "Treat warnings as errors" OFF)
+option(TRIMTAB_SANITIZE "With Clang: AddressSanitizer, UBSan, and the fuzzers among the tests" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

@@ -7,8 +7,17 @@ target_compile_options(trimtab_options INTERFACE
   -Wno-missing-field-initializers
   # GCC 12 reports impossible overlaps inside std::string (GCC bug 105329).
   $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
+  # Clang 19 blames us for what GCC 12's std::stable_sort uses.
+  $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>
   -fstack-protector-strong
   $<$<BOOL:${TRIMTAB_WERROR}>:-Werror>)
+
+if(TRIMTAB_SANITIZE)
+  # The vptr check opens a pipe, and so reports falsely in a process that has run out of descriptors.
+  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize=vptr -fno-sanitize-recover=all)
+  target_compile_options(trimtab_options INTERFACE ${sanitizers} -gline-tables-only)
+  target_link_options(trimtab_options INTERFACE ${sanitizers})
+endif()
 
 # One library for one folder, linked as trimtab::NAME.
 function(trimtab_module name)
@@ -16,4 +25,7 @@ function(trimtab_module name)
   add_library(trimtab_${name} STATIC ${module_SOURCES})
   add_library(trimtab::${name} ALIAS trimtab_${name})
   target_link_libraries(trimtab_${name} PUBLIC trimtab_options ${module_PUBLIC} PRIVATE ${module_PRIVATE})
+  if(TRIMTAB_SANITIZE)
+    target_compile_options(trimtab_${name} PRIVATE -fsanitize=fuzzer-no-link)
+  endif()
 endfunction()

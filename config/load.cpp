@@ -118,8 +118,12 @@ Loaded parse(std::span<const SourceFile> files, const std::string& origin) {
 }
 
 Loaded load(const std::filesystem::path& path) {
-  return read_files(path).and_then(
-      [&](const std::vector<SourceFile>& files) { return parse(files, path.string()); });
+  try {
+    return read_files(path).and_then(
+        [&](const std::vector<SourceFile>& files) { return parse(files, path.string()); });
+  } catch (const std::bad_alloc&) {
+    return tl::unexpected(Problems{{.message = path.string() + ": there is not enough memory to read it"}});
+  }
 }
 
 }  // namespace trimtab::config

@@ -53,3 +53,13 @@ add_test(NAME scenarios COMMAND trimtab test ${scenarios})
 
 add_executable(benchmarks bench/floor_bench.cpp bench/mix_bench.cpp)
 target_link_libraries(benchmarks PRIVATE trimtab::rules benchmark::benchmark_main simdjson::simdjson)
+
+add_library(faulty_host MODULE support/faulty_host.cpp)
+
+# Compiled in every build, so that it is linted and cannot fall behind.
+add_library(fuzz_targets OBJECT fuzz/parsers.cpp)
+target_link_libraries(fuzz_targets PUBLIC trimtab::kube trimtab::replay)
+if(TRIMTAB_SANITIZE)
+  add_executable(fuzz)
+  target_link_libraries(fuzz PRIVATE fuzz_targets -fsanitize=fuzzer)
+endif()

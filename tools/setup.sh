@@ -12,6 +12,7 @@ package_packages=(dpkg-dev file)
 rig_packages=(python3 openssl)
 test_packages=(python3-pytest python3-yaml python3-selenium chromium chromium-driver fonts-dejavu-core
   systemd man-db procps curl jq)
+sanitizer_packages=(clang-19 libclang-rt-19-dev llvm-19)
 lint_packages=(clang-format-19 clang-tidy-19 shellcheck black flake8 mypy node-typescript eslint)
 
 tools=$PWD/.tools

@@ -2,6 +2,7 @@
 
 from rig.daemon import BINARY
 from rig.process import free_port, run
+from scripted import vector
 
 
 def header(url, interval="500ms", more=""):
@@ -37,6 +38,13 @@ def fleet(current="replicas", load="load", window="0s", more=""):
 
 def member(name, namespace="shop"):
     return f'{{namespace="{namespace}",deployment="{name}"}}'
+
+
+def scripted_fleet(size, value, prefix="w"):
+    """A reply with a series for each target of `fleet`."""
+    return vector(
+        *(({"namespace": "shop", "deployment": f"{prefix}{index}"}, value) for index in range(size))
+    )
 
 
 def fault(target, reading="load"):

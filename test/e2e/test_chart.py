@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 
 import pytest
 import yaml
@@ -59,6 +60,13 @@ def test_it_renders_each_part_only_when_asked(kubernetes_programs, tmp_path):
     for values, message in [({"rbac": {"kinds": ["Widget"]}}, "PLURAL.GROUP"), ({"replica": 1}, "replica")]:
         with pytest.raises(ChildProcessError, match=message):
             rendered(tmp_path, values)
+
+
+def test_a_numeric_tag_and_any_release_name_give_valid_objects(kubernetes_programs, tmp_path):
+    text = output(["helm", "template", "1.scaler", *with_values(tmp_path, {"image": {"tag": 20260102}})])
+    objects = {each["kind"]: each for each in yaml.safe_load_all(text) if each}
+    assert re.fullmatch(r"[a-z][-a-z0-9]*", objects["Service"]["metadata"]["name"])
+    assert objects["Deployment"]["spec"]["template"]["spec"]["containers"][0]["image"].endswith(":20260102")
 
 
 class Release:

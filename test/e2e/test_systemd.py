@@ -32,6 +32,7 @@ def test_the_package_installs_and_runs_the_main_job(package, daemon, prometheus,
     assert (root / "usr/lib/systemd/system/trimtab.service").read_text() == (
         ROOT / "systemd/trimtab.service"
     ).read_text()
+    assert next(root.rglob("apply-desired.sh")).stat().st_mode & 0o111
     manual = run(["man", "--warnings", root / "usr/share/man/man1/trimtab.1.gz"])
     assert manual.stderr == ""
     assert all(

@@ -34,6 +34,9 @@ class Exporter:
         """All of them appear in the same scrape."""
         self._series = self._series | series
 
+    def replace(self, series: dict[str, Sample | Callable[[], Sample]]) -> None:
+        self._series = series
+
     def clear(self) -> None:
         self._series = {}
 

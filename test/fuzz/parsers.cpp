@@ -1,0 +1,144 @@
+// libFuzzer's entry into every parser. `--parser=NAME` chooses one, and seeds/NAME has its first inputs.
+
+#include <array>
+#include <cstdint>
+#include <cstdlib>
+#include <iostream>
+#include <map>
+#include <span>
+
+#include "config/load.h"
+#include "core/selector.h"
+#include "core/text.h"
+#include "kube/json.h"
+#include "kube/object_reader.h"
+#include "kube/store.h"
+#include "query/join.h"
+#include "replay/csv.h"
+#include "replay/notation.h"
+
+namespace trimtab {
+namespace {
+
+using namespace std::chrono_literals;
+
+void require(bool holds, std::string_view what) {
+  if (!holds) {
+    std::cerr << "does not hold: " << what << '\n';
+    std::abort();
+  }
+}
+
+void selector(std::string_view text) {
+  if (const auto parsed = Selector::parse(text)) {
+    const std::string* required = parsed->required_value("a");
+    require(!parsed->matches({{"a", "1"}, {"b", "x"}}) || required == nullptr || *required == "1",
+            "only the required value matches");
+  }
+}
+
+void duration(std::string_view text) {
+  if (const auto parsed = parse_duration(text)) {
+    require(parse_duration(format_duration(*parsed)).value_or(-1ms) == *parsed, "it reads what it writes");
+  }
+}
+
+void walk(const replay::Series& series) {
+  require(std::ranges::is_sorted(series.runs, {}, &replay::Series::Run::from), "the oldest value is first");
+  if (!series.runs.empty()) {
+    series.at(series.runs.front().from);
+    series.at(series.end());
+  }
+}
+
+void csv(std::string_view bytes) {
+  if (const auto read = replay::read_csv(bytes, {{"load", "current", "state"}, {"load"}})) {
+    require(read->first <= read->last, "it ends after it begins");
+    for (const auto& [name, column] : read->table) {
+      std::ranges::for_each(column.series, walk);
+    }
+  }
+}
+
+void notation(std::string_view text) {
+  for (const bool words : {false, true}) {
+    replay::parse_series(text, {WallTime(), 15s, words}).map(walk);
+  }
+}
+
+void reply(std::string_view body) {
+  const net::TransferResult transfer = net::ClientResponse{200, "application/json", std::string(body)};
+  query::ReplyParser parser;
+  const query::Reply instant = parser.parse(transfer);
+  const rules::Join each{"app", "ns"};
+  for (const rules::View& view :
+       {rules::View{}, rules::View{.each = each}, rules::View{.each = each, .text_label = "state"},
+        rules::View{.series = rules::View::Series::apart}}) {
+    const rules::Answer answer = query::join_series(instant, view);
+    for (std::size_t group = 0; group < answer.groups().size(); ++group) {
+      const auto [name_space, name] = answer.groups()[group];
+      require(!answer.values_for({std::string(name_space), std::string(name)}).empty(),
+              "each group is found");
+    }
+  }
+  const auto range = parser.parse_range(transfer, {WallTime(), 15s, 4});
+  require(!range || range->size() == 4, "there is a vector for each step");
+}
+
+void watch(std::string_view stream) {
+  using Use = kube::Interest::Use;
+  const auto interests =
+      std::to_array<kube::Interest>({{{"apps", "Deployment"}},
+                                     {{"apps", "StatefulSet"}},
+                                     {{"argoproj.io", "Rollout"}},
+                                     {{"leaderworkerset.x-k8s.io", "LeaderWorkerSet"}},
+                                     {{"workloads.x-k8s.io", "RoleBasedGroup"}, Use::groups},
+                                     {{"temporal.io", "WorkerDeployment"}, Use::versions},
+                                     {{"autoscaling", "HorizontalPodAutoscaler"}, Use::hpas}});
+  for (const kube::Interest& interest : interests) {
+    const kube::ObjectReader reader(interest, {});
+    kube::Store store;
+    for (const std::string_view line : split(stream, '\n')) {
+      if (auto event = reader.event(line); event && !event->is_bookmark) {
+        store.put(std::move(event->revision));
+      } else if (auto page = reader.page(line)) {
+        store.replace(std::move(page->items));
+      }
+    }
+    for (const auto& [id, entry] : store.entries()) {
+      require(!id.name.empty(), "every object has a name");
+    }
+  }
+  std::ignore = kube::parse_config_map_event(stream);
+}
+
+void configuration(std::string_view text) {
+  const config::Loaded loaded =
+      config::parse(std::array{config::SourceFile{"file", std::string(text)}}, "file");
+  require(loaded || !loaded.error().empty(), "a refusal has a cause");
+}
+
+void (*chosen)(std::string_view) = nullptr;
+
+}  // namespace
+}  // namespace trimtab
+
+// NOLINTBEGIN(readability-identifier-naming,readability-non-const-parameter): as libFuzzer declares them.
+extern "C" int LLVMFuzzerInitialize(int* count, char*** arguments) {
+  using namespace trimtab;
+  const std::map<std::string_view, decltype(chosen)> parsers{
+      {"--parser=selector", selector},          {"--parser=duration", duration}, {"--parser=csv", csv},
+      {"--parser=notation", notation},          {"--parser=reply", reply},       {"--parser=watch", watch},
+      {"--parser=configuration", configuration}};
+  for (const std::string_view argument : std::span(*arguments, static_cast<std::size_t>(*count))) {
+    chosen = parsers.contains(argument) ? parsers.at(argument) : chosen;
+  }
+  require(chosen != nullptr, "--parser names a folder in test/fuzz/seeds");
+  return 0;
+}
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  trimtab::chosen({reinterpret_cast<const char*>(data), size});
+  return 0;
+}
+// NOLINTEND(readability-identifier-naming,readability-non-const-parameter)

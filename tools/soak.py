@@ -1,0 +1,191 @@
+"""Runs the daemon for many fast cycles, with all that can go wrong, and holds it to its promises."""
+
+import argparse
+import json
+import random
+import shutil
+import signal
+import statistics
+import tempfile
+import time
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from rig.daemon import Daemon
+from rig.prometheus import Exporter, Prometheus
+
+MAXIMUM = 30
+# Each has 10 replicas, and nothing ever changes that. With it, the desired counts that would be right.
+STEADY = {
+    "faulty": {10},  # its load is right for 10, when it can be read at all
+    "held": {10},  # its load is low, and its window longer than the run
+    "ignored": {10, 12},  # its load is high, and it may rise by 2 from what really runs
+    "wild": set(range(1, MAXIMUM + 1)),
+}
+FAULTS = ["NaN", "+Inf", "-5", None]
+RULE = """
+[[target]]
+{identity}
+max = {maximum}
+current = 'replicas{{app=~"{apps}"}}'
+settle = "200ms"
+{more}
+signal = [{{ name = "load", query = 'load{{app=~"{apps}"}}', per_replica = 100 }}]
+"""
+MORE = {
+    "held": 'scale_down.window = "24h"',
+    "ignored": 'scale_up = { replicas = 2, period = "100ms" }\nscale_down.window = "0s"',
+}
+USUAL = 'scale_down.window = "100ms"'
+# Between the second fifth of the run and the last.
+MOST_GROWTH_MEGABYTES = 1
+MOST_GROWTH_DESCRIPTORS = 2
+
+
+class Soak:
+    def __init__(self, folder: Path) -> None:
+        self.random = random.Random(1)
+        self.exporter = Exporter()
+        self.births = 0
+        self.change_load()
+        self.prometheus = Prometheus(folder / "prometheus", {"load": self.exporter.server.port}, "100ms")
+        self.daemon = Daemon(folder)
+        self.happened: Counter[str] = Counter()
+        self.footprints: list[tuple[float, int]] = []
+        self.cycles = 0
+        self.advanced_at = time.monotonic()
+
+    def settings(self) -> str:
+        rules = [(f'name = "{name}"', name, MORE.get(name, USUAL)) for name in STEADY]
+        rules.append(('each.name = "app"', "guest-.*", f'{USUAL}\nforget_after = "500ms"'))
+        return (
+            f'interval = "10ms"\nlog.format = "json"\nprometheus.url = "{self.prometheus.url}"\n'
+            + "".join(
+                RULE.format(identity=identity, apps=apps, more=more, maximum=MAXIMUM)
+                for identity, apps, more in rules
+            )
+        )
+
+    def change_load(self) -> None:
+        """Also replaces one of the fleet's 20 workloads by a new one."""
+        choose = self.random.choice
+        self.births += 1
+        steady: dict[str, Any] = {
+            "faulty": choose([1000, 1000, choose(FAULTS)]),
+            "held": 300,
+            "ignored": 2500,
+        }
+        anything = [*FAULTS, 1e300, 0, *range(100, 4000, 100)]
+        others = ["wild", *(f"guest-{self.births + index}" for index in range(20))]
+        loads = steady | {name: choose(anything) for name in others}
+        self.exporter.replace(
+            {f'load{{app="{name}"}}': load for name, load in loads.items()}
+            | {f'replicas{{app="{name}"}}': 10 for name in loads}
+        )
+
+    def reload(self, text: str) -> None:
+        self.daemon.configure(text)
+        self.daemon.process.child.send_signal(signal.SIGHUP)
+
+    def restart_prometheus(self) -> None:
+        self.prometheus.kill()
+        self.check()
+        self.prometheus.start()
+
+    def disturb(self) -> None:
+        events = {
+            "changes of load": (150, self.change_load),
+            "reloads": (8, lambda: self.reload(self.settings())),
+            "bad reloads": (2, lambda: self.reload("[[target")),
+            "restarts of Prometheus": (1, self.restart_prometheus),
+        }
+        for name, (in_a_thousand, event) in events.items():
+            if self.random.randrange(1000) < in_a_thousand:
+                self.happened[name] += 1
+                event()
+
+    def check(self) -> None:
+        metrics = self.daemon.metrics()
+        for name, right in STEADY.items():
+            labels = f'{{target="{name}",target_namespace="default"'
+            assert metrics.get(f"trimtab_desired_replicas{labels}}}") in right, f"the gauge of {name}"
+            assert any(each.startswith(f"trimtab_decision_info{labels}") for each in metrics), name
+        for target in self.daemon.targets().values():
+            assert (
+                target["desired"] in range(1, MAXIMUM + 1) and target["reason"] and target["sentence"]
+            ), target
+        if metrics["trimtab_cycles_total"] > self.cycles:
+            self.cycles, self.advanced_at = int(metrics["trimtab_cycles_total"]), time.monotonic()
+        assert time.monotonic() < self.advanced_at + 10, "the loop has stalled"
+        self.footprints.append((self.daemon.process.megabytes(), self.daemon.process.descriptors()))
+
+    def check_log(self) -> None:
+        """It has every change, also those between two looks."""
+        desired: dict[str, int] = {}
+        with self.daemon.process.log_file.open() as log:
+            for line in map(json.loads, log):
+                if "desired" in line:
+                    check_change(line, desired.get(line["target"], line["current"]))
+                    desired[line["target"]] = line["desired"]
+                    self.happened["changes checked"] += 1
+                elif line["msg"].endswith(": retired"):
+                    desired.pop(line["msg"].removeprefix("default/").removesuffix(": retired"), None)
+                    self.happened["targets retired"] += 1
+
+    def check_footprint(self) -> None:
+        fifth = len(self.footprints) // 5
+        limits = [("MB", MOST_GROWTH_MEGABYTES), ("descriptors", MOST_GROWTH_DESCRIPTORS)]
+        for (unit, limit), values in zip(limits, zip(*self.footprints)):
+            early, late = statistics.median(values[fifth : 2 * fifth]), statistics.median(values[-fifth:])
+            print(
+                f"{unit}: {early:.3g} in the second fifth, {late:.3g} in the last, {max(values):.3g} at most"
+            )
+            assert late <= early + limit, f"the {unit} grow"
+
+    def start_daemon(self) -> None:
+        self.daemon.start(self.settings())
+        for name in STEADY:
+            self.daemon.wait_for_target(f"default/{name}", current=10)
+
+    def run(self, cycles: int) -> None:
+        self.prometheus.wait_for("replicas")
+        self.start_daemon()
+        while self.cycles < cycles:
+            self.disturb()
+            self.check()
+            time.sleep(0.05)
+        assert self.daemon.metric("trimtab_log_lines_dropped_total") == 0
+        self.daemon.process.child.terminate()
+        assert self.daemon.process.child.wait() == 0
+        self.check_log()
+        print(
+            f"{self.cycles:,} cycles, "
+            + ", ".join(f"{count:,} {name}" for name, count in self.happened.items())
+        )
+        self.check_footprint()
+        self.start_daemon()
+        self.cycles = 0
+        self.check()
+
+
+def check_change(line: dict[str, Any], before: int) -> None:
+    assert line["desired"] in STEADY.get(line["target"], STEADY["wild"]), line
+    assert (
+        line["breaker"] == "closed" or line["desired"] >= before
+    ), f"a fall from {before} on bad data: {line}"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="./dev soak", description=__doc__)
+    parser.add_argument("cycles", nargs="?", type=int, default=100_000)
+    cycles = parser.parse_args().cycles
+    folder = tempfile.mkdtemp(prefix="soak-")
+    print(f"If it fails, the logs stay in {folder}", flush=True)
+    Soak(Path(folder)).run(cycles)
+    shutil.rmtree(folder, ignore_errors=True)
+    print("Every promise held.")
+
+
+if __name__ == "__main__":
+    main()
