@@ -11,3 +11,4 @@ trimtab_module(render
           ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp
   PUBLIC trimtab::rules
   PRIVATE trimtab::net Boost::json yaml-cpp)
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/assets.cpp PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)

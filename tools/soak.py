@@ -38,7 +38,7 @@ MORE = {
     "ignored": 'scale_up = { replicas = 2, period = "100ms" }\nscale_down.window = "0s"',
 }
 USUAL = 'scale_down.window = "100ms"'
-# Between the second fifth of the run and the last.
+# From the middle fifth of the run to the last. Before that, the page's list of changes is still filling.
 MOST_GROWTH_MEGABYTES = 1
 MOST_GROWTH_DESCRIPTORS = 2
 
@@ -113,7 +113,7 @@ class Soak:
             assert any(each.startswith(f"trimtab_decision_info{labels}") for each in metrics), name
         for target in self.daemon.targets().values():
             assert (
-                target["desired"] in range(1, MAXIMUM + 1) and target["reason"] and target["sentence"]
+                target["desired"] in range(1, MAXIMUM + 1) and target["reason"] and target["explanation"]
             ), target
         if metrics["trimtab_cycles_total"] > self.cycles:
             self.cycles, self.advanced_at = int(metrics["trimtab_cycles_total"]), time.monotonic()
@@ -137,9 +137,9 @@ class Soak:
         fifth = len(self.footprints) // 5
         limits = [("MB", MOST_GROWTH_MEGABYTES), ("descriptors", MOST_GROWTH_DESCRIPTORS)]
         for (unit, limit), values in zip(limits, zip(*self.footprints)):
-            early, late = statistics.median(values[fifth : 2 * fifth]), statistics.median(values[-fifth:])
+            early, late = statistics.median(values[2 * fifth : 3 * fifth]), statistics.median(values[-fifth:])
             print(
-                f"{unit}: {early:.3g} in the second fifth, {late:.3g} in the last, {max(values):.3g} at most"
+                f"{unit}: {early:.3g} in the middle fifth, {late:.3g} in the last, {max(values):.3g} at most"
             )
             assert late <= early + limit, f"the {unit} grow"
 
