@@ -18,6 +18,7 @@ def package(tmp_path_factory):
     return next(folder.glob("*.deb"))
 
 
+@pytest.mark.unsanitized
 def test_the_package_installs_and_runs_the_main_job(package, daemon, prometheus, exporter, tmp_path):
     assert "Inst trimtab" in output(["apt-get", "install", "--simulate", "--reinstall", package])
     depends = output(["dpkg-deb", "--field", package, "Depends"])
@@ -43,6 +44,7 @@ def test_the_package_installs_and_runs_the_main_job(package, daemon, prometheus,
     follow_load_and_hold_on_bad_data(daemon, exporter)
 
 
+@pytest.mark.unsanitized
 def test_an_installed_unit_is_sound_and_tight(tmp_path):
     install = ["cmake", "--install", ROOT / "build", "--prefix", tmp_path]
     output(install)
@@ -110,6 +112,7 @@ def test_the_example_applies_the_count_to_a_template_unit(daemon, scripted, tmp_
     assert apply("unknown") == (22, [])
 
 
+@pytest.mark.unsanitized
 def test_the_files_of_the_image_are_enough(tmp_path):
     output([ROOT / "deploy/image-root.sh", ROOT / "build/trimtab", tmp_path])
     loader = next(tmp_path.glob("lib*/ld-linux*"))
