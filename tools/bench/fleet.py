@@ -85,16 +85,17 @@ def measure(folder: Path, size: int) -> Cost:
         with Daemon(folder).running(load.settings(prometheus, INTERVAL)) as daemon:
             cost = measure_daemon(daemon, prometheus, size)
         print(
-            f"{size:,} targets: {cost.milliseconds:.1f} ms a cycle and scrape, {cost.megabytes:.0f} MB at most,"
-            f" {cost.queries:g} queries a cycle",
+            f"{size:,} targets: {cost.milliseconds:.1f} ms a cycle and scrape,"
+            f" {cost.megabytes:.0f} MB at most, {cost.queries:g} queries a cycle",
             flush=True,
         )
         alone = prometheus_milliseconds(prometheus)
         prometheus.record({"desired": f"ceil(load / {load.PER_REPLICA})"}, f"{INTERVAL}s")
         prometheus.wait_for(f"count(desired offset {INTERVAL}s) == {size}")
         print(
-            f"  Prometheus, beyond the {alone:.0f} ms of its scraping: {cost.prometheus_milliseconds - alone:.0f} ms"
-            f" for those queries, {prometheus_milliseconds(prometheus) - alone:.0f} ms for a recording rule"
+            f"  Prometheus, beyond the {alone:.0f} ms of its scraping:"
+            f" {cost.prometheus_milliseconds - alone:.0f} ms for those queries,"
+            f" {prometheus_milliseconds(prometheus) - alone:.0f} ms for a recording rule"
         )
     return cost
 

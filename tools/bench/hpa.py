@@ -54,8 +54,9 @@ def measure(daemon: Daemon) -> None:
     seconds = daemon.process.cpu_seconds() - start
     reads, queries = ((after[each] - before[each]) / CYCLES for each in (READS, "trimtab_queries_total"))
     print(
-        f"{after['trimtab_targets']:,.0f} targets: {seconds / CYCLES * 1000:.0f} ms a cycle, with {reads:,.0f} reads,"
-        f" {queries:.0f} queries and a scrape; {daemon.process.megabytes('VmHWM'):.1f} MB at most"
+        f"{after['trimtab_targets']:,.0f} targets: {seconds / CYCLES * 1000:.0f} ms a cycle,"
+        f" with {reads:,.0f} reads, {queries:.0f} queries and a scrape;"
+        f" {daemon.process.megabytes('VmHWM'):.1f} MB at most"
     )
 
 
