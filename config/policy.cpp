@@ -33,12 +33,13 @@ void check_names(std::vector<Entry>& entries) {
 void check_floors(const rules::Policy& policy, std::vector<Entry>& entries) {
   const std::vector<std::size_t> order = policy.order();
   const std::set<std::size_t> decidable(order.begin(), order.end());
+  const auto all_sources = policy.sources();
   for (std::size_t job = 0; job < entries.size(); ++job) {
     auto& [rule, section] = entries[job];
     if (!rule.at_least) {
       continue;
     }
-    const std::vector<std::size_t> sources = policy.sources_of(rule);
+    const std::vector<std::size_t>& sources = all_sources[job];
     const std::string source = rule.at_least->source_for(rule.id()).path();
     if (sources.empty()) {
       section.report(

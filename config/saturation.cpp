@@ -1,7 +1,5 @@
 #include "config/saturation.h"
 
-#include <array>
-
 #include "core/text.h"
 #include "rules/saturation.h"
 

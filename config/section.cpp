@@ -330,12 +330,17 @@ Section Section::table(std::string_view key) {
 }
 
 std::vector<Section> Section::tables(std::string_view key) {
+  constexpr std::size_t most_tables = 50'000;
   std::vector<Section> result;
   for (const Found& found : find_all(key)) {
     const toml::array* array = found.node->as_array();
     if (array == nullptr || (!array->empty() && !array->is_array_of_tables())) {
       reject(*found.node, key, "an array of tables, each headed [[...]] with double brackets");
       continue;
+    }
+    if (result.size() + array->size() > most_tables) {
+      report(key, fmt::format("there can be at most {} of `{}`", most_tables, key));
+      return {};
     }
     for (const toml::node& element : *array) {
       result.emplace_back(std::vector<Layer>{{element.as_table()}}, place_of(element.source()), *problems_);

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "config/address.h"
-#include "config/limits.h"
 #include "rules/kinds.h"
 
 namespace trimtab::config {

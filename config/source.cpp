@@ -131,7 +131,7 @@ Sources read_sources(Section& root, Duration interval) {
     if (name.empty()) {
       section.report(name, "a source needs a name");
     } else if (section.has(name)) {
-      sources.emplace(name, read_prometheus(section.table(name), "source." + printable(name), interval));
+      sources.emplace(name, read_prometheus(section.table(name), key_of_source(printable(name)), interval));
     }
   }
   return sources;

@@ -1,7 +1,6 @@
 #include "daemon/evaluator.h"
 
 #include <algorithm>
-#include <ranges>
 
 #include "core/log.h"
 #include "render/words.h"
@@ -18,6 +17,7 @@ Evaluator::Evaluator(net::EventLoop& loop, rules::Engine& engine, Start start, C
                .on_job = std::bind_front(&Evaluator::consider, this),
                .on_all_ended = std::bind_front(&Evaluator::end_soon_if_done, this)}),
       answers_(std::bind_front(&query::Poller::answer, &poller_)),
+      wake_(loop),
       end_(loop),
       second_look_(loop) {}
 
@@ -28,9 +28,11 @@ void Evaluator::configure(const config::Settings& settings) {
   poller_.configure(settings.policy);
   prerequisites_ = settings.policy.prerequisites();
   order_ = settings.policy.order();
-  awaited_.assign(prerequisites_.size(), false);
-  for (const std::size_t job : std::views::join(prerequisites_)) {
-    awaited_[job] = true;
+  dependants_.assign(prerequisites_.size(), {});
+  for (std::size_t job = 0; job < prerequisites_.size(); ++job) {
+    for (const std::size_t earlier : prerequisites_[job]) {
+      dependants_[earlier].push_back(job);
+    }
   }
   past_plan_ = query::Plan(settings.policy, rules::Tense::past);
 }
@@ -40,7 +42,7 @@ void Evaluator::start_cycle(Moment time, Duration allowed) {
   ending_ = false;
   progress_.assign(poller_.plan().jobs.size(), Progress::waiting);
   end_.start(allowed, [this] { end_cycle(); });
-  poller_.start_cycle(time.wall);
+  poller_.start_cycle(time);
   reconsider();
 }
 
@@ -59,6 +61,17 @@ void Evaluator::consider_all() {
       consider(job);
     }
   }
+}
+
+void Evaluator::consider_woken() {
+  while (!woken_.empty()) {
+    const std::size_t job = woken_.back();
+    woken_.pop_back();
+    if (poller_.has_answers(job)) {
+      consider(job);
+    }
+  }
+  end_soon_if_done();
 }
 
 void Evaluator::consider(std::size_t job) {
@@ -103,8 +116,9 @@ void Evaluator::end_refill(std::size_t job, const std::optional<breaker::Fault>&
 
 void Evaluator::decide(std::size_t job) {
   progress_[job] = Progress::decided;
-  if (awaited_[job]) {
-    reconsider();
+  if (!dependants_[job].empty()) {
+    std::ranges::copy(dependants_[job], std::back_inserter(woken_));
+    wake_.start(Duration::zero(), [this] { consider_woken(); });
   }
   callbacks_.on_job(job, answers_, engine_.decide(job, answers_, time_));
 }
@@ -126,6 +140,8 @@ void Evaluator::end_cycle() {
                breaker::Fault{breaker::FaultKind::unreachable, "it was not read by the end of the cycle"});
   }
   consider_all();
+  woken_.clear();
+  wake_.cancel();
   poller_.end_cycle();
   callbacks_.on_end();
 }

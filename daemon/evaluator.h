@@ -45,6 +45,7 @@ class Evaluator {
  private:
   void consider(std::size_t job);
   void consider_all();
+  void consider_woken();
   void refill(std::size_t job, rules::Refill refill);
   void end_refill(std::size_t job, const std::optional<breaker::Fault>& failure);
   void decide(std::size_t job);
@@ -60,8 +61,10 @@ class Evaluator {
   query::Plan past_plan_;
   std::vector<std::vector<std::size_t>> prerequisites_;
   std::vector<std::size_t> order_;
-  /// For each job: another waits for it.
-  std::vector<bool> awaited_;
+  /// For each job, those that wait for it.
+  std::vector<std::vector<std::size_t>> dependants_;
+  std::vector<std::size_t> woken_;
+  net::Timer wake_;
   net::Timer end_;
   net::Timer second_look_;
   Duration interval_{};

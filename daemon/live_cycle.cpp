@@ -36,7 +36,7 @@ std::optional<breaker::Fault> try_alone(config::Prometheus source, const std::st
   query::Client client(loop);
   client.configure({{"", std::move(source)}});
   std::optional<breaker::Fault> fault;
-  const auto call = client.instant("", "vector(1)", read_clocks().wall, [&](const query::Reply& reply) {
+  const auto call = client.instant("", "vector(1)", read_clocks(), [&](const query::Reply& reply) {
     fault = reply ? std::nullopt : std::optional(reply.error());
     loop.stop();
   });

@@ -3,6 +3,6 @@ trimtab_module(exporter
           discovery.cpp exposition.cpp external_api.cpp external_record.cpp
           external_value.cpp
           front_proxy.cpp gauge_table.cpp gauges.cpp
-          process_metrics.cpp record_gauges.cpp routes.cpp status.cpp value_list.cpp
+          process_metrics.cpp record_gauges.cpp routes.cpp scrape.cpp status.cpp value_list.cpp
   PUBLIC trimtab::net trimtab::rules
   PRIVATE trimtab::render Boost::json PkgConfig::prometheus)

@@ -6,6 +6,7 @@
 
 #include "core/result.h"
 #include "exporter/change_log.h"
+#include "exporter/scrape.h"
 #include "rules/snapshot.h"
 
 namespace trimtab::exporter {
@@ -20,6 +21,7 @@ class Board {
   void remember(const std::vector<rules::Change>& changes) { changes_.add(changes); }
 
   std::shared_ptr<const rules::Snapshot> snapshot() const;
+  net::BodySource scrape() const { return scrapes_.begin(snapshot()); }
   const ChangeLog& changes() const { return changes_; }
   /// The first cycle has ended.
   bool ready() const { return ready_; }
@@ -28,6 +30,7 @@ class Board {
  private:
   mutable std::mutex mutex_;
   std::shared_ptr<const rules::Snapshot> snapshot_ = std::make_shared<rules::Snapshot>();
+  mutable Scrapes scrapes_;
   ChangeLog changes_;
   std::atomic<bool> ready_ = false;
   std::atomic<Instant> stalls_at_ = Instant::max();

@@ -38,17 +38,17 @@ GaugeTable::Span GaugeTable::store(std::initializer_list<LabelPair> pairs, Colum
   return {static_cast<std::uint32_t>(start), static_cast<std::uint32_t>(text_.size() - start)};
 }
 
-bool GaugeTable::write(std::string& out, std::size_t size) {
-  for (; next_column_ < columns_.size(); ++next_column_, next_row_ = 0) {
-    const Column& column = columns_[next_column_];
-    for (; next_row_ < column.rows.size(); ++next_row_) {
+bool GaugeTable::write(Position& next, std::string& out, std::size_t size) const {
+  for (; next.column < columns_.size(); ++next.column, next.row = 0) {
+    const Column& column = columns_[next.column];
+    for (; next.row < column.rows.size(); ++next.row) {
       if (out.size() >= size) {
         return true;
       }
-      if (next_row_ == 0) {
+      if (next.row == 0) {
         append_introduction(out, column.family);
       }
-      const Row& row = column.rows[next_row_];
+      const Row& row = column.rows[next.row];
       out.append(column.family.name) += '{';
       out.append(text_of(row.labels)).append(text_of(row.more_labels)) += '}';
       append_value(out, row.value);

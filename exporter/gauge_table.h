@@ -14,6 +14,11 @@ namespace trimtab::exporter {
 /// format has them. It is a third of the size of that text, which is made a piece at a time.
 class GaugeTable {
  public:
+  struct Position {
+    std::size_t column = 0;
+    std::size_t row = 0;
+  };
+
   /// Gives its number.
   std::size_t add_family(const Family& family, std::size_t targets);
   /// The labels, from `append_label`, of the series that are added from now on.
@@ -22,7 +27,7 @@ class GaugeTable {
   void add(std::size_t family, double value, std::initializer_list<LabelPair> more_labels);
 
   /// Appends to `out` until that has `size` bytes. False once all has been written.
-  bool write(std::string& out, std::size_t size);
+  bool write(Position& next, std::string& out, std::size_t size) const;
 
  private:
   /// In `text_`.
@@ -50,8 +55,6 @@ class GaugeTable {
   std::string text_;
   std::vector<Column> columns_;
   Span target_;
-  std::size_t next_column_ = 0;
-  std::size_t next_row_ = 0;
 };
 
 }  // namespace trimtab::exporter

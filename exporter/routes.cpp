@@ -3,9 +3,6 @@
 #include <charconv>
 #include <span>
 
-#include "exporter/compat.h"
-#include "exporter/gauges.h"
-#include "exporter/record_gauges.h"
 #include "net/url.h"
 #include "render/explanation.h"
 #include "render/json.h"
@@ -22,16 +19,8 @@ net::Response error_response(unsigned status, std::string_view message) {
 }
 
 net::Response metrics_response(const Board& board, const ProcessMetrics& metrics) {
-  const auto snapshot = board.snapshot();
-  std::string rest;
-  write_compat(*snapshot, rest);
-  write_records(*snapshot, rest);
   return net::in_pieces({200, "text/plain; version=0.0.4; charset=utf-8", metrics.serialize()},
-                        [table = gauges_of(*snapshot), rest = std::move(rest)](std::string& out) mutable {
-                          const bool has_more = table.write(out, net::piece_size);
-                          out += has_more ? std::string_view() : rest;
-                          return has_more;
-                        });
+                        board.scrape());
 }
 
 net::Response list_response(std::shared_ptr<const rules::Snapshot> snapshot) {

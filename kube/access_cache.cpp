@@ -29,19 +29,19 @@ std::string cache_key(const AccessQuestion& question) {
   return key;
 }
 
-std::optional<bool> AccessCache::find(const std::string& review, Instant now) const {
-  const auto found = entries_.find(review);
+std::optional<bool> AccessCache::find(const std::string& key, Instant now) const {
+  const auto found = entries_.find(key);
   return found != entries_.end() && now < found->second.expires ? std::optional(found->second.allowed)
                                                                 : std::nullopt;
 }
 
-void AccessCache::store(const std::string& review, bool allowed, Instant now) {
+void AccessCache::store(const std::string& key, bool allowed, Instant now) {
   if (now >= next_sweep_) {
     std::erase_if(entries_, [&](const auto& entry) { return entry.second.expires <= now; });
     next_sweep_ = now + deny_lifetime;
   }
-  if (review.size() <= longest_key && (entries_.size() < most_entries || entries_.contains(review))) {
-    entries_[review] = {allowed, now + (allowed ? allow_lifetime : deny_lifetime)};
+  if (key.size() <= longest_key && (entries_.size() < most_entries || entries_.contains(key))) {
+    entries_[key] = {allowed, now + (allowed ? allow_lifetime : deny_lifetime)};
   }
 }
 

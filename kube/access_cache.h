@@ -21,8 +21,8 @@ class AccessCache {
   static constexpr std::size_t most_entries = 8192;
   static constexpr std::size_t longest_key = 8192;
 
-  std::optional<bool> find(const std::string& review, Instant now) const;
-  void store(const std::string& review, bool allowed, Instant now);
+  std::optional<bool> find(const std::string& key, Instant now) const;
+  void store(const std::string& key, bool allowed, Instant now);
 
  private:
   struct Entry {

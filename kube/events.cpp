@@ -19,8 +19,6 @@ constexpr std::size_t most_waiting = 1000;
 constexpr std::size_t longest_note = 1000;
 constexpr std::chrono::minutes warning_period(10);
 
-}  // namespace
-
 std::string event_body(const Event& event, WallTime time) {
   namespace json = boost::json;
   const rules::WorkloadFacts& workload = *event.workload;
@@ -43,6 +41,8 @@ std::string event_body(const Event& event, WallTime time) {
                    {"reason", event.reason},
                    {"note", printable(event.note, longest_note)}});
 }
+
+}  // namespace
 
 bool EventBudget::spend(const Event& event, Instant now) {
   if (now >= next_sweep_) {

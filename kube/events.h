@@ -22,8 +22,6 @@ struct Event {
   std::string occasion;
 };
 
-std::string event_body(const Event& event, WallTime time);
-
 /// Thins out the Events of each workload and reason: a burst, and then one now and then.
 class EventBudget {
  public:

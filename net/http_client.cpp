@@ -12,6 +12,9 @@ namespace trimtab::net {
 namespace {
 
 constexpr curl_off_t longest_retry_seconds = 60;
+/// For all the replies that one client is receiving. Small ones do not suffer for the large.
+constexpr std::size_t largest_total = 256 * mebibyte;
+constexpr std::size_t always_affordable = mebibyte;
 
 void set_blob(CURL* easy, CURLoption option, std::string pem) {
   if (!pem.empty()) {
@@ -71,11 +74,13 @@ class HttpClient::Transfers {
   explicit Transfers(EventLoop& loop) : driver_(loop, [this] { deliver(); }) {}
 
   CURLM* multi() const { return driver_.multi(); }
+  std::size_t& bytes_held() { return bytes_held_; }
   void note_lines(std::weak_ptr<Pending> stream) { with_lines_.push_back(std::move(stream)); }
 
  private:
   void deliver();
 
+  std::size_t bytes_held_ = 0;
   std::vector<std::weak_ptr<Pending>> with_lines_;
   CurlDriver driver_;
 };
@@ -89,7 +94,10 @@ class HttpClient::Pending : public std::enable_shared_from_this<Pending> {
     curl_multi_add_handle(transfers_.multi(), easy());
   }
 
-  ~Pending() { curl_multi_remove_handle(transfers_.multi(), easy()); }
+  ~Pending() {
+    curl_multi_remove_handle(transfers_.multi(), easy());
+    hold(0);
+  }
   Pending(const Pending&) = delete;
   Pending& operator=(const Pending&) = delete;
 
@@ -113,6 +121,7 @@ class HttpClient::Pending : public std::enable_shared_from_this<Pending> {
     }
     const std::string lines = self->body_.substr(0, end);
     self->body_.erase(0, end + 1);
+    self->hold(self->body_.size());
     const auto on_line = self->request_.on_line;
     self.reset();
     for (const std::string_view line : split(lines, '\n')) {
@@ -125,6 +134,7 @@ class HttpClient::Pending : public std::enable_shared_from_this<Pending> {
   static void finish(const std::weak_ptr<Pending>& weak, CURLcode code) {
     if (auto self = weak.lock()) {
       TransferResult result = self->take_result(code);
+      self->drop_body();
       const Callback on_done = std::move(self->on_done_);
       self.reset();
       on_done(std::move(result));
@@ -187,13 +197,38 @@ class HttpClient::Pending : public std::enable_shared_from_this<Pending> {
   static std::size_t on_data(const char* data, std::size_t /*one*/, std::size_t size,
                              void* pointer) noexcept {
     auto& self = *static_cast<Pending*>(pointer);
-    // libcurl's own limit works only where the length is announced.
-    if (self.body_.size() + size > self.request_.size_limit) {
+    if (auto taken = self.take({data, size}); !taken) {
+      self.refusal_ = std::move(taken.error().message);
+      self.drop_body();
       return 0;
     }
-    self.body_.append(data, size);
     self.note_if_streaming();
     return size;
+  }
+
+  // libcurl's own limit works only where the length is announced.
+  Result<void> take(std::string_view data) {
+    const std::size_t size = body_.size() + data.size();
+    if (size > request_.size_limit) {
+      return fail("the reply is larger than {} MiB", request_.size_limit / mebibyte);
+    }
+    hold(size);
+    if (size > always_affordable && transfers_.bytes_held() > std::max(largest_total, request_.size_limit)) {
+      return fail("the replies that are coming in add up to more than {} MiB", largest_total / mebibyte);
+    }
+    try {
+      body_ += data;
+    } catch (const std::bad_alloc&) {
+      return fail("there is not enough memory to receive the reply");
+    }
+    return {};
+  }
+
+  void hold(std::size_t bytes) { transfers_.bytes_held() += bytes - std::exchange(held_, bytes); }
+
+  void drop_body() {
+    std::string().swap(body_);
+    hold(0);
   }
 
   static std::size_t on_header(const char* /*data*/, std::size_t /*one*/, std::size_t size,
@@ -217,8 +252,7 @@ class HttpClient::Pending : public std::enable_shared_from_this<Pending> {
   TransferResult take_result(CURLcode code) {
     using Kind = TransferFailure::Kind;
     if (code == CURLE_WRITE_ERROR) {
-      return tl::unexpected(TransferFailure{
-          Kind::too_large, fmt::format("the reply is larger than {} MiB", request_.size_limit / mebibyte)});
+      return tl::unexpected(TransferFailure{Kind::too_large, refusal_});
     }
     if (code == CURLE_OPERATION_TIMEDOUT) {
       return tl::unexpected(
@@ -249,6 +283,9 @@ class HttpClient::Pending : public std::enable_shared_from_this<Pending> {
   ClientRequest request_;
   Callback on_done_;
   std::string body_;
+  /// Its part of the client's total.
+  std::size_t held_ = 0;
+  std::string refusal_;
   std::array<char, CURL_ERROR_SIZE> error_{};
   std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)> headers_{nullptr, curl_slist_free_all};
   std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)> route_{nullptr, curl_slist_free_all};

@@ -50,8 +50,9 @@ std::size_t connections_of_a_kind() {
 struct Room {
   Seats yet_to_ask{connections_of_a_kind()};
   Seats have_asked{connections_of_a_kind()};
-  /// These hold memory too.
-  Seats in_long_replies{std::min<std::size_t>(connections_of_a_kind() / 2, 15) + 1};
+  /// These hold memory too: a piece, or all of a long reply.
+  Seats taking_pieces{(connections_of_a_kind() + 1) / 2};
+  Seats taking_a_whole{(connections_of_a_kind() + 31) / 32};
 };
 
 /// How the request wants its response.
@@ -186,7 +187,7 @@ class Session : public std::enable_shared_from_this<Session<Stream>> {
       after = response_.rest || size == 0 ? "\r\n" : "\r\n0\r\n\r\n";
     }
     if (one_of_several || response_.body.size() > piece_size) {
-      sit(room_.in_long_replies);
+      sit(one_of_several ? room_.taking_pieces : room_.taking_a_whole);
     }
     const std::array<asio::const_buffer, 3> buffers{asio::buffer(before_), asio::buffer(response_.body),
                                                     asio::buffer(after)};

@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::chrono::seconds look_period(1);
 constexpr std::chrono::minutes failover_log_period(5);
-constexpr std::chrono::seconds most_clock_skew(30);
+constexpr std::chrono::seconds most_clock_skew(10);
 
 /// A query names its time, so by a wrong clock it would take an old load, or none, for the present one.
 std::optional<breaker::Fault> clock_fault(const net::ClientResponse& response, Moment sent) {
@@ -177,11 +177,11 @@ Client::Call Client::ask(const std::string& source, Question question, Parse par
   return call;
 }
 
-Client::Call Client::instant(const std::string& source, std::string_view promql, WallTime time,
+Client::Call Client::instant(const std::string& source, std::string_view promql, Moment time,
                              std::function<void(const Reply&)> on_done) {
   return ask(
-      source, instant_question(sources_.at(source), promql, time),
-      [this, sent = read_clocks()](const net::TransferResult& result) {
+      source, instant_question(sources_.at(source), promql, time.wall),
+      [this, sent = time + (steady_now() - time.steady)](const net::TransferResult& result) {
         return parser_.parse(result).and_then([&](InstantVector vector) -> Reply {
           auto fault = clock_fault(*result, sent);
           return fault ? Reply(tl::unexpected(std::move(*fault))) : Reply(std::move(vector));

@@ -30,7 +30,7 @@ class Client {
   const config::Sources& sources() const { return sources_; }
 
   /// `on_done` runs once, and never before this returns. The labels of its reply last only during the call.
-  [[nodiscard]] Call instant(const std::string& source, std::string_view promql, WallTime time,
+  [[nodiscard]] Call instant(const std::string& source, std::string_view promql, Moment time,
                              std::function<void(const Reply&)> on_done);
   [[nodiscard]] Call range(const std::string& source, std::string_view promql, const Steps& steps,
                            std::function<void(RangeReply)> on_done);

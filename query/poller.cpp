@@ -39,7 +39,7 @@ void Poller::configure(rules::Policy policy) {
   }
 }
 
-void Poller::start_cycle(WallTime time) {
+void Poller::start_cycle(Moment time) {
   time_ = time;
   unfinished_ = plan_.requests.size();
   progress_.assign(unfinished_, {});

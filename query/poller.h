@@ -39,7 +39,7 @@ class Poller {
   /// Only between cycles.
   void configure(rules::Policy policy);
   /// Asks for the values at `time`.
-  void start_cycle(WallTime time);
+  void start_cycle(Moment time);
   /// Makes a fault of each query that has not ended.
   void give_up();
   /// Frees the answers.
@@ -91,7 +91,7 @@ class Poller {
   Plan plan_;
   std::vector<Pace> paces_;
 
-  WallTime time_;
+  Moment time_;
   std::vector<Progress> progress_;
   /// By source, so that a dead one takes no room from the others.
   std::map<std::string, SendQueue> queues_;

@@ -78,11 +78,11 @@ Result<rules::Rules> Selection::among(const rules::Rules& all) const {
 Result<std::vector<rules::Rule>> Selection::as_single_targets(const rules::Rules& all) const {
   return among(all).map([&](const rules::Rules& chosen) {
     std::vector<rules::Rule> singles;
-    const rules::Policy policy{chosen};
+    const auto sources = rules::Policy{chosen}.sources();
     const bool wants_fleet = std::ranges::none_of(chosen, [&](const auto& rule) { return names(*rule); });
     // A fleet that is there for another's `at_least` stands for what that is of.
     const auto follower = std::ranges::find_if(chosen, [&](const auto& rule) {
-      return std::ranges::any_of(policy.sources_of(*rule),
+      return std::ranges::any_of(sources[static_cast<std::size_t>(&rule - chosen.data())],
                                  [&](std::size_t job) { return chosen[job]->is_fleet(); });
     });
     const TargetId id = follower != chosen.end() && !wants_fleet

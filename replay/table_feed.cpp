@@ -1,7 +1,6 @@
 #include "replay/table_feed.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "core/text.h"
 

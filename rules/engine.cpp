@@ -168,6 +168,9 @@ void Engine::adopt(Refill refill) {
   // One by one, so that they are never all in memory twice.
   while (!refill.targets().empty()) {
     const auto refilled = refill.targets().extract(refill.targets().begin());
+    if (slots_.size() >= most_targets && !slots_.contains(refilled.key())) {
+      continue;
+    }
     if (Slot& slot = slots_[refilled.key()]; !slot.target.decision()) {
       slot.target = std::move(refilled.mapped());
     }

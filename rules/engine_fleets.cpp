@@ -96,12 +96,20 @@ std::size_t Engine::forget_missing(Group& fleet, const Inputs& inputs, Report& r
 void Engine::discover(std::size_t fleet, const Inputs& inputs, Report& report) {
   Group& group = groups_[fleet];
   const std::size_t known = group.members.size();
+  std::set<std::size_t> rivals;
   for (TargetId& target : inputs.census()) {
     if (slots_.size() >= most_targets && !slots_.contains(target)) {
       ++group.refused;
     } else if (const auto slot = slots_.try_emplace(std::move(target)).first; slot->second.owner != fleet) {
+      if (const auto owner = slot->second.owner; owner > fleet) {
+        rivals.insert(*owner);
+      }
       contest(slot, fleet, report);
     }
+  }
+  for (const std::size_t rival : rivals) {
+    std::erase_if(groups_[rival].members,
+                  [&](Slots::iterator member) { return member->second.owner != rival; });
   }
   if (group.members.size() > known) {
     std::ranges::sort(group.members, {},
@@ -125,7 +133,6 @@ void Engine::contest(Slots::iterator slot, std::size_t fleet, Report& report) {
     report.clashes.push_back({slot->first, winner.rule->origin, loser.rule->origin});
   }
   if (fleet < *owner) {
-    std::erase(loser.members, slot);
     assign(slot, fleet);
   }
 }

@@ -1,6 +1,7 @@
 #include "rules/policy.h"
 
 #include <algorithm>
+#include <map>
 
 namespace trimtab::rules {
 
@@ -34,29 +35,37 @@ std::size_t Policy::decider_of(std::size_t job) const {
   return job;
 }
 
-std::vector<std::size_t> Policy::sources_of(const Rule& rule) const {
-  std::vector<std::size_t> named;
+std::vector<std::vector<std::size_t>> Policy::sources() const {
+  // Each is also there under no namespace.
+  std::map<TargetId, std::vector<std::size_t>> named;
   std::vector<std::size_t> fleets;
-  for (std::size_t job = 0; rule.at_least && job < rules.size(); ++job) {
-    const Rule& other = *rules[job];
-    const bool in_any_namespace = rule.is_fleet() && rule.at_least->of.name_space.empty();
-    if (other.is_fleet() && !other.at_least) {
+  for (std::size_t job = 0; job < rules.size(); ++job) {
+    if (const Rule& rule = *rules[job]; rule.name) {
+      named[rule.id()].push_back(job);
+      named[{"", *rule.name}].push_back(job);
+    } else if (!rule.at_least) {
       fleets.push_back(job);
-    } else if (other.name == rule.at_least->of.name &&
-               (in_any_namespace || other.id() == rule.at_least->source_for(rule.id()))) {
-      named.push_back(job);
     }
   }
-  return named.empty() ? fleets : named;
+  std::vector<std::vector<std::size_t>> all(rules.size());
+  for (std::size_t job = 0; job < rules.size(); ++job) {
+    if (const Rule& rule = *rules[job]; rule.at_least) {
+      const auto found =
+          named.find(rule.is_fleet() ? rule.at_least->of : rule.at_least->source_for(rule.id()));
+      all[job] = found == named.end() ? fleets : found->second;
+    }
+  }
+  return all;
 }
 
 std::vector<std::vector<std::size_t>> Policy::prerequisites() const {
   std::vector<std::vector<std::size_t>> all(rules.size() + records.size());
+  const auto all_sources = sources();
   for (std::size_t job = 0; job < rules.size(); ++job) {
     if (rules[job]->member_of) {
       all[decider_of(job)].push_back(job);
     }
-    for (const std::size_t source : sources_of(*rules[job])) {
+    for (const std::size_t source : all_sources[job]) {
       all[job].push_back(decider_of(source));
     }
   }

@@ -22,8 +22,8 @@ struct Policy {
   std::vector<std::vector<std::size_t>> prerequisites() const;
   /// The jobs, each after its prerequisites. Those that wait for each other are left out.
   std::vector<std::size_t> order() const;
-  /// The rules that name what a rule's `at_least` is of, or else the fleets that could have it.
-  std::vector<std::size_t> sources_of(const Rule& rule) const;
+  /// For each rule: those that name what its `at_least` is of, or else the fleets that could have it.
+  std::vector<std::vector<std::size_t>> sources() const;
   /// The job that decides a rule: its pool's, if it is a variant.
   std::size_t decider_of(std::size_t job) const;
 };

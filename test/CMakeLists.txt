@@ -20,6 +20,7 @@ add_executable(unit_tests
   kube/objects_test.cpp
   net/event_loop_test.cpp
   net/program_test.cpp
+  net/seats_test.cpp
   query/query_test.cpp
   render/words_test.cpp
   replay/csv_test.cpp
@@ -30,6 +31,7 @@ add_executable(unit_tests
   rules/decision_test.cpp
   rules/fleet_test.cpp
   rules/jump_test.cpp
+  rules/key_index_test.cpp
   rules/mix_test.cpp
   rules/pool_test.cpp
   rules/promises_test.cpp

@@ -56,6 +56,17 @@ def test_a_crowd_starves_neither_a_scrape_nor_the_queries(daemon, scripted, crow
     assert daemon.process.descriptors() < DESCRIPTORS / 2
 
 
+def test_a_scrape_that_is_under_way_outlasts_clients_that_never_read(daemon, scripted):
+    start_with_a_large_fleet(daemon, scripted)
+    with ExitStack() as stack:
+        connections = [stack.enter_context(closing(web.Connection(daemon.port))).http for _ in range(100)]
+        replies = []
+        for connection in connections:
+            connection.request("GET", "/metrics")
+            replies.append(connection.getresponse())
+        assert count_gauges(replies[0].read().decode()) == FLEET
+
+
 def test_a_crowd_on_both_ports_does_not_starve_the_hpa(daemon, scripted, crowd, cluster, provider):
     scripted.replies = {"max(replicas)": vector(4), "sum(load)": vector(400)}
     daemon.start(provider.settings() + header(scripted.url) + target("web"))

@@ -45,7 +45,7 @@ def test_a_step_of_the_wall_clock_moves_no_count(daemon, scripted, seconds, word
     os.utime(offset, (seconds, seconds))
     offset.rename(daemon.folder / "clock_offset")
     daemon.wait_for_target("default/web", desired=4, breaker="open")
-    daemon.wait_for_log(f"this machine's clock is more than 30s {word}")
+    daemon.wait_for_log(f"this machine's clock is more than 10s {word}")
     (daemon.folder / "clock_offset").unlink()
     daemon.wait_for_target("default/web", desired=4, breaker="closed")
     assert "up from" not in daemon.process.log() and "down from" not in daemon.process.log()
@@ -70,8 +70,8 @@ def test_a_log_that_is_not_read_stalls_nothing(daemon, scripted):
     text = bytearray()
 
     def has_caught_up():
-        while select.select([reader], [], [], 0)[0]:
-            text.extend(os.read(reader, 1 << 16))
+        while select.select([reader], [], [], 0)[0] and (piece := os.read(reader, 1 << 16)):
+            text.extend(piece)
         daemon.process.child.send_signal(signal.SIGHUP)
         return b"reloaded" in text
 

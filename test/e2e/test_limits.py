@@ -43,13 +43,37 @@ def test_a_reply_past_a_limit_is_a_fault(daemon, scripted):
         daemon.process.wait_for(cause, lambda: cause in daemon.get(explained).text)
 
 
+@pytest.mark.parametrize("cap,cause", [(1024, "add up to more than 256 MiB"), (192, "not enough memory")])
+def test_many_large_replies_at_once_are_faults(daemon, scripted, cap, cause):
+    def large_and_unfinished(handler):
+        handler.send_response(200)
+        handler.end_headers()
+        for _ in range(60):
+            handler.wfile.write(b" " * MEBIBYTE)
+        scripted.hang(handler)
+
+    scripted.replies = {"max(replicas)": vector(4), "sum(load)": vector(900)}
+    scripted.replies |= {f"large{index}": large_and_unfinished for index in range(24)}
+    large = "".join(target(f"w{index}", load=f"large{index}") for index in range(24))
+    daemon.wrapper = capped(cap)
+    daemon.start(header(scripted.url, "1h") + target("web") + large)
+    daemon.wait_for_log(cause)
+    assert {name: each["desired"] for name, each in daemon.targets().items() if each["desired"] != 4} == {
+        "default/web": 9
+    }
+
+
 def test_targets_past_the_limit_are_left_out_and_the_others_go_on(daemon, scripted):
-    scripted.replies = {"replicas": scripted_fleet(450_000, 4), "load": scripted_fleet(450_000, 400)}
+    scripted.replies = {name: scripted_fleet(225_000, 4, name) for name in ("a", "b")} | {"load": vector()}
     daemon.wrapper = capped(1500)
-    daemon.start(header(scripted.url, "1h", 'prometheus.timeout = "1m"') + fleet())
+    daemon.start(
+        header(scripted.url, "1h", 'prometheus.timeout = "1m"')
+        + (fleet("a") + "on_empty = 400")
+        + (fleet("b") + "on_empty = 400")
+    )
     daemon.wait_for_log("at most 250000 targets, so 200000 more are left out")
     assert daemon.metric("trimtab_targets_refused") == 200_000
-    assert daemon.get("/api/v1/targets/shop/w0/desired").json() == {"desired": 4}
+    assert daemon.get("/api/v1/targets/shop/a0/desired").json() == {"desired": 4}
 
 
 def test_a_list_that_never_ends_is_a_fault(daemon, space, relay):
@@ -78,6 +102,8 @@ def test_a_configuration_past_a_limit_is_refused(tmp_path):
     assert "trimtab.toml:1:1: the line is longer than 16384 bytes" in problem(file)
     file.write_text("a = " + "[\n" * MEBIBYTE)
     assert "nested" in problem(file)
+    file.write_text(header(dead_url()) + "[[target]]\n" * 50_001)
+    assert "at most 50000" in problem(file)
     file.write_text("# a comment\n" * 1_000_000)
     for index in range(50):
         (tmp_path / f"{index}.toml").symlink_to(file)

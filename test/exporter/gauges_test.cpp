@@ -43,8 +43,8 @@ TEST(Gauges, EqualWhatPrometheusCppWrites) {
   scenario.set("current", {{odd_name, 2}, {"new", NAN}}).set("load", {{odd_name, 200}}).cycle();
   scenario.set("current", {{odd_name, 3}, {"new", NAN}}).set("load", {{odd_name, 650.25}}).cycle();
   std::string written;
-  GaugeTable table = gauges_of(*scenario.snapshot());
-  while (table.write(written, written.size() + 100)) {
+  const GaugeTable table = gauges_of(*scenario.snapshot());
+  for (GaugeTable::Position next; table.write(next, written, written.size() + 100);) {
   }
 
   const std::vector<MetricFamily> expected{

@@ -82,7 +82,8 @@ TEST(Promise, NeverSilent) {
     for (const Frame& frame : play(setting, episodes)) {
       count_known = count_known || (frame.event != Event::outage && frame.event != Event::dead_current);
       std::string gauges;
-      exporter::gauges_of({{frame.decision}}).write(gauges, std::string::npos);
+      exporter::GaugeTable::Position start;
+      exporter::gauges_of({{frame.decision}}).write(start, gauges, std::string::npos);
       RC_ASSERT(frame.decision->time.steady == frame.time.steady);
       for (const char* name :
            {"\ntrimtab_desired_replicas{", "\ntrimtab_current_replicas{", "\ntrimtab_desired_ratio{"}) {
