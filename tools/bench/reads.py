@@ -10,7 +10,7 @@ from bench import load
 from rig import pki, web
 from rig.cluster import Cluster
 from rig.daemon import Daemon
-from rig.process import environment
+from rig.process import environment, output
 from rig.provider import API, Provider
 
 READS = 20_000
@@ -24,16 +24,19 @@ CALLER = {
 }
 
 
+def path_of(index: int, size: int) -> str:
+    namespace, name = load.identity(index * 7919 % size)
+    return f"{API}/namespaces/{namespace}/trimtab_desired_replicas?labelSelector=target%3D{name}"
+
+
 def read(provider: Provider, size: int, count: int, pause: float = 0) -> list[float]:
     """The seconds that each took, on one connection."""
     tls = pki.client_context(provider.authority, provider.cluster.proxy)
     seconds = []
     with closing(web.Connection(provider.port, tls)) as connection:
         for index in range(count):
-            namespace, name = load.identity(index * 7919 % size)
-            path = f"{API}/namespaces/{namespace}/trimtab_desired_replicas?labelSelector=target%3D{name}"
             start = time.perf_counter()
-            reply = connection.request(path, CALLER)
+            reply = connection.request(path_of(index, size), CALLER)
             seconds.append(time.perf_counter() - start)
             assert reply.status == 200, reply.text
             if pause:
@@ -46,13 +49,40 @@ def answers(provider: Provider) -> bool:
     return web.get(provider.port, API, tls, CALLER).status == 200
 
 
+def read_side_by_side(provider: Provider, size: int, count: int) -> None:
+    """On as many connections as the HPA controller has workers."""
+    proxy = provider.cluster.proxy
+    command: list[str | Path] = [
+        "curl",
+        "-sS",
+        "--fail",
+        "--fail-early",
+        "--parallel",
+        "--parallel-max",
+        "5",
+        "--config",
+        "-",
+    ]
+    command += ["--cacert", provider.authority.cert, "--cert", proxy.cert, "--key", proxy.key]
+    options = [f'header = "{name}: {value}"' for name, value in CALLER.items()]
+    options += [f'url = "https://127.0.0.1:{provider.port}{path_of(index, size)}"' for index in range(count)]
+    assert output(command, "\n".join(options)).count('"value"') == count
+
+
 def print_cpu(daemon: Daemon, provider: Provider, size: int) -> None:
     """Without the main thread's, which is the cycles'."""
     process = daemon.process
-    start = process.cpu_seconds() - process.main_thread_seconds()
-    read(provider, size, READS)
-    seconds = process.cpu_seconds() - process.main_thread_seconds() - start
-    print(f"{size:,} targets: {seconds / READS * 1e6:.0f} µs of CPU a read", flush=True)
+    microseconds = []
+    for reader in (read_side_by_side, read):
+        start = process.cpu_seconds() - process.main_thread_seconds()
+        reader(provider, size, READS)
+        microseconds.append((process.cpu_seconds() - process.main_thread_seconds() - start) / READS * 1e6)
+    print(
+        "{:,} targets: {:.0f} µs of CPU a read on five connections, {:.0f} µs on one".format(
+            size, *microseconds
+        ),
+        flush=True,
+    )
 
 
 def print_latency(daemon: Daemon, provider: Provider, size: int) -> None:
