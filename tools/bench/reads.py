@@ -3,6 +3,7 @@
 import statistics
 import subprocess
 import time
+from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
@@ -73,7 +74,8 @@ def print_cpu(daemon: Daemon, provider: Provider, size: int) -> None:
     """Without the main thread's, which is the cycles'."""
     process = daemon.process
     microseconds = []
-    for reader in (read_side_by_side, read):
+    readers: list[Callable[[Provider, int, int], object]] = [read_side_by_side, read]
+    for reader in readers:
         start = process.cpu_seconds() - process.main_thread_seconds()
         reader(provider, size, READS)
         microseconds.append((process.cpu_seconds() - process.main_thread_seconds() - start) / READS * 1e6)
