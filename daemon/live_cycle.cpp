@@ -30,11 +30,12 @@ std::shared_ptr<const rules::Rule> without_jump_checks(rules::Rule rule) {
   return std::make_shared<const rules::Rule>(std::move(rule));
 }
 
-std::optional<breaker::Fault> try_alone(config::Prometheus source, const std::string& url) {
-  source.urls = {url};
+std::optional<breaker::Fault> try_alone(const config::Prometheus& source, const std::string& url) {
+  config::Sources alone{{"", source}};
+  alone.at("").urls = {url};
   net::EventLoop loop;
   query::Client client(loop);
-  client.configure({{"", std::move(source)}});
+  client.configure(alone);
   std::optional<breaker::Fault> fault;
   const auto call = client.instant("", "vector(1)", read_clocks(), [&](const query::Reply& reply) {
     fault = reply ? std::nullopt : std::optional(reply.error());

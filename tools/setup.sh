@@ -35,7 +35,7 @@ as_root() {
 refresh_package_lists() {
   if [[ -z ${lists_refreshed:-} ]]; then
     # One broken third-party source fails the update, while Debian's own lists are fine.
-    as_root apt-get update -qq || say "going on with the package lists as they are"
+    as_root flock tools apt-get update -qq || say "going on with the package lists as they are"
     lists_refreshed=yes
   fi
 }
@@ -54,7 +54,7 @@ need_packages() {
   refresh_package_lists
   # --no-remove: stop, rather than take another version of Boost away from its user.
   as_root env DEBIAN_FRONTEND=noninteractive \
-    apt-get install -y -qq --no-install-recommends --no-remove "${missing[@]}" >/dev/null
+    flock tools apt-get install -y -qq --no-install-recommends --no-remove "${missing[@]}" >/dev/null
 }
 
 unpack_programs() { # PACKAGE PROGRAM...
@@ -65,7 +65,7 @@ unpack_programs() { # PACKAGE PROGRAM...
   refresh_package_lists
   mkdir -p "$tools/bin"
   scratch=$(mktemp -d "$tools/unpack.XXXXXX")
-  (cd "$scratch" && apt-get download -qq -o APT::Sandbox::User="$(id -un)" "$package" && dpkg-deb -x ./*.deb .) || return 1
+  (cd "$scratch" && flock "$tools/../tools" apt-get download -qq -o APT::Sandbox::User="$(id -un)" "$package" && dpkg-deb -x ./*.deb .) || return 1
   for program in "$@"; do
     mv "$scratch/usr/bin/$program" "$tools/bin/" || return 1
   done

@@ -125,7 +125,7 @@ def test_a_setpoint_comes_with_its_caveat(tmp_path):
         ([("time", "a", "b"), (0, 1, 2)], [], 1, 'data.csv:1: for default/web, the signal "load" has no'),
         ([("time", "load"), (0, 1), (2 * 10**9, 1)], [], 1, "a replay has at most 10000000"),
         (load_rows([1]), ["--target=db"], 1, 'no target "db"; it has default/web'),
-        (load_rows([1]), ["--report=/nonexistent/a.html"], 1, "there is no folder /nonexistent"),
+        (load_rows([1]), ["--report=/proc/none/a.html"], 1, "there is no folder /proc/none"),
         (load_rows([1]), ["--startup=60"], 2, "--startup: "),
         (load_rows([1]), ["--utilization=90"], 2, "0.9 means 90%"),
         (load_rows([1]), ["--timezone=Mars"], 2, "--timezone: "),

@@ -221,7 +221,9 @@ def test_a_throttled_write_is_tried_again(space, relay, daemon):
     answers = [(429, "Too many requests", {"Retry-After": "1"})]
     relay.intercept = lambda method, path: answers.pop() if method == "PATCH" and answers else None
     start_steady(space, daemon, 12, NO_CYCLES)
-    assert len(relay.paths("PATCH")) == 2
+    daemon.process.wait_for("the write to count", lambda: daemon.metric(space.series("writes_total")) == 1)
+    # The Deployment's controller may have written its status in the second that passed.
+    assert len(relay.paths("PATCH")) == 2 + daemon.metric(space.series("write_conflicts_total"))
 
 
 def test_a_workload_under_another_hpa_is_not_written(space, daemon, exporter):

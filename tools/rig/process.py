@@ -6,6 +6,7 @@ import os
 import random
 import socket
 import subprocess
+import tempfile
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -18,6 +19,7 @@ Value = TypeVar("Value")
 
 # Below the kernel's range for outgoing connections, so that a port stays free while its server restarts.
 _ports = itertools.cycle(random.sample(range(20000, 32000), 12000))
+_home = tempfile.TemporaryDirectory()
 
 
 def free_port() -> int:
@@ -34,7 +36,7 @@ def free_port() -> int:
 def environment() -> dict[str, str]:
     """No kubeconfig, cloud credential or proxy of the user's reaches a child."""
     inherited = {key: os.environ[key] for key in ("ASAN_OPTIONS", "UBSAN_OPTIONS") if key in os.environ}
-    return {"PATH": f"{PROGRAMS}:{os.environ['PATH']}", "HOME": "/nonexistent", **inherited}
+    return {"PATH": f"{PROGRAMS}:{os.environ['PATH']}", "HOME": _home.name, **inherited}
 
 
 def wait_for(what: str, probe: Callable[[], Value | None], timeout: float = 60) -> Value:
