@@ -156,7 +156,7 @@ void Client::note_failover(const std::string& source, const std::string& cause) 
 }
 
 template <typename Parse, typename Callback>
-Client::Call Client::ask(const std::string& source, Question question, Parse parse, Callback on_done) {
+Client::Call Client::ask(const std::string& source, Question question, Parse parse, const Callback& on_done) {
   const auto take = [this, source, parse, on_done](const net::TransferResult& result,
                                                    Attempts& attempts) -> std::optional<breaker::Fault> {
     auto reply = parse(result);
@@ -178,7 +178,7 @@ Client::Call Client::ask(const std::string& source, Question question, Parse par
 }
 
 Client::Call Client::instant(const std::string& source, std::string_view promql, Moment time,
-                             std::function<void(const Reply&)> on_done) {
+                             const std::function<void(const Reply&)>& on_done) {
   return ask(
       source, instant_question(sources_.at(source), promql, time.wall),
       [this, sent = time + (steady_now() - time.steady)](const net::TransferResult& result) {
@@ -187,15 +187,15 @@ Client::Call Client::instant(const std::string& source, std::string_view promql,
           return fault ? Reply(tl::unexpected(std::move(*fault))) : Reply(std::move(vector));
         });
       },
-      std::move(on_done));
+      on_done);
 }
 
 Client::Call Client::range(const std::string& source, std::string_view promql, const Steps& steps,
-                           std::function<void(RangeReply)> on_done) {
+                           const std::function<void(RangeReply)>& on_done) {
   return ask(
       source, range_question(sources_.at(source), promql, steps),
       [this, steps](const net::TransferResult& result) { return parser_.parse_range(result, steps); },
-      std::move(on_done));
+      on_done);
 }
 
 }  // namespace trimtab::query

@@ -31,9 +31,9 @@ class Client {
 
   /// `on_done` runs once, and never before this returns. The labels of its reply last only during the call.
   [[nodiscard]] Call instant(const std::string& source, std::string_view promql, Moment time,
-                             std::function<void(const Reply&)> on_done);
+                             const std::function<void(const Reply&)>& on_done);
   [[nodiscard]] Call range(const std::string& source, std::string_view promql, const Steps& steps,
-                           std::function<void(RangeReply)> on_done);
+                           const std::function<void(RangeReply)>& on_done);
 
  private:
   struct Access {
@@ -46,7 +46,7 @@ class Client {
   const Result<net::ClientRequest>& access_to(const std::string& source);
   void note_failover(const std::string& source, const std::string& cause);
   template <typename Parse, typename Callback>
-  Call ask(const std::string& source, Question question, Parse parse, Callback on_done);
+  Call ask(const std::string& source, Question question, Parse parse, const Callback& on_done);
 
   net::EventLoop& loop_;
   net::HttpClient http_;

@@ -135,7 +135,8 @@ std::string target_json(const Decision& decision) {
 }
 
 bool TargetsJson::write(std::string& out, std::size_t size) {
-  const auto& [targets, pools, recordings] = *snapshot_;
+  const auto& targets = snapshot_->decisions;
+  const auto& pools = snapshot_->pools;
   out += written_ == 0 ? R"({"targets":[)" : "";
   while (written_ < targets.size() + pools.size()) {
     if (written_ == targets.size()) {
