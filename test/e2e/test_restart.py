@@ -66,11 +66,11 @@ def test_restarted_while_prometheus_is_down_it_lowers_nothing(daemon, own_promet
 
 
 def test_history_fills_a_window_longer_than_one_piece(daemon, prometheus):
-    fell_at = time.time() - 200
+    fell_at = time.time() - 200 * 60
     load = f"400 + 600 * (time() < bool {fell_at})"
-    windows = {"short": "150s", "long": "250s"}
+    windows = {"short": "150m", "long": "250m"}
     rules = "".join(target(name, "10", load, window) for name, window in windows.items())
-    daemon.start(header(prometheus.url, "1s") + rules + target("day", "10", load, "1h"))
+    daemon.start(header(prometheus.url, "1m") + rules + target("day", "10", load, "60h"))
     decided = {path: (each["desired"], each["reason"]) for path, each in daemon.targets().items()}
     assert decided == {
         "default/short": (4, "signal"),
