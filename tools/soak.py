@@ -41,6 +41,7 @@ USUAL = 'scale_down.window = "100ms"'
 # From the middle fifth of the run to the last. Before that, the page's list of changes is still filling.
 MOST_GROWTH_MEGABYTES = 1
 MOST_GROWTH_DESCRIPTORS = 2
+FEWEST_CYCLES = 20_000
 
 
 class Soak:
@@ -180,6 +181,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev soak", description=__doc__)
     parser.add_argument("cycles", nargs="?", type=int, default=100_000)
     cycles = parser.parse_args().cycles
+    if cycles < FEWEST_CYCLES:
+        parser.error(f"memory takes {FEWEST_CYCLES:,} cycles to judge")
     folder = tempfile.mkdtemp(prefix="soak-")
     print(f"If it fails, the logs stay in {folder}", flush=True)
     Soak(Path(folder)).run(cycles)
