@@ -20,6 +20,9 @@ std::string format_number(double value);
 std::string count_of(std::size_t count, std::string_view noun);
 
 std::string lower_case(std::string_view text);
+inline constexpr auto lower_case_letter = [](char letter) {
+  return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+};
 std::string_view trim(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::string join(std::span<const std::string> parts, std::string_view separator);

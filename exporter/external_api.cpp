@@ -47,10 +47,9 @@ void ExternalApi::handle(const net::Request& request, net::Responder respond) co
   } else if (!request.only_reads()) {
     respond(status_response(Failure::method_not_allowed, "this API can only be read"));
   } else if (auto read = as_metric_read(request)) {
-    const ListResource action{std::string(api_group), std::string(api_version), read->name_space,
-                              read->metric};
+    ListResource action{std::string(api_group), std::string(api_version), read->name_space, read->metric};
     authorize(
-        {std::move(*user), action},
+        {std::move(*user), std::move(action)},
         [this, read = std::move(*read)] { return read_metric(read, board_, steady_now()); },
         std::move(respond));
   } else if (auto document = discovery_document(request.path)) {

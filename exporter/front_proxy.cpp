@@ -39,7 +39,7 @@ Result<Names> read_names(const Labels& data, std::string_view key) {
 
 std::string first_value(std::span<const net::Header> headers, const Names& names) {
   for (const std::string& name : names) {
-    const auto header = std::ranges::find(headers, name, &net::Header::name);
+    const auto header = std::ranges::find(headers, std::string_view(name), &net::Header::name);
     if (header != headers.end() && !header->value.empty()) {
       return std::string(header->value);
     }

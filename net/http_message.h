@@ -11,7 +11,7 @@ class Peer;
 
 struct Header {
   /// In lower case.
-  std::string name;
+  std::string_view name;
   std::string_view value;
 };
 
@@ -22,6 +22,8 @@ struct Request {
   std::string_view path;
   std::string_view query;
   std::vector<Header> headers;
+  bool version_1_1 = true;
+  bool keep_alive = false;
   /// Null without TLS.
   Peer* peer = nullptr;
 

@@ -21,14 +21,6 @@ struct Freeing {
 template <typename Object, auto Free>
 using Owned = std::unique_ptr<Object, Freeing<Free>>;
 
-/// The first reason in this thread's queue of errors, which is emptied: the next TLS call would take a
-/// leftover for its own.
-std::string take_error() {
-  const char* reason = ERR_reason_error_string(ERR_get_error());
-  ERR_clear_error();
-  return reason != nullptr ? reason : "unknown error";
-}
-
 /// By default an encrypted key would be answered with a prompt on the terminal.
 int no_password(char* /*buffer*/, int /*size*/, int /*writing*/, void* /*data*/) {
   return 0;
@@ -55,6 +47,12 @@ std::string common_name(const X509* certificate) {
 
 }  // namespace
 
+std::string take_tls_error() {
+  const char* reason = ERR_reason_error_string(ERR_get_error());
+  ERR_clear_error();
+  return reason != nullptr ? reason : "unknown error";
+}
+
 Result<ServerIdentity> ServerIdentity::load(const std::filesystem::path& cert_file,
                                             const std::filesystem::path& key_file) {
   // OpenSSL has no words for a missing or forbidden file.
@@ -74,12 +72,12 @@ Result<ServerIdentity> ServerIdentity::load(const std::filesystem::path& cert_fi
   SSL_CTX_set_default_passwd_cb(context.get(), no_password);
 
   if (SSL_CTX_use_certificate_chain_file(context.get(), cert_file.c_str()) != 1) {
-    return fail("{}: not a usable PEM certificate: {}", cert_file.string(), take_error());
+    return fail("{}: not a usable PEM certificate: {}", cert_file.string(), take_tls_error());
   }
   if (SSL_CTX_use_PrivateKey_file(context.get(), key_file.c_str(), SSL_FILETYPE_PEM) != 1 ||
       SSL_CTX_check_private_key(context.get()) != 1) {
     return fail("{}: not the unencrypted PEM key of {}: {}", key_file.string(), cert_file.string(),
-                take_error());
+                take_tls_error());
   }
   SSL_CTX_set_default_passwd_cb(context.get(), nullptr);
   return ServerIdentity(std::move(context));
@@ -91,7 +89,7 @@ Result<void> check_key_pair(std::string_view certificate, std::string_view key) 
   const Owned<EVP_PKEY, EVP_PKEY_free> secret(
       PEM_read_bio_PrivateKey(reader_of(key).get(), nullptr, no_password, nullptr));
   if (!own || !secret || X509_check_private_key(own.get(), secret.get()) != 1) {
-    return fail("{}", take_error());
+    return fail("{}", take_tls_error());
   }
   return {};
 }

@@ -12,6 +12,10 @@
 
 namespace trimtab::net {
 
+/// The first reason in this thread's queue of errors, which is emptied: the next TLS call would take a
+/// leftover for its own.
+std::string take_tls_error();
+
 /// A server's certificate and key. It asks each client for a certificate, and lets in those without one:
 /// judging them is up to `ClientAuthority`.
 class ServerIdentity {

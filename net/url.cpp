@@ -44,7 +44,9 @@ std::vector<std::string> path_segments(std::string_view path) {
   path.remove_suffix(path.ends_with('/') ? 1 : 0);
   std::vector<std::string> segments;
   if (!path.empty()) {
-    std::ranges::transform(split(path, '/'), std::back_inserter(segments), percent_decode);
+    const auto parts = split(path, '/');
+    segments.reserve(parts.size());
+    std::ranges::transform(parts, std::back_inserter(segments), percent_decode);
   }
   return segments;
 }

@@ -20,6 +20,7 @@ add_executable(unit_tests
   kube/objects_test.cpp
   net/event_loop_test.cpp
   net/program_test.cpp
+  net/request_reader_test.cpp
   net/seats_test.cpp
   query/query_test.cpp
   render/words_test.cpp

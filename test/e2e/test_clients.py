@@ -1,16 +1,17 @@
 """Clients that are slow, idle or half there, and replies that come in pieces."""
 
 import json
+import re
 import socket
 from contextlib import ExitStack, closing, suppress
 
 import pytest
-from rig import web
+from rig import pki, web
 from rig.process import output
 from rig.prometheus import Prometheus
 from rig.provider import API
 from scripted import vector
-from settings import fleet, header, scripted_fleet, target, trimtab
+from settings import dead_url, fleet, header, scripted_fleet, target, trimtab
 
 DESCRIPTORS = 128
 FLEET = 10_000
@@ -79,6 +80,36 @@ def test_a_crowd_on_both_ports_does_not_starve_the_hpa(daemon, scripted, crowd, 
     read = cluster.get(f"{API}/namespaces/default/trimtab_desired_replicas?labelSelector=target%3Dweb")
     assert read.json()["items"][0]["value"] == "7"
     assert daemon.process.descriptors() < DESCRIPTORS / 2
+
+
+def test_a_long_reply_over_tls_waits_for_its_reader(daemon, scripted, cluster, provider):
+    """It is more than the kernel holds."""
+    queues = {f"{index:0200}" for index in range(30_000)}
+    scripted.replies = {"depth": vector(*(({"queue": queue}, 1) for queue in queues))}
+    record = '[[record]]\nname = "depth"\nnamespace = "jobs"\nquery = "depth"'
+    daemon.start(provider.settings() + header(scripted.url, "1h") + record)
+    daemon.wait_for_log("trusting the front proxy")
+    tls = pki.client_context(provider.authority, cluster.proxy)
+    admin = {"X-Remote-User": "admin", "X-Remote-Group": "system:masters"}
+    with closing(web.Connection(provider.port, tls)) as slow, closing(
+        web.Connection(provider.port, tls)
+    ) as other:
+        slow.http.request("GET", f"{API}/namespaces/jobs/depth", headers=admin)
+        for _ in range(500):
+            assert other.request(API, admin).status == 200
+        assert {
+            item["metricLabels"]["queue"] for item in json.load(slow.http.getresponse())["items"]
+        } == queues
+        assert slow.request(API, admin).status == 200
+
+
+def test_requests_that_are_sent_together_are_answered_in_order(daemon):
+    daemon.start(header(dead_url()))
+    with socket.create_connection(("127.0.0.1", daemon.port), timeout=30) as client:
+        client.sendall((GET % b"/healthz" + GET % b"/nothing") * 500)
+        client.shutdown(socket.SHUT_WR)
+        with client.makefile("rb") as replies:
+            assert re.findall(rb"HTTP/1.1 (\d+)", replies.read()) == [b"200", b"404"] * 500
 
 
 def test_a_long_reply_is_whole_for_every_kind_of_client(daemon, scripted):

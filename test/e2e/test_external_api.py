@@ -2,6 +2,7 @@
 
 import json
 import ssl
+from contextlib import closing
 from urllib.parse import urlencode
 
 import pytest
@@ -77,6 +78,15 @@ def test_only_the_front_proxy_is_believed(served, cluster, tmp_path):
                 assert (reply.status, reply.json()["reason"]) == (401, "Unauthorized"), (who, headers, path)
     assert call(served, cluster.proxy, {"X-Remote-Group": "system:masters"}).status == 401
     assert call(served, None, {}, "/readyz").status == 200
+
+
+def test_a_trailer_names_no_group(served, cluster):
+    """A proxy replaces a caller's identity headers, but may pass on its trailers."""
+    with closing(web.Connection(served.port, pki.client_context(served.authority, cluster.proxy))) as proxy:
+        headers = {"X-Remote-User": "nobody", "Transfer-Encoding": "chunked"}
+        assert (
+            proxy.request(READ_WEB, headers, body="0\r\nX-Remote-Group: system:masters\r\n\r\n").status == 403
+        )
 
 
 def test_rbac_decides_for_each_namespace(served, cluster):

@@ -123,6 +123,10 @@ def test_malformed_requests_are_refused_and_idle_clients_block_nobody(daemon):
         (b"nonsense\r\n\r\n", b" 400 "),
         (b"GET / HTTP/1.1\r\nX: " + b"x" * (60 * 1024) + b"\r\n\r\n", b" 431 "),
         (b"GET / HTTP/1.1\r\nContent-Length: 99999999\r\n\r\n", b" 413 "),
+        (
+            b"GET / HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n0\r\nX: " + b"x" * 70_000 + b"\r\n\r\n",
+            b" 413 ",
+        ),
     ]:
         with socket.create_connection(("127.0.0.1", daemon.port), timeout=30) as client:
             client.sendall(request)

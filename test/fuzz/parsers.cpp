@@ -13,6 +13,7 @@
 #include "kube/json.h"
 #include "kube/object_reader.h"
 #include "kube/store.h"
+#include "net/request_reader.h"
 #include "query/join.h"
 #include "replay/csv.h"
 #include "replay/notation.h"
@@ -112,6 +113,23 @@ void watch(std::string_view stream) {
   std::ignore = kube::parse_config_map_event(stream);
 }
 
+void request(std::string_view bytes) {
+  net::RequestReader reader;
+  for (const std::string_view half : {bytes.substr(0, bytes.size() / 2), bytes.substr(bytes.size() / 2)}) {
+    reader.add(half);
+    auto next = reader.next();
+    for (; next && *next != nullptr; next = reader.next()) {
+      for (const auto& [name, value] : (*next)->headers) {
+        require(name == lower_case(name) && value.find('\n') == std::string_view::npos,
+                "a header is one line");
+      }
+    }
+    if (!next) {
+      return;
+    }
+  }
+}
+
 void configuration(std::string_view text) {
   const config::Loaded loaded =
       config::parse(std::array{config::SourceFile{"file", std::string(text)}}, "file");
@@ -127,9 +145,10 @@ void (*chosen)(std::string_view) = nullptr;
 extern "C" int LLVMFuzzerInitialize(int* count, char*** arguments) {
   using namespace trimtab;
   const std::map<std::string_view, decltype(chosen)> parsers{
-      {"--parser=selector", selector},          {"--parser=duration", duration}, {"--parser=csv", csv},
-      {"--parser=notation", notation},          {"--parser=reply", reply},       {"--parser=watch", watch},
-      {"--parser=configuration", configuration}};
+      {"--parser=selector", selector}, {"--parser=duration", duration},
+      {"--parser=csv", csv},           {"--parser=notation", notation},
+      {"--parser=reply", reply},       {"--parser=watch", watch},
+      {"--parser=request", request},   {"--parser=configuration", configuration}};
   for (const std::string_view argument : std::span(*arguments, static_cast<std::size_t>(*count))) {
     chosen = parsers.contains(argument) ? parsers.at(argument) : chosen;
   }
