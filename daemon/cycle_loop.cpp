@@ -117,12 +117,13 @@ void CycleLoop::on_cycle_end() {
   board_.publish(snapshot);
 
   const Moment now = read_clocks();
+  const std::size_t refused = engine_.refused();
   metrics_.record_cycle({now.wall, std::chrono::steady_clock::now() - started_, snapshot->decisions.size(),
-                         engine_.refused(), engine_.clashes(), interval_});
-  if (const bool full = engine_.refused() > 0; std::exchange(full_, full) != full && full) {
-    log::error("there can be at most {} targets, so {} more are left out", rules::most_targets,
-               engine_.refused());
+                         refused, engine_.clashes(), interval_});
+  if (refused > 0 && !full_) {
+    log::error("there can be at most {} targets, so {} more are left out", rules::most_targets, refused);
   }
+  full_ = refused > 0;
   board_.expect_cycle(now.steady, interval_);
   board_.mark_ready();
   if (waiting_) {

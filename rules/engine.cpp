@@ -116,6 +116,10 @@ bool Engine::needs_standby(std::size_t job, const Answers& answers, Moment now) 
          std::ranges::any_of(newcomers(group, inputs), needed_by);
 }
 
+bool Engine::has_room_for(const TargetId& target) const {
+  return slots_.size() < most_targets || slots_.contains(target);
+}
+
 std::vector<TargetId> Engine::newcomers(const Group& group, const Inputs& inputs) const {
   std::vector<TargetId> targets;
   if (group.rule->is_fleet()) {
@@ -168,7 +172,7 @@ void Engine::adopt(Refill refill) {
   // One by one, so that they are never all in memory twice.
   while (!refill.targets().empty()) {
     const auto refilled = refill.targets().extract(refill.targets().begin());
-    if (slots_.size() >= most_targets && !slots_.contains(refilled.key())) {
+    if (!has_room_for(refilled.key())) {
       continue;
     }
     if (Slot& slot = slots_[refilled.key()]; !slot.target.decision()) {

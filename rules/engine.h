@@ -122,6 +122,7 @@ class Engine {
   };
 
   void configure_records(const Policy& policy);
+  bool has_room_for(const TargetId& target) const;
   void assign(Slots::iterator slot, std::size_t owner);
   /// The targets of the group that the engine has never decided.
   std::vector<TargetId> newcomers(const Group& group, const Inputs& inputs) const;

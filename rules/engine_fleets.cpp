@@ -98,7 +98,7 @@ void Engine::discover(std::size_t fleet, const Inputs& inputs, Report& report) {
   const std::size_t known = group.members.size();
   std::set<std::size_t> rivals;
   for (TargetId& target : inputs.census()) {
-    if (slots_.size() >= most_targets && !slots_.contains(target)) {
+    if (!has_room_for(target)) {
       ++group.refused;
     } else if (const auto slot = slots_.try_emplace(std::move(target)).first; slot->second.owner != fleet) {
       if (const auto owner = slot->second.owner; owner > fleet) {

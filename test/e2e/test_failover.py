@@ -67,9 +67,7 @@ def test_a_leader_that_ends_frees_the_lease(space, daemon):
 def test_a_restart_of_the_api_server_loses_no_target(
     kubernetes_programs, daemon, prometheus, exporter, tmp_path
 ):
-    cluster = Cluster(tmp_path / "cluster")
-    try:
-        cluster.start()
+    with Cluster(tmp_path / "cluster").running() as cluster:
         cluster.kubectl("create", "namespace", "trimtab")
         space = Space(cluster, "default", cluster.kubeconfig, prometheus)
         names = ("a", "b", "c")
@@ -89,5 +87,3 @@ def test_a_restart_of_the_api_server_loses_no_target(
         for name in names:
             space.wait_for(daemon, 6, name=name)
         assert "retired" not in daemon.process.log()
-    finally:
-        cluster.stop()
