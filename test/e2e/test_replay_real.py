@@ -114,11 +114,15 @@ def test_the_model_counts_as_the_real_hpa(cluster, namespace, provider, daemon, 
         daemon.start(header(prometheus.url, more=provider.settings()) + record)
         provider.register()
         cluster.kubectl("apply", f"--namespace={namespace}", "-f", "-", stdin=stock_hpa())
+        # The API server's discovery counts among the reads, so they alone do not tell that a rise is over.
+        rises = {2000: 20, 2401: 25}
         for load, reads in steps:
             last_step_began = time.monotonic()
             exporter["load"] = load
             wait_for(f"a load of {load}", lambda: daemon.metric("load") == load)
             daemon.wait_for_increase(READS, 1 if (load, reads) == steps[-1] else reads)
+            if load in rises:
+                watch.wait_for(f"{rises[load]} replicas", lambda: watch.log().endswith(f"\n{rises[load]}\n"))
         watch.wait_for("the last count", lambda: watch.log().endswith("\n6\n"))
     finally:
         watch.kill()

@@ -251,6 +251,13 @@ def test_beside_its_own_hpa(space, daemon, provider, exporter, kubelet):
     space.wait_for(daemon, 19)
     exporter["load"] = 2000
     space.wait_for(daemon, 20)
+    space.kubectl("rollout", "status", "deployment/web", "--timeout=60s")
+    daemon.wait_for_increase(READS, 2)
+    space.wait_for(daemon, 20)
+    # An HPA that looks before the new pod exists takes the step back, which draws one more write.
+    taken_back = daemon.process.log().count('drift, by "kube-controller-manager"')
+    writes = daemon.metric(space.series("writes_total"))
+    assert 2 <= writes <= 2 + taken_back
 
     kubelet.stuck = {"two"}
     space.patch(
@@ -259,10 +266,8 @@ def test_beside_its_own_hpa(space, daemon, provider, exporter, kubelet):
     space.kubectl("set", "image", "deployment/web", "main=two")
     daemon.wait_for_increase(space.series("writes_withheld_total", reason="own_hpa"), 6)
     daemon.wait_for_increase(READS, 4)
-    assert (daemon.metric(space.series("writes_total")), daemon.target(f"{space.name}/web")["desired"]) == (
-        2,
-        20,
-    )
+    assert daemon.metric(space.series("writes_total")) == writes
+    assert daemon.target(f"{space.name}/web")["desired"] == 20
 
     exporter["load"] = 0
     space.wait_for(daemon, 0)
