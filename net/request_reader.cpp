@@ -39,7 +39,7 @@ class RequestReader::Parser : public http::basic_parser<true> {
       const auto too_long = is_header_done() ? http::error::body_limit : http::error::header_limit;
       std::size_t& allowance = is_header_done() ? body_allowance_ : header_allowance_;
       const std::string_view allowed = rest.substr(0, allowance);
-      error = allowed.empty() ? http::error::need_more : error;
+      error = allowed.size() < least_to_come() ? http::error::need_more : error;
       const std::size_t taken = error ? 0 : put(boost::asio::buffer(allowed), error);
       error = error == http::error::need_more && allowed.size() == allowance ? too_long : error;
       allowance -= taken;
@@ -52,6 +52,11 @@ class RequestReader::Parser : public http::basic_parser<true> {
   Request& request() { return request_; }
 
  private:
+  /// Beast asserts that it has five bytes of the last chunk, though it does not wait for them.
+  std::size_t least_to_come() const {
+    return is_header_done() && chunked() ? std::string_view("0\r\n\r\n").size() : 1;
+  }
+
   template <typename Change = std::identity>
   std::string_view keep(std::string_view text, Change change = {}) {
     char* const copy = static_cast<char*>(texts_.allocate(text.size() + 1, 1));

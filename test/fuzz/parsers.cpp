@@ -113,10 +113,10 @@ void watch(std::string_view stream) {
   std::ignore = kube::parse_config_map_event(stream);
 }
 
-void request(std::string_view bytes) {
+void request_in_steps(std::string_view bytes, std::size_t step) {
   net::RequestReader reader;
-  for (const std::string_view half : {bytes.substr(0, bytes.size() / 2), bytes.substr(bytes.size() / 2)}) {
-    reader.add(half);
+  for (std::size_t start = 0; start < bytes.size(); start += step) {
+    reader.add(bytes.substr(start, step));
     auto next = reader.next();
     for (; next && *next != nullptr; next = reader.next()) {
       for (const auto& [name, value] : (*next)->headers) {
@@ -127,6 +127,12 @@ void request(std::string_view bytes) {
     if (!next) {
       return;
     }
+  }
+}
+
+void request(std::string_view bytes) {
+  for (const std::size_t step : {std::size_t{1}, 2 + bytes.size() % 16, bytes.size()}) {
+    request_in_steps(bytes, step);
   }
 }
 

@@ -62,6 +62,11 @@ TEST(RequestReader, TakesNoTrailerForAHeader) {
               ElementsAre("GET /a |transfer-encoding=chunked", "GET /b "));
 }
 
+TEST(RequestReader, WaitsForAllOfTheLastChunk) {
+  EXPECT_THAT(read(std::string(chunked) + "0\r\n\r"), IsEmpty());
+  EXPECT_THAT(read(std::string(chunked) + "0\r\n\r\n"), ElementsAre("GET /a |transfer-encoding=chunked"));
+}
+
 TEST(RequestReader, LimitsTheHeadersToTheByte) {
   const auto of_size = [](std::size_t size) {
     const std::string start = "GET / HTTP/1.1\r\nX: ";
