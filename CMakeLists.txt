@@ -18,7 +18,7 @@ include(cmake/dependencies.cmake)
 include(cmake/embed.cmake)
 include(cmake/module.cmake)
 
-foreach(folder core breaker rules config net query kube render exporter replay daemon)
+foreach(folder core breaker rules config net query kube render exporter replay daemon cli)
   add_subdirectory(${folder})
 endforeach()
 

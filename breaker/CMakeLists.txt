@@ -1,3 +1,4 @@
 trimtab_module(breaker
-  SOURCES breaker.cpp fault.cpp jump.cpp screen.cpp
+  SOURCES
+    breaker.cpp jump.cpp screen.cpp
   PUBLIC trimtab::core)

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "breaker/fault.h"
+#include "core/fault.h"
 #include "core/replicas.h"
 #include "core/time.h"
 

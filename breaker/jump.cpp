@@ -67,7 +67,7 @@ bool JumpDetector::confirmed(const Pending& jump, const Sample& sample, const Ju
 Verdict JumpDetector::judge(const Sample& sample, const JumpSettings& settings) {
   if (const auto way = direction(sample, settings);
       way && !confirmed(doubt(sample, *way), sample, settings)) {
-    return fault(
+    return make_fault(
         FaultKind::jump,
         fmt::format("{} is over {} times {} than {}, and is not yet confirmed", format_number(sample.value),
                     format_number(settings.factor.value_or(0)), way == Direction::up ? "more" : "less",

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "breaker/fault.h"
+#include "core/fault.h"
 #include "core/replicas.h"
 #include "core/window.h"
 

@@ -14,15 +14,15 @@ namespace {
 
 Verdict judge_value(double value, const Screen& screen) {
   if (std::isnan(value)) {
-    return screen.on_nan ? Verdict(*screen.on_nan) : fault(FaultKind::nan, "the value is NaN");
+    return screen.on_nan ? Verdict(*screen.on_nan) : make_fault(FaultKind::nan, "the value is NaN");
   }
   if (std::isinf(value)) {
-    return fault(FaultKind::infinite, "the value is " + format_number(value));
+    return make_fault(FaultKind::infinite, "the value is " + format_number(value));
   }
   if (value < screen.lowest || value > screen.highest) {
-    return fault(FaultKind::out_of_range,
-                 fmt::format("{} is outside [{}, {}]", format_number(value), format_number(screen.lowest),
-                             format_number(screen.highest)));
+    return make_fault(FaultKind::out_of_range,
+                      fmt::format("{} is outside [{}, {}]", format_number(value),
+                                  format_number(screen.lowest), format_number(screen.highest)));
   }
   return value;
 }
@@ -56,7 +56,7 @@ double combine(double left, double right, Reduce reduce) {
 Verdict judge(std::span<const double> values, const Screen& screen) {
   if (values.empty()) {
     return screen.on_empty ? Verdict(*screen.on_empty)
-                           : fault(FaultKind::empty, "the result has no series for this target");
+                           : make_fault(FaultKind::empty, "the result has no series for this target");
   }
   if (values.size() == 1) {
     return judge_value(values.front(), screen);
@@ -64,8 +64,9 @@ Verdict judge(std::span<const double> values, const Screen& screen) {
   if (screen.reduce) {
     return judge_reduced(values, screen, *screen.reduce);
   }
-  return fault(FaultKind::ambiguous,
-               fmt::format("the result has {} series for this target, where one is needed", values.size()));
+  return make_fault(
+      FaultKind::ambiguous,
+      fmt::format("the result has {} series for this target, where one is needed", values.size()));
 }
 
 Measurement judge_pods(std::span<const double> values, const Screen& screen) {
@@ -84,7 +85,7 @@ Measurement judge_pods(std::span<const double> values, const Screen& screen) {
 Verdict judge_count(Verdict verdict) {
   if (verdict &&
       (*verdict < 0 || *verdict > std::numeric_limits<Replicas>::max() || *verdict != std::floor(*verdict))) {
-    return fault(FaultKind::out_of_range, fmt::format("{} is not a count of replicas", *verdict));
+    return make_fault(FaultKind::out_of_range, fmt::format("{} is not a count of replicas", *verdict));
   }
   return verdict;
 }
@@ -112,12 +113,12 @@ std::optional<Fault> judge_age(std::span<const double> timestamps, Duration max_
 
 Verdict judge_guard(Verdict verdict, const GuardBounds& bounds) {
   if (verdict && bounds.above && *verdict > *bounds.above) {
-    return fault(FaultKind::guard,
-                 fmt::format("{} is above {}", format_number(*verdict), format_number(*bounds.above)));
+    return make_fault(FaultKind::guard,
+                      fmt::format("{} is above {}", format_number(*verdict), format_number(*bounds.above)));
   }
   if (verdict && bounds.below && *verdict < *bounds.below) {
-    return fault(FaultKind::guard,
-                 fmt::format("{} is below {}", format_number(*verdict), format_number(*bounds.below)));
+    return make_fault(FaultKind::guard,
+                      fmt::format("{} is below {}", format_number(*verdict), format_number(*bounds.below)));
   }
   return verdict;
 }

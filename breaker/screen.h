@@ -4,7 +4,7 @@
 #include <optional>
 #include <span>
 
-#include "breaker/fault.h"
+#include "core/fault.h"
 #include "core/time.h"
 
 namespace trimtab::breaker {

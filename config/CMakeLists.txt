@@ -1,6 +1,9 @@
 trimtab_module(config
-  SOURCES address.cpp files.cpp identity.cpp limits.cpp load.cpp policy.cpp pool.cpp problem.cpp query.cpp
-          record.cpp rule_parts.cpp saturation.cpp section.cpp shaping.cpp signal.cpp source.cpp target.cpp
-          time_zone.cpp watch.cpp
+  SOURCES
+    address.cpp load.cpp time_zone.cpp
+    document/files.cpp document/problem.cpp document/section.cpp
+    schema/bounds.cpp schema/identity.cpp schema/policy.cpp schema/pool.cpp schema/query.cpp schema/record.cpp
+    schema/rule_parts.cpp schema/saturation.cpp schema/shaping.cpp schema/signal.cpp schema/source.cpp
+    schema/target.cpp schema/watch.cpp
   PUBLIC trimtab::rules
   PRIVATE CURL::libcurl PkgConfig::toml)

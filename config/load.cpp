@@ -5,9 +5,9 @@
 #include <deque>
 #include <set>
 
-#include "config/policy.h"
-#include "config/section.h"
-#include "config/source.h"
+#include "config/document/section.h"
+#include "config/schema/policy.h"
+#include "config/schema/source.h"
 #include "core/text.h"
 
 namespace trimtab::config {

@@ -3,8 +3,8 @@
 #include <filesystem>
 #include <span>
 
-#include "config/files.h"
-#include "config/problem.h"
+#include "config/document/files.h"
+#include "config/document/problem.h"
 #include "config/settings.h"
 
 namespace trimtab::config {

@@ -10,7 +10,7 @@
 #include "config/address.h"
 #include "core/duration.h"
 #include "core/log.h"
-#include "rules/policy.h"
+#include "rules/policy/policy.h"
 
 namespace trimtab::config {
 

@@ -16,9 +16,9 @@ struct Unit {
   Duration length;
 };
 
-constexpr std::array<Unit, 7> units{
+constexpr std::array<Unit, 7> duration_units{
     {{"y", 365 * 24h}, {"w", 7 * 24h}, {"d", 24h}, {"h", 1h}, {"m", 1min}, {"s", 1s}, {"ms", 1ms}}};
-constexpr Duration longest = 100 * units.front().length;
+constexpr Duration longest = 100 * duration_units.front().length;
 
 std::string_view take(std::string_view& text, std::size_t length) {
   const std::string_view taken = text.substr(0, length);
@@ -34,12 +34,13 @@ Result<Duration> parse_duration(std::string_view text) {
   }
   constexpr std::string_view digits = "0123456789";
   Duration total{};
-  const auto* unit = units.begin();
+  const auto* unit = duration_units.begin();
   std::string_view rest = text;
   do {
     const std::string_view number = take(rest, rest.find_first_not_of(digits));
-    unit = std::ranges::find(unit, units.end(), take(rest, rest.find_first_of(digits)), &Unit::suffix);
-    if (number.empty() || unit == units.end()) {
+    unit =
+        std::ranges::find(unit, duration_units.end(), take(rest, rest.find_first_of(digits)), &Unit::suffix);
+    if (number.empty() || unit == duration_units.end()) {
       return fail(R"({} is not a duration such as "500ms", "15s" or "1m30s")", quote(text));
     }
     Duration::rep count = 0;
@@ -55,7 +56,7 @@ Result<Duration> parse_duration(std::string_view text) {
 
 std::string format_duration(Duration duration) {
   std::string text;
-  for (const Unit& unit : units) {
+  for (const Unit& unit : duration_units) {
     if (duration >= unit.length) {
       text += fmt::format("{}{}", duration / unit.length, unit.suffix);
       duration %= unit.length;

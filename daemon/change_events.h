@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "kube/events.h"
+#include "kube/write/events.h"
 #include "rules/engine.h"
 
 namespace trimtab::daemon {

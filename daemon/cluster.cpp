@@ -16,7 +16,7 @@ Cluster::Cluster(net::EventLoop& loop, const config::Kubernetes& settings, rules
       client_(loop, settings),
       workloads_(loop, client_,
                  {.on_all =
-                      [this](std::size_t job, rules::Watched watched) {
+                      [this](std::size_t job, rules::WorkloadCache watched) {
                         callbacks_.on_report(engine_.see(job, std::move(watched), steady_now()));
                         callbacks_.on_settled();
                       },

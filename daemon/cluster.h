@@ -4,11 +4,11 @@
 #include <optional>
 
 #include "config/settings.h"
-#include "exporter/process_metrics.h"
-#include "kube/events.h"
-#include "kube/lease.h"
-#include "kube/workloads.h"
-#include "kube/writer.h"
+#include "exporter/metrics/process_metrics.h"
+#include "kube/election/lease.h"
+#include "kube/workloads/workloads.h"
+#include "kube/write/events.h"
+#include "kube/write/writer.h"
 #include "rules/engine.h"
 
 namespace trimtab::daemon {

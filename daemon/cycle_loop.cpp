@@ -14,9 +14,10 @@ constexpr Duration publication_delay(20);
 
 }  // namespace
 
-CycleLoop::CycleLoop(net::EventLoop& loop, exporter::Board& board, exporter::ProcessMetrics& metrics)
+CycleLoop::CycleLoop(net::EventLoop& loop, exporter::SnapshotStore& snapshots,
+                     exporter::ProcessMetrics& metrics)
     : loop_(loop),
-      board_(board),
+      snapshots_(snapshots),
       metrics_(metrics),
       evaluator_(loop, engine_, Evaluator::Start::warm,
                  {.on_query = std::bind_front(&CycleLoop::on_query, this),
@@ -43,7 +44,7 @@ void CycleLoop::configure(const config::Settings& settings) {
   interval_ = settings.interval;
   evaluator_.configure(settings);
   configure_cluster(settings);
-  board_.expect_cycle(steady_now(), interval_);
+  snapshots_.expect_cycle(steady_now(), interval_);
   next_cycle_.cancel();
   start_cycle();
 }
@@ -86,7 +87,7 @@ void CycleLoop::start_cycle() {
   evaluator_.start_cycle(time, allowed);
 }
 
-void CycleLoop::on_query(std::string_view promql, query::Latency latency, const breaker::Fault* failure) {
+void CycleLoop::on_query(std::string_view promql, query::Latency latency, const Fault* failure) {
   metrics_.record_query(latency, failure);
   if (failure != nullptr) {
     log::debug("query failed ({}: {}): {}", name(failure->kind), failure->detail, promql);
@@ -98,7 +99,7 @@ void CycleLoop::pass_on(const rules::Report& report) {
     cluster_->carry_out(report);
   }
   log_report(report);
-  board_.remember(report.changes);
+  snapshots_.remember(report.changes);
   for (const rules::WebhookEvent& event : report.webhooks) {
     webhooks_.tell(event);
   }
@@ -106,7 +107,7 @@ void CycleLoop::pass_on(const rules::Report& report) {
 
 void CycleLoop::publish_soon() {
   if (!next_publication_.running()) {
-    next_publication_.start(publication_delay, [this] { board_.publish(engine_.snapshot()); });
+    next_publication_.start(publication_delay, [this] { snapshots_.publish(engine_.snapshot()); });
   }
 }
 
@@ -114,7 +115,7 @@ void CycleLoop::on_cycle_end() {
   pass_on(engine_.end_cycle(time_));
   next_publication_.cancel();
   const auto snapshot = engine_.snapshot();
-  board_.publish(snapshot);
+  snapshots_.publish(snapshot);
 
   const Moment now = read_clocks();
   const std::size_t refused = engine_.refused();
@@ -124,8 +125,8 @@ void CycleLoop::on_cycle_end() {
     log::error("there can be at most {} targets, so {} more are left out", rules::most_targets, refused);
   }
   full_ = refused > 0;
-  board_.expect_cycle(now.steady, interval_);
-  board_.mark_ready();
+  snapshots_.expect_cycle(now.steady, interval_);
+  snapshots_.mark_ready();
   if (waiting_) {
     next_cycle_.start(Duration::zero(), [this, settings = std::move(*waiting_)] { configure(settings); });
   } else {

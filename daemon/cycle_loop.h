@@ -8,8 +8,8 @@
 #include "daemon/cluster.h"
 #include "daemon/evaluator.h"
 #include "daemon/webhooks.h"
-#include "exporter/board.h"
-#include "exporter/process_metrics.h"
+#include "exporter/metrics/process_metrics.h"
+#include "exporter/snapshot_store.h"
 #include "net/event_loop.h"
 #include "rules/engine.h"
 
@@ -18,7 +18,7 @@ namespace trimtab::daemon {
 /// Runs a cycle every interval, and passes on what it decides.
 class CycleLoop {
  public:
-  CycleLoop(net::EventLoop& loop, exporter::Board& board, exporter::ProcessMetrics& metrics);
+  CycleLoop(net::EventLoop& loop, exporter::SnapshotStore& snapshots, exporter::ProcessMetrics& metrics);
 
   /// Starts a cycle under the new settings at once, or as soon as one that is under way has ended.
   void configure(const config::Settings& settings);
@@ -29,13 +29,13 @@ class CycleLoop {
  private:
   void configure_cluster(const config::Settings& settings);
   void start_cycle();
-  void on_query(std::string_view promql, query::Latency latency, const breaker::Fault* failure);
+  void on_query(std::string_view promql, query::Latency latency, const Fault* failure);
   void pass_on(const rules::Report& report);
   void publish_soon();
   void on_cycle_end();
 
   net::EventLoop& loop_;
-  exporter::Board& board_;
+  exporter::SnapshotStore& snapshots_;
   exporter::ProcessMetrics& metrics_;
   rules::Engine engine_;
   Evaluator evaluator_;

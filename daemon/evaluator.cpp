@@ -91,19 +91,19 @@ void Evaluator::consider(std::size_t job) {
   }
 }
 
-void Evaluator::refill(std::size_t job, rules::Refill refill) {
-  rules::Refill& kept = refills_.emplace(job, std::move(refill)).first->second;
+void Evaluator::refill(std::size_t job, rules::WarmStart refill) {
+  rules::WarmStart& kept = refills_.emplace(job, std::move(refill)).first->second;
   query::HistoryReader& history =
       history_ ? *history_ : history_.emplace(client_, past_plan_, time_, interval_);
   history.read({.job = job,
                 .cycles = kept.cycles(),
                 .series = poller_.most_series(job),
-                .on_cycle = std::bind_front(&rules::Refill::run_cycle, &kept),
+                .on_cycle = std::bind_front(&rules::WarmStart::run_cycle, &kept),
                 .on_end = std::bind_front(&Evaluator::end_refill, this, job)});
 }
 
-void Evaluator::end_refill(std::size_t job, const std::optional<breaker::Fault>& failure) {
-  rules::Refill refill = std::move(refills_.extract(job).mapped());
+void Evaluator::end_refill(std::size_t job, const std::optional<Fault>& failure) {
+  rules::WarmStart refill = std::move(refills_.extract(job).mapped());
   if (failure) {
     log::warn("{}: starting without history, so nothing falls until the window has filled ({})",
               refill.rule().origin, render::describe(*failure));
@@ -137,7 +137,7 @@ void Evaluator::end_cycle() {
   poller_.give_up();
   while (!refills_.empty()) {
     end_refill(refills_.begin()->first,
-               breaker::Fault{breaker::FaultKind::unreachable, "it was not read by the end of the cycle"});
+               Fault{FaultKind::unreachable, "it was not read by the end of the cycle"});
   }
   consider_all();
   woken_.clear();

@@ -46,8 +46,8 @@ class Evaluator {
   void consider(std::size_t job);
   void consider_all();
   void consider_woken();
-  void refill(std::size_t job, rules::Refill refill);
-  void end_refill(std::size_t job, const std::optional<breaker::Fault>& failure);
+  void refill(std::size_t job, rules::WarmStart refill);
+  void end_refill(std::size_t job, const std::optional<Fault>& failure);
   void decide(std::size_t job);
   void end_soon_if_done();
   void end_cycle();
@@ -72,7 +72,7 @@ class Evaluator {
   Moment time_;
   enum class Progress : std::uint8_t { waiting, refilling, decided };
   std::vector<Progress> progress_;
-  std::map<std::size_t, rules::Refill> refills_;
+  std::map<std::size_t, rules::WarmStart> refills_;
   std::optional<query::HistoryReader> history_;
   bool ending_ = false;
 };

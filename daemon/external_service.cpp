@@ -27,12 +27,13 @@ Result<ExternalService::Parts> ExternalService::prepare(const config::ExternalMe
   });
 }
 
-ExternalService::ExternalService(Parts parts, const exporter::Board& board, exporter::ProcessMetrics& metrics)
+ExternalService::ExternalService(Parts parts, const exporter::SnapshotStore& snapshots,
+                                 exporter::ProcessMetrics& metrics)
     : settings_(std::move(parts.settings)),
       metrics_(metrics),
       cluster_(loop_, settings_.cluster),
       reviewer_(cluster_),
-      api_(board, std::bind_front(&kube::AccessReviewer::review, &reviewer_)),
+      api_(snapshots, std::bind_front(&kube::AccessReviewer::review, &reviewer_)),
       authentication_(loop_, cluster_, authentication_namespace, authentication_name,
                       std::bind_front(&ExternalService::take_authentication, this)),
       server_(loop_, std::move(parts.listener), std::bind_front(&ExternalService::handle, this),

@@ -3,12 +3,12 @@
 #include <string>
 
 #include "config/settings.h"
-#include "exporter/external_api.h"
-#include "exporter/process_metrics.h"
-#include "kube/access_reviewer.h"
-#include "kube/config_map_watch.h"
+#include "exporter/external/external_api.h"
+#include "exporter/metrics/process_metrics.h"
+#include "kube/access/access_reviewer.h"
+#include "kube/watch/config_map_watch.h"
 #include "net/file_watch.h"
-#include "net/http_server.h"
+#include "net/server/http_server.h"
 
 namespace trimtab::daemon {
 
@@ -26,7 +26,7 @@ class ExternalService {
 
   static Result<Parts> prepare(const config::ExternalMetrics& settings, net::Listener listener);
 
-  ExternalService(Parts parts, const exporter::Board& board, exporter::ProcessMetrics& metrics);
+  ExternalService(Parts parts, const exporter::SnapshotStore& snapshots, exporter::ProcessMetrics& metrics);
 
   const config::ExternalMetrics& settings() const { return settings_; }
 

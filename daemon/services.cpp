@@ -3,16 +3,17 @@
 #include "core/clock.h"
 #include "core/log.h"
 #include "daemon/external_service.h"
-#include "exporter/routes.h"
+#include "exporter/web/routes.h"
 
 namespace trimtab::daemon {
 
 class Services::PlainService {
  public:
-  PlainService(net::Listener listener, const exporter::Board& board, const exporter::ProcessMetrics& metrics)
+  PlainService(net::Listener listener, const exporter::SnapshotStore& snapshots,
+               const exporter::ProcessMetrics& metrics)
       : server_(loop_, std::move(listener),
-                [&board, &metrics](const net::Request& request, const net::Responder& respond) {
-                  respond(exporter::route(request, board, metrics, steady_now()));
+                [&snapshots, &metrics](const net::Request& request, const net::Responder& respond) {
+                  respond(exporter::route(request, snapshots, metrics, steady_now()));
                 }),
         thread_(loop_) {}
 
@@ -22,8 +23,8 @@ class Services::PlainService {
   net::LoopThread thread_;
 };
 
-Services::Services(const exporter::Board& board, exporter::ProcessMetrics& metrics)
-    : board_(board), metrics_(metrics) {}
+Services::Services(const exporter::SnapshotStore& snapshots, exporter::ProcessMetrics& metrics)
+    : snapshots_(snapshots), metrics_(metrics) {}
 
 Services::~Services() = default;
 
@@ -50,11 +51,11 @@ Result<void> Services::configure(const config::Settings& settings) {
     external_.reset();
     external_port_ = {external->listen, parts->listener};
     log::info("serving external metrics on https://{}", parts->listener.address().text());
-    external_ = std::make_unique<ExternalService>(std::move(*parts), board_, metrics_);
+    external_ = std::make_unique<ExternalService>(std::move(*parts), snapshots_, metrics_);
   }
   if (!plain_port_ || plain_port_->configured != settings.listen) {
     plain_port_ = {settings.listen, *listener};
-    plain_ = std::make_unique<PlainService>(*listener, board_, metrics_);
+    plain_ = std::make_unique<PlainService>(*listener, snapshots_, metrics_);
     log::info("serving gauges on http://{}", listener->address().text());
   }
   return {};

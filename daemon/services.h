@@ -4,9 +4,9 @@
 #include <optional>
 
 #include "config/settings.h"
-#include "exporter/board.h"
-#include "exporter/process_metrics.h"
-#include "net/listener.h"
+#include "exporter/metrics/process_metrics.h"
+#include "exporter/snapshot_store.h"
+#include "net/server/listener.h"
 
 namespace trimtab::daemon {
 
@@ -15,7 +15,7 @@ class ExternalService;
 /// The daemon's two ports.
 class Services {
  public:
-  Services(const exporter::Board& board, exporter::ProcessMetrics& metrics);
+  Services(const exporter::SnapshotStore& snapshots, exporter::ProcessMetrics& metrics);
   ~Services();
 
   /// Restarts only a service whose settings differ. On an error nothing has changed.
@@ -32,7 +32,7 @@ class Services {
   static Result<net::Listener> listen(const config::ListenAddress& address,
                                       const std::optional<Port>& present);
 
-  const exporter::Board& board_;
+  const exporter::SnapshotStore& snapshots_;
   exporter::ProcessMetrics& metrics_;
   std::optional<Port> plain_port_;
   std::optional<Port> external_port_;

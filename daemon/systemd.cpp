@@ -31,11 +31,11 @@ Duration watchdog_period() {
                                                               : Duration::zero();
 }
 
-std::string status_of(const exporter::Board& board) {
-  if (!board.ready()) {
+std::string status_of(const exporter::SnapshotStore& snapshots) {
+  if (!snapshots.ready()) {
     return "waiting for the first cycle";
   }
-  const auto snapshot = board.snapshot();
+  const auto snapshot = snapshots.snapshot();
   const auto held = std::ranges::count_if(
       snapshot->decisions, [](const auto& decision) { return decision->breaker != breaker::State::closed; });
   return fmt::format("{}, {} with bad data", count_of(snapshot->decisions.size(), "target"), held);
@@ -43,8 +43,11 @@ std::string status_of(const exporter::Board& board) {
 
 }  // namespace
 
-Systemd::Systemd(net::EventLoop& loop, const exporter::Board& board)
-    : board_(board), address_(take_variable("NOTIFY_SOCKET")), watchdog_(watchdog_period()), tick_(loop) {
+Systemd::Systemd(net::EventLoop& loop, const exporter::SnapshotStore& snapshots)
+    : snapshots_(snapshots),
+      address_(take_variable("NOTIFY_SOCKET")),
+      watchdog_(watchdog_period()),
+      tick_(loop) {
   if ((address_.starts_with('/') || address_.starts_with('@')) &&
       address_.size() <= sizeof(sockaddr_un::sun_path)) {
     std::ranges::replace(address_.begin(), address_.begin() + 1, '@', '\0');
@@ -73,12 +76,12 @@ void Systemd::reloading() const {
 }
 
 void Systemd::tick() {
-  const std::string status = status_of(board_) + (refused_ ? "; the last configuration was refused" : "");
+  const std::string status = status_of(snapshots_) + (refused_ ? "; the last configuration was refused" : "");
   if (std::exchange(status_, status) != status) {
     send("STATUS=" + status);
   }
   const bool is_watched = watchdog_ > Duration::zero();
-  if (is_watched && !board_.stalled(steady_now())) {
+  if (is_watched && !snapshots_.stalled(steady_now())) {
     send("WATCHDOG=1");
   }
   tick_.start(is_watched ? std::clamp(watchdog_ / 3, Duration(1), longest_tick) : longest_tick,

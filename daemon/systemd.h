@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "exporter/board.h"
+#include "exporter/snapshot_store.h"
 #include "net/event_loop.h"
 
 namespace trimtab::daemon {
@@ -12,7 +12,7 @@ namespace trimtab::daemon {
 /// does nothing.
 class Systemd {
  public:
-  Systemd(net::EventLoop& loop, const exporter::Board& board);
+  Systemd(net::EventLoop& loop, const exporter::SnapshotStore& snapshots);
   ~Systemd();
   Systemd(const Systemd&) = delete;
   Systemd& operator=(const Systemd&) = delete;
@@ -26,7 +26,7 @@ class Systemd {
   void tick();
   void send(std::string_view message) const;
 
-  const exporter::Board& board_;
+  const exporter::SnapshotStore& snapshots_;
   std::string address_;
   int socket_ = -1;
   /// Zero without a watchdog.

@@ -6,8 +6,8 @@
 #include <optional>
 #include <string>
 
-#include "exporter/process_metrics.h"
-#include "net/http_client.h"
+#include "exporter/metrics/process_metrics.h"
+#include "net/client/http_client.h"
 #include "rules/engine.h"
 
 namespace trimtab::daemon {

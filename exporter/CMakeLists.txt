@@ -1,8 +1,10 @@
 trimtab_module(exporter
-  SOURCES board.cpp change_log.cpp compat.cpp
-          discovery.cpp exposition.cpp external_api.cpp external_record.cpp
-          external_value.cpp
-          front_proxy.cpp gauge_table.cpp gauges.cpp
-          process_metrics.cpp record_gauges.cpp routes.cpp scrape.cpp status.cpp value_list.cpp
+  SOURCES
+    snapshot_store.cpp
+    external/discovery.cpp external/external_api.cpp external/external_record.cpp external/external_value.cpp
+    external/front_proxy.cpp external/status.cpp external/value_list.cpp
+    metrics/compat.cpp metrics/exposition.cpp metrics/gauge_table.cpp metrics/gauges.cpp
+    metrics/process_metrics.cpp metrics/record_gauges.cpp metrics/scrape.cpp
+    web/change_log.cpp web/routes.cpp
   PUBLIC trimtab::net trimtab::rules
   PRIVATE trimtab::render Boost::json PkgConfig::prometheus)

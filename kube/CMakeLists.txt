@@ -1,6 +1,12 @@
 trimtab_module(kube
-  SOURCES access_cache.cpp access_reviewer.cpp bodies.cpp client.cpp config_map_watch.cpp credentials.cpp
-          discovery.cpp election.cpp events.cpp facts.cpp identity.cpp interests.cpp json.cpp kubeconfig.cpp
-          lease.cpp login.cpp object_reader.cpp patch.cpp plugin.cpp store.cpp stream.cpp workloads.cpp writer.cpp
+  SOURCES
+    client.cpp identity.cpp json.cpp
+    access/access_cache.cpp access/access_reviewer.cpp
+    auth/credentials.cpp auth/kubeconfig.cpp auth/login.cpp auth/plugin.cpp
+    election/election.cpp election/lease.cpp
+    watch/bodies.cpp watch/config_map_watch.cpp watch/discovery.cpp watch/list_watch.cpp
+    watch/object_reader.cpp watch/store.cpp
+    workloads/facts.cpp workloads/watch_specs.cpp workloads/workloads.cpp
+    write/events.cpp write/patch.cpp write/writer.cpp
   PUBLIC trimtab::net
   PRIVATE Boost::json simdjson::simdjson yaml-cpp)

@@ -9,8 +9,8 @@
 
 #include "config/settings.h"
 #include "core/time.h"
-#include "kube/login.h"
-#include "net/http_client.h"
+#include "kube/auth/login.h"
+#include "net/client/http_client.h"
 
 namespace trimtab::kube {
 

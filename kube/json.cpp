@@ -4,7 +4,7 @@
 #include <boost/json/value_from.hpp>
 
 #include "core/text.h"
-#include "kube/node.h"
+#include "kube/json_view.h"
 
 namespace trimtab::kube {
 namespace {
@@ -27,7 +27,7 @@ void add_action(json::object& spec, const GetPath& action) {
 
 std::string status_message(std::string_view body) {
   simdjson::dom::parser parser;
-  const Node status = Node::parse(parser, body);
+  const JsonView status = JsonView::parse(parser, body);
   return printable(status.exists() ? status["message"].text() : trim(body), status.exists() ? 1000 : 200);
 }
 
@@ -48,7 +48,7 @@ std::string access_review_body(const AccessQuestion& question) {
 
 Result<bool> parse_access_review(std::string_view body) {
   simdjson::dom::parser parser;
-  const auto allowed = Node::parse(parser, body)["status"]["allowed"].flag();
+  const auto allowed = JsonView::parse(parser, body)["status"]["allowed"].flag();
   if (!allowed) {
     return fail("the reply is not a SubjectAccessReview");
   }
@@ -57,7 +57,7 @@ Result<bool> parse_access_review(std::string_view body) {
 
 Result<Labels> parse_config_map_event(std::string_view line) {
   simdjson::dom::parser parser;
-  const Node event = Node::parse(parser, line);
+  const JsonView event = JsonView::parse(parser, line);
   const std::string_view type = event["type"].text();
   if (type == "DELETED") {
     return fail("it was deleted");
@@ -68,7 +68,7 @@ Result<Labels> parse_config_map_event(std::string_view line) {
   }
   Labels data;
   event["object"]["data"].for_each_member(
-      [&](std::string_view key, const Node& value) { data.emplace(key, value.text()); });
+      [&](std::string_view key, const JsonView& value) { data.emplace(key, value.text()); });
   return data;
 }
 

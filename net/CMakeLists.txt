@@ -1,5 +1,8 @@
 trimtab_module(net
-  SOURCES connection.cpp curl_driver.cpp event_loop.cpp file_watch.cpp http_client.cpp http_message.cpp
-          http_server.cpp listener.cpp program.cpp request_reader.cpp seats.cpp tls.cpp url.cpp
+  SOURCES
+    event_loop.cpp file_watch.cpp program.cpp tls.cpp url.cpp
+    client/curl_driver.cpp client/http_client.cpp
+    server/connection.cpp server/connection_limiter.cpp server/http_message.cpp server/http_server.cpp
+    server/listener.cpp server/request_reader.cpp
   PUBLIC trimtab::config Threads::Threads
   PRIVATE Boost::headers CURL::libcurl OpenSSL::SSL)

@@ -18,7 +18,7 @@
 namespace trimtab::net {
 namespace {
 
-constexpr Duration poll_period(10);
+constexpr Duration exit_poll_period(10);
 constexpr std::size_t largest_output = mebibyte;
 
 /// A file in memory. Unlike a pipe it never makes its writer wait, so nothing has to drain it.
@@ -137,7 +137,7 @@ Program::Program(EventLoop& loop, const Command& command, Duration timeout, Call
   }
   deadline_.start(timeout,
                   [this, timeout] { finish(fail("it did not end within {}", format_duration(timeout))); });
-  poll_.start(poll_period, [this] { poll(); });
+  poll_.start(exit_poll_period, [this] { poll(); });
 }
 
 Program::~Program() = default;
@@ -146,7 +146,7 @@ void Program::poll() {
   if (const auto result = child_->result()) {
     finish(*result);
   } else {
-    poll_.start(poll_period, [this] { poll(); });
+    poll_.start(exit_poll_period, [this] { poll(); });
   }
 }
 

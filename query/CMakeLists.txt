@@ -1,5 +1,5 @@
 trimtab_module(query
-  SOURCES access.cpp client.cpp history_reader.cpp join.cpp plan.cpp poller.cpp reply.cpp request.cpp
-          send_queue.cpp
+  SOURCES
+    access.cpp client.cpp history_reader.cpp join.cpp plan.cpp poller.cpp reply.cpp request.cpp send_queue.cpp
   PUBLIC trimtab::net trimtab::rules
   PRIVATE simdjson::simdjson)

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "config/settings.h"
-#include "net/http_client.h"
+#include "net/client/http_client.h"
 
 namespace trimtab::query {
 

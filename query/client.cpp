@@ -14,16 +14,15 @@ constexpr std::chrono::minutes failover_log_period(5);
 constexpr std::chrono::seconds most_clock_skew(10);
 
 /// A query names its time, so by a wrong clock it would take an old load, or none, for the present one.
-std::optional<breaker::Fault> clock_fault(const net::ClientResponse& response, Moment sent) {
+std::optional<Fault> clock_fault(const net::ClientResponse& response, Moment sent) {
   const WallTime date = response.date.value_or(sent.wall);
   const bool ahead = date < sent.wall - most_clock_skew;
   if (!ahead && date <= sent.wall_time_of(steady_now()) + most_clock_skew) {
     return std::nullopt;
   }
-  return breaker::Fault{
-      breaker::FaultKind::query_error,
-      fmt::format("this machine's clock is more than {} {} the `Date` of Prometheus's reply",
-                  format_duration(most_clock_skew), ahead ? "ahead of" : "behind")};
+  return Fault{FaultKind::query_error,
+               fmt::format("this machine's clock is more than {} {} the `Date` of Prometheus's reply",
+                           format_duration(most_clock_skew), ahead ? "ahead of" : "behind")};
 }
 
 }  // namespace
@@ -33,8 +32,8 @@ class Client::Attempts {
   struct Handlers {
     /// Gives the fault of a reply. Or else it stops the attempts and passes the reply on, which may destroy
     /// them.
-    std::function<std::optional<breaker::Fault>(const net::TransferResult&, Attempts&)> take;
-    std::function<void(breaker::Fault)> give_up;
+    std::function<std::optional<Fault>(const net::TransferResult&, Attempts&)> take;
+    std::function<void(Fault)> give_up;
   };
 
   Attempts(Client& client, const config::Prometheus& source, Question question, Handlers handlers)
@@ -49,9 +48,8 @@ class Client::Attempts {
       access_ = *access;
       try_next();
     } else {
-      next_.start(Duration::zero(), [this, message = access.error().message] {
-        give_up({breaker::FaultKind::query_error, message});
-      });
+      next_.start(Duration::zero(),
+                  [this, message = access.error().message] { give_up({FaultKind::query_error, message}); });
     }
   }
 
@@ -88,7 +86,7 @@ class Client::Attempts {
   void take(std::size_t index, const net::TransferResult& result) {
     answering_ = index;
     const auto take_reply = handlers_.take;
-    std::optional<breaker::Fault> fault = take_reply(result, *this);
+    std::optional<Fault> fault = take_reply(result, *this);
     if (!fault) {
       return;
     }
@@ -101,8 +99,8 @@ class Client::Attempts {
   }
 
   /// Of the first URL's kind.
-  breaker::Fault summary() const {
-    breaker::Fault all = faults_.at(0);
+  Fault summary() const {
+    Fault all = faults_.at(0);
     for (const auto& [index, fault] : faults_) {
       all.detail +=
           fault.detail == faults_.at(0).detail ? "" : fmt::format("; URL {}: {}", index + 1, fault.detail);
@@ -110,7 +108,7 @@ class Client::Attempts {
     return all;
   }
 
-  void give_up(breaker::Fault fault) { std::exchange(handlers_.give_up, nullptr)(std::move(fault)); }
+  void give_up(Fault fault) { std::exchange(handlers_.give_up, nullptr)(std::move(fault)); }
 
   net::HttpClient& http_;
   const config::Prometheus& source_;
@@ -121,7 +119,7 @@ class Client::Attempts {
   std::size_t answering_ = 0;
   net::Timer next_;
   std::vector<net::HttpClient::Transfer> transfers_;
-  std::map<std::size_t, breaker::Fault> faults_;
+  std::map<std::size_t, Fault> faults_;
 };
 
 void Client::configure(const config::Sources& sources) {
@@ -158,7 +156,7 @@ void Client::note_failover(const std::string& source, const std::string& cause) 
 template <typename Parse, typename Callback>
 Client::Call Client::ask(const std::string& source, Question question, Parse parse, const Callback& on_done) {
   const auto take = [this, source, parse, on_done](const net::TransferResult& result,
-                                                   Attempts& attempts) -> std::optional<breaker::Fault> {
+                                                   Attempts& attempts) -> std::optional<Fault> {
     auto reply = parse(result);
     if (!reply) {
       return reply.error();
@@ -170,7 +168,7 @@ Client::Call Client::ask(const std::string& source, Question question, Parse par
     on_done(std::move(reply));
     return std::nullopt;
   };
-  const auto give_up = [on_done](breaker::Fault fault) { on_done(tl::unexpected(std::move(fault))); };
+  const auto give_up = [on_done](Fault fault) { on_done(tl::unexpected(std::move(fault))); };
   auto call = std::make_shared<Attempts>(*this, sources_.at(source), std::move(question),
                                          Attempts::Handlers{take, give_up});
   call->begin(access_to(source));

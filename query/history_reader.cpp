@@ -82,7 +82,7 @@ void HistoryReader::receive(std::size_t ticket, RangeReply vectors) {
     for (InstantVector& vector : *vectors) {
       const Reply reply(std::move(vector));
       std::ranges::transform(request.views, std::back_inserter(piece->answers.emplace_back()),
-                             [&](const rules::View& view) { return join_series(reply, view); });
+                             [&](const rules::SeriesGrouping& view) { return join_series(reply, view); });
     }
   } else {
     piece->failed.emplace(vectors.error());
@@ -96,7 +96,7 @@ void HistoryReader::receive(std::size_t ticket, RangeReply vectors) {
 }
 
 void HistoryReader::proceed(Walks::iterator walk) {
-  const std::optional<breaker::Fault> failure = play_span(*walk);
+  const std::optional<Fault> failure = play_span(*walk);
   if (!failure && walk->span.newest > 1) {
     ask_from(walk, walk->span.newest - 1);
     return;
@@ -105,20 +105,21 @@ void HistoryReader::proceed(Walks::iterator walk) {
   walks_.erase(walk);
 }
 
-std::optional<breaker::Fault> HistoryReader::play_span(const Walk& walk) const {
+std::optional<Fault> HistoryReader::play_span(const Walk& walk) const {
   for (const std::size_t request : plan_.jobs[walk.order.job].required) {
     if (const auto& failed = walk.pieces.at(request)->failed) {
-      const breaker::Fault& fault = *failed->failure();
-      return breaker::Fault{
-          fault.kind, fmt::format("{}, for {}", fault.detail, printable(plan_.requests[request].promql))};
+      const Fault& fault = *failed->failure();
+      return Fault{fault.kind,
+                   fmt::format("{}, for {}", fault.detail, printable(plan_.requests[request].promql))};
     }
   }
   for (int ago = walk.span.oldest; ago >= walk.span.newest; --ago) {
     const auto answers = [&](const rules::Query& query) -> const rules::Answer& {
       const Plan::Position position = plan_.positions.at(&query);
       const Piece& piece = *walk.pieces.at(position.request);
-      return piece.failed ? *piece.failed
-                          : piece.answers[static_cast<std::size_t>(walk.span.oldest - ago)][position.view];
+      return piece.failed
+                 ? *piece.failed
+                 : piece.answers[static_cast<std::size_t>(walk.span.oldest - ago)][position.grouping];
     };
     walk.order.on_cycle(answers, time_of(ago));
   }

@@ -34,7 +34,7 @@ class HistoryReader {
     /// Oldest first.
     std::function<void(const rules::Answers& answers, Moment time)> on_cycle;
     /// With the fault of a required query, if that cut it short.
-    std::function<void(const std::optional<breaker::Fault>& failure)> on_end;
+    std::function<void(const std::optional<Fault>& failure)> on_end;
   };
 
   /// The references have to outlive it.
@@ -84,7 +84,7 @@ class HistoryReader {
   void run();
   void receive(std::size_t ticket, RangeReply vectors);
   void proceed(Walks::iterator walk);
-  std::optional<breaker::Fault> play_span(const Walk& walk) const;
+  std::optional<Fault> play_span(const Walk& walk) const;
 
   Client& client_;
   const Plan& plan_;

@@ -11,7 +11,7 @@ bool is_name(std::string_view text) {
   return !text.empty() && text.size() <= longest_name;
 }
 
-breaker::Fault no_series_joined(std::size_t series, const rules::Join& each) {
+Fault no_series_joined(std::size_t series, const rules::Join& each) {
   std::vector<std::string> labels;
   if (!each.name_label.empty()) {
     labels.push_back(quote(each.name_label));
@@ -22,9 +22,8 @@ breaker::Fault no_series_joined(std::size_t series, const rules::Join& each) {
   for (const auto& [label, workload_label] : each.labels) {
     labels.push_back(quote(label));
   }
-  return {breaker::FaultKind::empty,
-          fmt::format("the result has {} series, but none with the {} {}", series,
-                      labels.size() > 1 ? "labels" : "label", join(labels, " and "))};
+  return {FaultKind::empty, fmt::format("the result has {} series, but none with the {} {}", series,
+                                        labels.size() > 1 ? "labels" : "label", join(labels, " and "))};
 }
 
 /// False if the series lacks one of the join's labels.
@@ -48,12 +47,12 @@ std::string exportable(std::string_view name) {
   return is_prometheus_label_name(result) ? result : "label_" + result;
 }
 
-rules::Answer whole_series(const InstantVector& vector, rules::View::Series kept) {
+rules::Answer whole_series(const InstantVector& vector, rules::SeriesGrouping::Series kept) {
   rules::Answer answer(std::nullopt);
   for (std::size_t index = 0; index < vector.size(); ++index) {
     Labels labels;
     for (const auto& [name, value] : vector[index].labels) {
-      if (kept == rules::View::Series::apart && !name.starts_with("__") && !value.empty()) {
+      if (kept == rules::SeriesGrouping::Series::apart && !name.starts_with("__") && !value.empty()) {
         labels.emplace(exportable(name), value);
       }
     }
@@ -62,7 +61,7 @@ rules::Answer whole_series(const InstantVector& vector, rules::View::Series kept
   return answer;
 }
 
-rules::Answer by_target(const InstantVector& vector, const rules::View& view) {
+rules::Answer by_target(const InstantVector& vector, const rules::SeriesGrouping& view) {
   const std::optional<rules::Join>& each = view.each;
   rules::Answer answer(each, vector.size());
   bool joined = false;
@@ -87,7 +86,7 @@ rules::Answer by_target(const InstantVector& vector, const rules::View& view) {
 
 }  // namespace
 
-rules::Answer join_series(const Reply& reply, const rules::View& view) {
+rules::Answer join_series(const Reply& reply, const rules::SeriesGrouping& view) {
   if (!reply) {
     return rules::Answer(reply.error());
   }

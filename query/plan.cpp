@@ -6,7 +6,7 @@
 namespace trimtab::query {
 namespace {
 
-std::size_t index_of(const rules::View& view, std::vector<rules::View>& views) {
+std::size_t index_of(const rules::SeriesGrouping& view, std::vector<rules::SeriesGrouping>& views) {
   const auto index = static_cast<std::size_t>(std::ranges::find(views, view) - views.begin());
   if (index == views.size()) {
     views.push_back(view);
@@ -28,10 +28,10 @@ Plan::Plan(const rules::Policy& policy, rules::Tense tense) {
         request.readers.push_back(job);
         needed.push_back(entry->second);
       }
-      positions[query] = {entry->second, index_of(query->view, request.views)};
+      positions[query] = {entry->second, index_of(query->grouping, request.views)};
     }
   };
-  for (const rules::Needs& needs : policy.needs(tense)) {
+  for (const rules::QuerySet& needs : policy.needs(tense)) {
     Job& job = jobs.emplace_back();
     add(needs.required, job.required);
     add(needs.standby, job.standby);

@@ -4,7 +4,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "rules/policy.h"
+#include "rules/policy/policy.h"
 
 namespace trimtab::query {
 
@@ -14,7 +14,7 @@ struct Plan {
     std::string source;
     std::string promql;
     /// The distinct ways in which its series are read.
-    std::vector<rules::View> views;
+    std::vector<rules::SeriesGrouping> views;
     /// Indices of jobs, each once.
     std::vector<std::size_t> readers;
   };
@@ -27,7 +27,7 @@ struct Plan {
 
   struct Position {
     std::size_t request;
-    std::size_t view;
+    std::size_t grouping;
   };
 
   Plan() = default;

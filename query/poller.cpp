@@ -52,11 +52,11 @@ void Poller::start_cycle(Moment time) {
     queues_[plan_.requests[request].source].add(request);
   }
   if (!all_ended()) {
-    be_patient();
+    start_slow_query_timer();
   }
 }
 
-void Poller::be_patient() {
+void Poller::start_slow_query_timer() {
   send_more();
   Duration shortest = std::chrono::seconds(1);
   for (const auto& [name, source] : client_.sources()) {
@@ -66,7 +66,7 @@ void Poller::be_patient() {
     for (auto& [source, queue] : queues_) {
       queue.lose_patience();
     }
-    be_patient();
+    start_slow_query_timer();
   });
 }
 
@@ -102,7 +102,7 @@ void Poller::finish(std::size_t request, const Reply& reply) {
   }
   callbacks_.on_query(planned.promql, latency, reply ? nullptr : &reply.error());
   progress.series = reply ? std::optional(reply->size()) : std::nullopt;
-  for (const rules::View& view : planned.views) {
+  for (const rules::SeriesGrouping& view : planned.views) {
     progress.answers.push_back(join_series(reply, view));
   }
   for (const std::size_t job : planned.readers) {
@@ -119,10 +119,9 @@ void Poller::finish(std::size_t request, const Reply& reply) {
 void Poller::give_up() {
   for (std::size_t request = 0; request < progress_.size(); ++request) {
     if (progress_[request].answers.empty()) {
-      finish(request,
-             breaker::fault(breaker::FaultKind::unreachable,
-                            progress_[request].sent_at ? "no whole answer by the end of the cycle"
-                                                       : "not sent: slow queries took the whole cycle"));
+      finish(request, make_fault(FaultKind::unreachable,
+                                 progress_[request].sent_at ? "no whole answer by the end of the cycle"
+                                                            : "not sent: slow queries took the whole cycle"));
     }
   }
 }
@@ -148,7 +147,7 @@ std::size_t Poller::most_series(std::size_t job) const {
 const rules::Answer& Poller::answer(const rules::Query& query) const {
   const Plan::Position position = plan_.positions.at(&query);
   const std::vector<rules::Answer>& answers = progress_[position.request].answers;
-  return answers.empty() ? not_yet_ : answers[position.view];
+  return answers.empty() ? not_yet_ : answers[position.grouping];
 }
 
 }  // namespace trimtab::query

@@ -20,8 +20,7 @@ namespace trimtab::query {
 
 using Latency = std::chrono::duration<double>;
 /// Hears of each query that has ended. `failure` is null for one that was answered.
-using QueryObserver =
-    std::function<void(std::string_view promql, Latency latency, const breaker::Fault* failure)>;
+using QueryObserver = std::function<void(std::string_view promql, Latency latency, const Fault* failure)>;
 
 /// Sends each distinct query once a cycle, and tells of each job as soon as its answers are in.
 class Poller {
@@ -78,14 +77,14 @@ class Poller {
 
   bool all_in(const std::vector<std::size_t>& requests) const;
   void send_more();
-  void be_patient();
+  void start_slow_query_timer();
   void send(std::size_t request);
   void finish(std::size_t request, const Reply& reply);
 
   Callbacks callbacks_;
   Client& client_;
   net::Timer patience_;
-  rules::Answer not_yet_{breaker::Fault{breaker::FaultKind::unreachable, "no answer yet"}};
+  rules::Answer not_yet_{Fault{FaultKind::unreachable, "no answer yet"}};
 
   rules::Policy policy_;
   Plan plan_;

@@ -11,16 +11,14 @@
 namespace trimtab::query {
 namespace {
 
-using breaker::fault;
-using breaker::FaultKind;
 using Node = simdjson::simdjson_result<simdjson::dom::element>;
 
 constexpr std::size_t most_series = 500'000;
 constexpr std::size_t usual_most_labels = 12;
 constexpr std::size_t deepest_nesting = 64;
 
-tl::unexpected<breaker::Fault> too_many_series() {
-  return fault(FaultKind::query_error, fmt::format("the result has more than {} series", most_series));
+tl::unexpected<Fault> too_many_series() {
+  return make_fault(FaultKind::query_error, fmt::format("the result has more than {} series", most_series));
 }
 
 std::string_view text_of(const Node& node) {
@@ -28,8 +26,8 @@ std::string_view text_of(const Node& node) {
   return node.get(text) == simdjson::SUCCESS ? text : "";
 }
 
-tl::unexpected<breaker::Fault> malformed(std::string_view what) {
-  return fault(FaultKind::query_error, fmt::format("the reply is not Prometheus's: {}", what));
+tl::unexpected<Fault> malformed(std::string_view what) {
+  return make_fault(FaultKind::query_error, fmt::format("the reply is not Prometheus's: {}", what));
 }
 
 /// What a proxy, or a Prometheus that is starting or overloaded, answers with.
@@ -38,7 +36,7 @@ bool means_unavailable(int status) {
 }
 
 /// From `[time, "value"]`.
-breaker::Verdict read_sample(const Node& sample) {
+Verdict read_sample(const Node& sample) {
   std::string_view text = text_of(sample.at(1));
   text.remove_prefix(text.starts_with('+') ? 1 : 0);
   double value = 0;
@@ -49,13 +47,13 @@ breaker::Verdict read_sample(const Node& sample) {
   return value;
 }
 
-breaker::Fault native_histogram() {
+Fault native_histogram() {
   return {FaultKind::query_error,
           "the result is a native histogram; make it a number, as with histogram_count()"};
 }
 
-std::optional<breaker::Fault> add_sample(const Node& series, const Node& sample, InstantVector& vector) {
-  const breaker::Verdict value = read_sample(sample);
+std::optional<Fault> add_sample(const Node& series, const Node& sample, InstantVector& vector) {
+  const Verdict value = read_sample(sample);
   simdjson::dom::object labels;
   if (!value || series["metric"].get(labels) != simdjson::SUCCESS) {
     return value ? malformed("a series has no labels").value() : value.error();
@@ -67,7 +65,7 @@ std::optional<breaker::Fault> add_sample(const Node& series, const Node& sample,
   return std::nullopt;
 }
 
-std::optional<breaker::Fault> read_series(const Node& series, InstantVector& vector) {
+std::optional<Fault> read_series(const Node& series, InstantVector& vector) {
   const Node sample = series["value"];
   if (sample.error() != simdjson::SUCCESS && series["histogram"].error() == simdjson::SUCCESS) {
     return native_histogram();
@@ -75,8 +73,8 @@ std::optional<breaker::Fault> read_series(const Node& series, InstantVector& vec
   return add_sample(series, sample, vector);
 }
 
-std::optional<breaker::Fault> read_range_series(const Node& series, const Steps& steps,
-                                                std::vector<InstantVector>& vectors) {
+std::optional<Fault> read_range_series(const Node& series, const Steps& steps,
+                                       std::vector<InstantVector>& vectors) {
   simdjson::dom::array samples;
   if (series["histograms"].error() == simdjson::SUCCESS) {
     return native_histogram();
@@ -153,12 +151,12 @@ Reply read_data(const Node& data) {
     });
   }
   if (type == "matrix") {
-    return fault(FaultKind::query_error,
-                 "the result is a matrix; wrap the range in a function such as rate()");
+    return make_fault(FaultKind::query_error,
+                      "the result is a matrix; wrap the range in a function such as rate()");
   }
   return type.empty() ? malformed("it has no `resultType`")
-                      : fault(FaultKind::query_error,
-                              fmt::format("the result is a {}, not a number", printable(type)));
+                      : make_fault(FaultKind::query_error,
+                                   fmt::format("the result is a {}, not a number", printable(type)));
 }
 
 std::optional<std::string> sign_of_missing_data(const Node& root) {
@@ -180,32 +178,33 @@ std::optional<std::string> sign_of_missing_data(const Node& root) {
 }
 
 /// Gives the `data` of a whole and successful reply.
-tl::expected<Node, breaker::Fault> read_response(const net::ClientResponse& response, const Node& root) {
+tl::expected<Node, Fault> read_response(const net::ClientResponse& response, const Node& root) {
   const FaultKind kind = means_unavailable(response.status) ? FaultKind::unreachable : FaultKind::query_error;
   const std::string_view status = text_of(root["status"]);
   if (status == "error") {
-    return fault(kind, printable(fmt::format("{}: {}", text_of(root["errorType"]), text_of(root["error"]))));
+    return make_fault(kind,
+                      printable(fmt::format("{}: {}", text_of(root["errorType"]), text_of(root["error"]))));
   }
   // The body is never quoted: an error page may repeat the request's credentials.
   const std::string type =
       response.content_type.empty() ? "no content type" : printable(response.content_type);
   if (response.status != 200) {
-    return fault(kind, fmt::format("HTTP {} with {}", response.status, type));
+    return make_fault(kind, fmt::format("HTTP {} with {}", response.status, type));
   }
   if (root.error() == simdjson::DEPTH_ERROR) {
-    return fault(kind, fmt::format("the reply is nested more than {} deep", deepest_nesting));
+    return make_fault(kind, fmt::format("the reply is nested more than {} deep", deepest_nesting));
   }
   if (root.error() == simdjson::MEMALLOC) {
-    return fault(kind, "there is not enough memory to read the reply");
+    return make_fault(kind, "there is not enough memory to read the reply");
   }
   if (root.error() != simdjson::SUCCESS) {
-    return fault(kind, fmt::format("the reply ({}) is not whole, valid JSON", type));
+    return make_fault(kind, fmt::format("the reply ({}) is not whole, valid JSON", type));
   }
   if (status != "success") {
     return malformed("it has no `status`");
   }
   if (auto sign = sign_of_missing_data(root)) {
-    return fault(FaultKind::partial, std::move(*sign));
+    return make_fault(FaultKind::partial, std::move(*sign));
   }
   return root["data"];
 }
@@ -219,11 +218,10 @@ void fit(simdjson::dom::parser& json, std::size_t size) {
   }
 }
 
-tl::expected<Node, breaker::Fault> read_transfer(const net::TransferResult& transfer,
-                                                 simdjson::dom::parser& json) {
+tl::expected<Node, Fault> read_transfer(const net::TransferResult& transfer, simdjson::dom::parser& json) {
   if (!transfer) {
     const bool answered = transfer.error().kind == net::TransferFailure::Kind::too_large;
-    return fault(answered ? FaultKind::query_error : FaultKind::unreachable, transfer.error().message);
+    return make_fault(answered ? FaultKind::query_error : FaultKind::unreachable, transfer.error().message);
   }
   fit(json, transfer->body.size());
   return read_response(*transfer, json.parse(transfer->body));

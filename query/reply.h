@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "breaker/fault.h"
-#include "net/http_client.h"
+#include "core/fault.h"
+#include "net/client/http_client.h"
 #include "query/request.h"
 
 namespace trimtab::query {
@@ -45,10 +45,10 @@ class InstantVector {
   std::vector<End> ends_;
 };
 
-using Reply = tl::expected<InstantVector, breaker::Fault>;
+using Reply = tl::expected<InstantVector, Fault>;
 
 /// One vector for each step.
-using RangeReply = tl::expected<std::vector<InstantVector>, breaker::Fault>;
+using RangeReply = tl::expected<std::vector<InstantVector>, Fault>;
 
 /// Turns whatever came back from Prometheus into series or a named fault.
 class ReplyParser {

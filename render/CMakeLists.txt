@@ -7,8 +7,9 @@ trimtab_embed(${CMAKE_CURRENT_BINARY_DIR}/assets.cpp render/assets.h trimtab::re
   dygraphs_licence ${dygraphs_licence})
 
 trimtab_module(render
-  SOURCES chart.cpp columns.cpp explanation.cpp manifests.cpp html.cpp json.cpp page.cpp table.cpp words.cpp
-          ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp
+  SOURCES
+    chart.cpp columns.cpp explanation.cpp html.cpp json.cpp manifests.cpp page.cpp table.cpp words.cpp
+    ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp
   PUBLIC trimtab::rules
   PRIVATE trimtab::net Boost::json yaml-cpp)
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/assets.cpp PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)

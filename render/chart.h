@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "rules/decision.h"
+#include "rules/target/decision.h"
 
 namespace trimtab::render {
 
@@ -31,7 +31,7 @@ struct Mark {
   std::optional<rules::Counts> counts;
   breaker::State breaker;
   rules::Reason reason;
-  breaker::FaultSet faults;
+  FaultSet faults;
   /// In replicas: the highest of the `per_replica` signals' last accepted values.
   std::optional<double> demand;
   std::string sentence;

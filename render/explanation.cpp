@@ -9,7 +9,7 @@ namespace {
 
 using rules::Decision;
 
-constexpr std::string_view indent = "  ";
+constexpr std::string_view table_indent = "  ";
 
 std::string detail(const Decision& decision, const rules::Reading& reading) {
   const bool is_state = reading.name == rules::fact::state;
@@ -41,7 +41,7 @@ std::string readings(const Decision& decision) {
   decision.for_each_reading([&](const auto& reading) {
     rows.push_back({std::string(reading.name), std::string(name(reading.use)), detail(decision, reading)});
   });
-  return columns(std::move(rows), indent);
+  return columns(std::move(rows), table_indent);
 }
 
 std::string steps(const Decision& decision) {
@@ -50,7 +50,7 @@ std::string steps(const Decision& decision) {
     rows.push_back({std::string(name(step.stage)), amount(decision, step.replicas),
                     step.reason ? because(decision, step) : ""});
   }
-  return columns(std::move(rows), indent);
+  return columns(std::move(rows), table_indent);
 }
 
 std::string workload_line(const Decision& decision) {
@@ -58,7 +58,7 @@ std::string workload_line(const Decision& decision) {
     return "";
   }
   return fmt::format(
-      "{}Its workload is {}{}.\n", indent, decision.workload->object.path(),
+      "{}Its workload is {}{}.\n", table_indent, decision.workload->object.path(),
       decision.write ? fmt::format(", and the state of writing is {}", name(decision.write->state)) : "");
 }
 
@@ -81,13 +81,13 @@ std::string variants(const Decision& pool) {
                     std::to_string(share.current), std::to_string(share.ready), std::to_string(share.count),
                     share.unobtainable > 0 ? fmt::format("{} cannot be had", share.unobtainable) : note});
   }
-  return columns(std::move(rows), indent);
+  return columns(std::move(rows), table_indent);
 }
 
 std::string own_explanation(const Decision& decision) {
   return columns({{fmt::format("{}{}: {}", decision.rule->pool ? "The pool " : "", decision.target.path(),
                                sentence(decision))}}) +
-         fmt::format("{}At {} the breaker is {}, and the bounds are {} to {}.\n{}\n", indent,
+         fmt::format("{}At {} the breaker is {}, and the bounds are {} to {}.\n{}\n", table_indent,
                      format_rfc3339(decision.time.wall), name(decision.breaker),
                      amount(decision, decision.bounds.min), amount(decision, decision.bounds.max),
                      workload_line(decision)) +
@@ -111,7 +111,7 @@ std::string explanation(const rules::Recording& recording) {
   return fmt::format(
              "{}: {}\n", recording.record->name,
              recording.failure ? describe(*recording.failure) : fmt::format("{} series", rows.size())) +
-         columns(rows, indent);
+         columns(rows, table_indent);
 }
 
 }  // namespace trimtab::render

@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "rules/decision.h"
-#include "rules/record.h"
+#include "rules/policy/record.h"
+#include "rules/target/decision.h"
 
 namespace trimtab::render {
 

@@ -24,7 +24,7 @@ json::value count_json(const Decision& decision, Replicas count) {
 }
 
 json::object reading_json(const Decision& decision, const rules::Reading& reading) {
-  const breaker::Verdict& verdict = reading.verdict;
+  const Verdict& verdict = reading.verdict;
   const bool is_count = reading.name == rules::fact::current || reading.name == rules::fact::ready;
   const auto shown = [&](double value) { return number(is_count ? decision.rule->in_units(value) : value); };
   return {{"name", reading.name},

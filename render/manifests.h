@@ -5,7 +5,7 @@
 #include <string>
 
 #include "core/result.h"
-#include "rules/rule.h"
+#include "rules/policy/rule.h"
 
 namespace trimtab::render {
 

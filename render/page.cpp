@@ -53,10 +53,10 @@ std::vector<std::string> label_pairs(const Decision& decision) {
 }
 
 bool matches(const Decision& decision, const std::vector<std::string_view>& words) {
-  const std::string text = lower_case(fmt::format(
-      "{} {} {} {} {} {}", decision.target.path(), decision.pool ? decision.pool->target.name : "",
-      join(label_pairs(decision), " "), name(decision.breaker), name(decision.reason()),
-      join(breaker::names(decision.faults()), " ")));
+  const std::string text = lower_case(
+      fmt::format("{} {} {} {} {} {}", decision.target.path(),
+                  decision.pool ? decision.pool->target.name : "", join(label_pairs(decision), " "),
+                  name(decision.breaker), name(decision.reason()), join(names(decision.faults()), " ")));
   return std::ranges::all_of(words,
                              [&](std::string_view word) { return text.find(word) != std::string::npos; });
 }

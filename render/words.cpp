@@ -15,12 +15,12 @@ using rules::Reason;
 
 /// A lost watch takes all of a workload's facts with it.
 bool repeats_current(const Decision& decision, const rules::Reading& reading) {
-  const breaker::Verdict& current = decision.current.verdict;
+  const Verdict& current = decision.current.verdict;
   return decision.rule->watch && &reading != &decision.current && !current &&
          current.error().detail == reading.verdict.error().detail;
 }
 
-std::string faults(const Decision& decision, rules::Use use = rules::Use::faulty) {
+std::string faults(const Decision& decision, rules::ReadingStatus use = rules::ReadingStatus::faulty) {
   std::vector<std::string> parts;
   decision.for_each_reading([&](const rules::Reading& reading) {
     if (reading.use == use && !repeats_current(decision, reading)) {
@@ -68,7 +68,7 @@ std::string rate_limit_clause(const Decision& decision, const rules::Step& step)
 }
 
 std::string bound_origin(const Decision& decision, Replicas bound) {
-  const rules::Limits& limits = decision.rule->limits;
+  const rules::BoundsPolicy& limits = decision.rule->limits;
   const auto gives_it = [&](const auto& bounds) { return bounds.min == bound || bounds.max == bound; };
   if (gives_it(decision.annotated_bounds())) {
     return " by an annotation";
@@ -134,7 +134,7 @@ std::string amount(const Decision& decision, Replicas count) {
   return decision.rule->unit() == 1 ? std::to_string(count) : fmt::to_string(decision.rule->in_units(count));
 }
 
-std::string describe(const breaker::Fault& fault) {
+std::string describe(const Fault& fault) {
   return fmt::format("{}: {}", name(fault.kind), fault.detail);
 }
 
@@ -282,7 +282,7 @@ std::string sentence(const Decision& decision) {
       !reason_tells_of_breaker(decision.reason())) {
     text += "; " + breaker_clause(decision);
   }
-  if (const std::string covered = faults(decision, rules::Use::covered); !covered.empty()) {
+  if (const std::string covered = faults(decision, rules::ReadingStatus::covered); !covered.empty()) {
     text += fmt::format("; degraded ({})", covered);
   }
   if (const std::string writing = describe_writing(decision); !writing.empty()) {

@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "rules/decision.h"
 #include "rules/engine.h"
+#include "rules/target/decision.h"
 
 namespace trimtab::render {
 
@@ -11,7 +11,7 @@ namespace trimtab::render {
 std::string amount(const rules::Decision& decision, Replicas count);
 
 /// `nan: the value is NaN`
-std::string describe(const breaker::Fault& fault);
+std::string describe(const Fault& fault);
 
 /// `950 at 100 a replica`, for one of the decision's signals that has a value.
 std::string describe_load(const rules::Decision& decision, const rules::SignalReading& reading);

@@ -1,6 +1,10 @@
 trimtab_module(replay
-  SOURCES comparison.cpp csv.cpp formats.cpp layout.cpp notation.cpp numbers.cpp prometheus_feed.cpp replay.cpp
-          report.cpp rule_test.cpp selection.cpp series.cpp sheet.cpp simulation.cpp stock_hpa.cpp summary.cpp
-          table_feed.cpp test_file.cpp time_column.cpp times.cpp workload.cpp
+  SOURCES
+    replay.cpp selection.cpp
+    model/simulation.cpp model/stock_hpa.cpp model/workload.cpp
+    rule_test/notation.cpp rule_test/rule_test.cpp rule_test/test_file.cpp
+    score/comparison.cpp score/formats.cpp score/report.cpp score/summary.cpp
+    trace/prometheus_feed.cpp trace/series.cpp trace/table_feed.cpp trace/times.cpp
+    trace/csv/csv.cpp trace/csv/layout.cpp trace/csv/numbers.cpp trace/csv/sheet.cpp trace/csv/time_column.cpp
   PUBLIC trimtab::query trimtab::render
   PRIVATE Boost::json csv::csv PkgConfig::toml)

@@ -5,9 +5,9 @@
 #include "core/file.h"
 #include "core/text.h"
 #include "render/words.h"
-#include "replay/csv.h"
-#include "replay/prometheus_feed.h"
-#include "replay/table_feed.h"
+#include "replay/trace/csv/csv.h"
+#include "replay/trace/prometheus_feed.h"
+#include "replay/trace/table_feed.h"
 
 namespace trimtab::replay {
 namespace {

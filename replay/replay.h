@@ -10,9 +10,9 @@
 
 #include "config/settings.h"
 #include "core/result.h"
-#include "replay/comparison.h"
-#include "replay/period.h"
+#include "replay/score/comparison.h"
 #include "replay/selection.h"
+#include "replay/trace/period.h"
 
 namespace trimtab::replay {
 
@@ -43,7 +43,7 @@ Result<Replay> replay_csv(const config::Settings& settings, const std::filesyste
                           cctz::time_zone zone, const Options& options);
 
 /// Gives the present workloads of each rule, in the rules' order.
-using FindWorkloads = std::function<Result<std::vector<rules::Watched>>(const rules::Rules&)>;
+using FindWorkloads = std::function<Result<std::vector<rules::WorkloadCache>>(const rules::Rules&)>;
 
 /// The cycles are those that a daemon would have run, at multiples of the interval.
 Result<Replay> replay_prometheus(const config::Settings& settings, WallTime from, WallTime to,

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "core/text.h"
-#include "rules/policy.h"
+#include "rules/policy/policy.h"
 
 namespace trimtab::replay {
 namespace {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/result.h"
-#include "rules/decision.h"
+#include "rules/target/decision.h"
 
 namespace trimtab::replay {
 

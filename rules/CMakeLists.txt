@@ -1,6 +1,10 @@
 trimtab_module(rules
-  SOURCES allocation.cpp annotations.cpp answer.cpp bounds.cpp decide.cpp decision.cpp engine.cpp
-          engine_fleets.cpp history.cpp inputs.cpp key_index.cpp mix.cpp policy.cpp pool.cpp rate_limit.cpp recorder.cpp
-          refill.cpp rule.cpp saturation.cpp screening.cpp snapshot.cpp target.cpp want.cpp workload.cpp
-          workload_reading.cpp writing.cpp
+  SOURCES
+    answer.cpp engine.cpp engine_fleets.cpp key_index.cpp snapshot.cpp warm_start.cpp workload.cpp
+    policy/bounds.cpp policy/policy.cpp policy/rate_limit.cpp policy/rule.cpp
+    pool/allocation.cpp pool/mix.cpp pool/pool.cpp pool/saturation.cpp
+    record/recorder.cpp
+    target/annotations.cpp target/decide.cpp target/decision.cpp target/history.cpp target/inputs.cpp
+    target/screening.cpp target/target.cpp target/want.cpp target/workload_reading.cpp
+    write/write_planner.cpp
   PUBLIC trimtab::breaker cctz::cctz)

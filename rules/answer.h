@@ -7,11 +7,11 @@
 #include <string_view>
 #include <vector>
 
-#include "breaker/fault.h"
+#include "core/fault.h"
 #include "core/labels.h"
 #include "core/target_id.h"
 #include "rules/key_index.h"
-#include "rules/query.h"
+#include "rules/policy/query.h"
 
 namespace trimtab::rules {
 
@@ -23,7 +23,7 @@ class Answer {
     double value;
   };
 
-  explicit Answer(breaker::Fault failure) : failure_(std::move(failure)) {}
+  explicit Answer(Fault failure) : failure_(std::move(failure)) {}
   explicit Answer(const std::optional<Join>& each, std::size_t expected_series = 0);
 
   void add(std::string_view name_space, std::string_view name, double value);
@@ -33,7 +33,7 @@ class Answer {
   void add_series(Labels labels, double value) { series_[std::move(labels)].push_back(value); }
 
   /// Set if the query as a whole gave nothing to go by.
-  const std::optional<breaker::Fault>& failure() const { return failure_; }
+  const std::optional<Fault>& failure() const { return failure_; }
   std::span<const double> values_for(const TargetId& target) const;
   std::span<const Text> texts_for(const TargetId& target) const;
   std::span<const double> values_of(const Labels& labels) const;
@@ -51,7 +51,7 @@ class Answer {
 
   KeyIndex::Key key(std::string_view name_space, std::string_view name) const;
 
-  std::optional<breaker::Fault> failure_;
+  std::optional<Fault> failure_;
   bool by_name_ = false;
   bool by_namespace_ = false;
   KeyIndex groups_;
@@ -61,7 +61,7 @@ class Answer {
   std::map<Labels, std::vector<double>> series_;
 };
 
-/// Finds the cycle's answer to one of a job's `Needs`.
+/// Finds the cycle's answer to one of a job's `QuerySet`.
 using Answers = std::function<const Answer&(const Query&)>;
 
 }  // namespace trimtab::rules

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/prefetch.h"
-#include "rules/want.h"
+#include "rules/target/want.h"
 
 namespace trimtab::rules {
 namespace {
@@ -59,11 +59,11 @@ void Engine::configure(const Policy& policy) {
   has_unclaimed_ = true;
   std::map<TargetId, Pool> old_pools = std::exchange(pools_, {});
   for (const auto& rule : policy.rules) {
-    const Group& group = groups_.emplace_back(
-        Group{.rule = rule,
-              .watched = Watched::unknown(
-                  {breaker::FaultKind::unreachable, "Kubernetes has not listed the workloads yet"}),
-              .untried = rule->is_fleet()});
+    const Group& group = groups_.emplace_back(Group{
+        .rule = rule,
+        .watched =
+            WorkloadCache::unknown({FaultKind::unreachable, "Kubernetes has not listed the workloads yet"}),
+        .untried = rule->is_fleet()});
     if (rule->pool) {
       // Its history is in parts, and another number of them would make it wrong.
       Pool& old = old_pools[rule->id()];
@@ -133,7 +133,7 @@ std::vector<TargetId> Engine::newcomers(const Group& group, const Inputs& inputs
 }
 
 // A target that joins a running fleet has no past: the cycle before saw that `current` did not have it.
-std::optional<Refill> Engine::begin_refill(std::size_t job, const Answers& answers, Moment now) {
+std::optional<WarmStart> Engine::begin_refill(std::size_t job, const Answers& answers, Moment now) {
   if (job < groups_.size() && groups_[job].rule->pool) {
     return begin_pool_refill(job);
   }
@@ -143,29 +143,29 @@ std::optional<Refill> Engine::begin_refill(std::size_t job, const Answers& answe
   }
   const Group& group = groups_[job];
   const std::vector<TargetId> targets = newcomers(group, Inputs(group.rule, answers, now, group.watched));
-  return targets.empty() ? std::nullopt : std::optional(Refill({{group.rule, group.watched}}, targets));
+  return targets.empty() ? std::nullopt : std::optional(WarmStart({{group.rule, group.watched}}, targets));
 }
 
 std::span<const Engine::Group> Engine::variants_of(std::size_t pool) const {
   return std::span(groups_).subspan(pool + 1, groups_[pool].rule->pool->variants.size());
 }
 
-std::optional<Refill> Engine::begin_pool_refill(std::size_t job) {
+std::optional<WarmStart> Engine::begin_pool_refill(std::size_t job) {
   Group& pool = groups_[job];
   if (!std::exchange(pool.fresh, false) || pools_.at(pool.rule->id()).demand().decision() ||
       std::ranges::any_of(variants_of(job), &Group::is_blind)) {
     return std::nullopt;
   }
-  std::vector<Refill::Source> sources{{pool.rule}};
+  std::vector<WarmStart::Source> sources{{pool.rule}};
   std::vector<TargetId> targets;
   for (const Group& variant : variants_of(job)) {
     sources.push_back({variant.rule, variant.watched});
     targets.push_back(variant.rule->id());
   }
-  return Refill(std::move(sources), targets);
+  return WarmStart(std::move(sources), targets);
 }
 
-void Engine::adopt(Refill refill) {
+void Engine::adopt(WarmStart refill) {
   if (refill.rule().pool) {
     pools_[refill.rule().id()] = std::move(refill.pool());
   }
@@ -260,7 +260,7 @@ std::optional<double> Engine::source_count(const Rule& rule, const TargetId& tar
              : std::nullopt;
 }
 
-void Engine::plan_write(Slots::value_type& entry, const Watched& watched, Instant now, Report& report) {
+void Engine::plan_write(Slots::value_type& entry, const WorkloadCache& watched, Instant now, Report& report) {
   Target& target = entry.second.target;
   if (!leadership_ || !target.decision()->rule->write) {
     return;
@@ -278,7 +278,7 @@ void Engine::reconsider(Slots::value_type& entry, Instant now, Report& report) {
       !before->rule->watch) {
     return;
   }
-  const Watched& watched = groups_[*slot.owner].watched;
+  const WorkloadCache& watched = groups_[*slot.owner].watched;
   slot.target.notice(watched, now);
   plan_write(entry, watched, now, report);
   if (const Snapshot::Entry& after = slot.target.decision(); after != before) {
@@ -289,7 +289,7 @@ void Engine::reconsider(Slots::value_type& entry, Instant now, Report& report) {
   }
 }
 
-Report Engine::see(std::size_t job, Watched watched, Instant now) {
+Report Engine::see(std::size_t job, WorkloadCache watched, Instant now) {
   Report report;
   groups_.at(job).watched = std::move(watched);
   for (const auto member : groups_[job].members) {

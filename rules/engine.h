@@ -9,12 +9,12 @@
 #include <vector>
 
 #include "rules/answer.h"
-#include "rules/policy.h"
-#include "rules/pool.h"
-#include "rules/recorder.h"
-#include "rules/refill.h"
+#include "rules/policy/policy.h"
+#include "rules/pool/pool.h"
+#include "rules/record/recorder.h"
 #include "rules/snapshot.h"
-#include "rules/target.h"
+#include "rules/target/target.h"
+#include "rules/warm_start.h"
 
 namespace trimtab::rules {
 
@@ -66,9 +66,9 @@ class Engine {
   /// Whether a signal of the job is faulty, and has a fallback query that is worth waiting for.
   bool needs_standby(std::size_t job, const Answers& answers, Moment now) const;
   /// For the job's targets that are new and could have a past. Asking a second time gives none.
-  std::optional<Refill> begin_refill(std::size_t job, const Answers& answers, Moment now);
+  std::optional<WarmStart> begin_refill(std::size_t job, const Answers& answers, Moment now);
   /// Call just before deciding the job.
-  void adopt(Refill refill);
+  void adopt(WarmStart refill);
 
   /// Runs one cycle of one of the policy's jobs. They may come in any order that `Policy::prerequisites`
   /// allows.
@@ -79,11 +79,11 @@ class Engine {
   Report end_cycle(Moment now);
 
   /// Replaces what is known of the workloads of a job that watches. Until then, nothing is.
-  Report see(std::size_t job, Watched watched, Instant now);
+  Report see(std::size_t job, WorkloadCache watched, Instant now);
   /// The same for one of them, which is null if it has gone. A changed count is acted on at once.
   Report notice(std::size_t job, const TargetId& target, std::shared_ptr<const WorkloadFacts> workload,
                 Instant now);
-  const Watched& watched(std::size_t job) const { return groups_.at(job).watched; }
+  const WorkloadCache& watched(std::size_t job) const { return groups_.at(job).watched; }
   /// An engine that is never told of this orders no write.
   Report lead(Leadership leadership, Instant now);
   Report end_write(const TargetId& target, const WriteResult& result, Instant now);
@@ -109,10 +109,10 @@ class Engine {
     /// In the order of the snapshot, so that a cycle walks through memory in a line.
     std::vector<Slots::iterator> members;
     std::size_t refused = 0;
-    Watched watched;
+    WorkloadCache watched;
     std::set<TargetId> lost_to_other_fleets;
     /// Why a fleet cannot yet tell which targets are its own, if it cannot.
-    std::optional<breaker::Fault> doubt;
+    std::optional<Fault> doubt;
     /// Its `current` came with the last reload, and has never had a series.
     bool untried = false;
     /// It has not had a cycle since the last reload, or only blind ones.
@@ -133,7 +133,7 @@ class Engine {
   void contest(Slots::iterator slot, std::size_t fleet, Report& report);
   /// Gives the number of members that are not missing.
   std::size_t forget_missing(Group& fleet, const Inputs& inputs, Report& report);
-  void hold_unclaimed(const breaker::Fault& doubt, Moment now, Report& report);
+  void hold_unclaimed(const Fault& doubt, Moment now, Report& report);
 
   static bool forgotten(Slot& slot, const Rule& rule, Moment now);
   void run_cycle(Slots::value_type& entry, const Inputs& inputs, Report& report);
@@ -142,12 +142,12 @@ class Engine {
   void run_pool_cycle(std::size_t job, const Answers& answers, Moment now, const Amend& amend,
                       Report& report);
   std::span<const Group> variants_of(std::size_t pool) const;
-  std::optional<Refill> begin_pool_refill(std::size_t job);
+  std::optional<WarmStart> begin_pool_refill(std::size_t job);
   /// The desired replicas or units of what the rule's `at_least` is of.
   std::optional<double> source_count(const Rule& rule, const TargetId& target) const;
   /// Between cycles.
   void reconsider(Slots::value_type& entry, Instant now, Report& report);
-  void plan_write(Slots::value_type& entry, const Watched& watched, Instant now, Report& report);
+  void plan_write(Slots::value_type& entry, const WorkloadCache& watched, Instant now, Report& report);
 
   Slots slots_;
   std::map<TargetId, Pool> pools_;

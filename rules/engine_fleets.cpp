@@ -17,7 +17,7 @@ bool same_fleet(const Rule& left, const Rule& right) {
            left.watch->namespaces == right.watch->namespaces;
   }
   return left.name_space == right.name_space && left.current.promql == right.current.promql &&
-         left.current.source == right.current.source && left.current.view == right.current.view;
+         left.current.source == right.current.source && left.current.grouping == right.current.grouping;
 }
 
 /// A rule that has been removed may go on holding a count, but not moving it.
@@ -49,14 +49,14 @@ void Engine::update_doubt(Group& fleet, const Inputs& inputs, bool has_none) {
   fleet.untried = fleet.untried && has_none;
   fleet.doubt = inputs.census_failure();
   if (!fleet.doubt && has_none && !fleet.rule->watch && (fleet.untried || !fleet.members.empty())) {
-    fleet.doubt = breaker::Fault{breaker::FaultKind::empty, "the result has no series"};
+    fleet.doubt = Fault{FaultKind::empty, "the result has no series"};
   }
 }
 
 /// Call once a cycle for a target that `current` has answered without.
 bool Engine::forgotten(Slot& slot, const Rule& rule, Moment now) {
   const Snapshot::Entry& last = slot.target.decision();
-  if (last && !last->current.verdict && last->current.verdict.error().kind == breaker::FaultKind::empty) {
+  if (last && !last->current.verdict && last->current.verdict.error().kind == FaultKind::empty) {
     slot.missing_for += now.steady - last->time.steady;
   }
   return slot.missing_for >= rule.forget_after;
@@ -144,15 +144,15 @@ Report Engine::end_cycle(Moment now) {
   }
   const auto doubter =
       std::ranges::find_if(groups_, [](const Group& group) { return group.doubt.has_value(); });
-  std::optional<breaker::Fault> doubt = doubter == groups_.end() ? std::nullopt : doubter->doubt;
+  std::optional<Fault> doubt = doubter == groups_.end() ? std::nullopt : doubter->doubt;
   if (doubt) {
     doubt->detail = fmt::format("its rule is gone, and the fleet at {} may or may not have it: {}",
                                 doubter->rule->origin, doubt->detail);
   }
   const auto stays = [&](Slot& slot) {
     const Snapshot::Entry& last = slot.target.decision();
-    return slot.owner || (doubt && last &&
-                          (doubt->kind != breaker::FaultKind::empty || !forgotten(slot, *last->rule, now)));
+    return slot.owner ||
+           (doubt && last && (doubt->kind != FaultKind::empty || !forgotten(slot, *last->rule, now)));
   };
   for (auto slot = slots_.begin(); slot != slots_.end();) {
     if (stays(slot->second)) {
@@ -167,9 +167,9 @@ Report Engine::end_cycle(Moment now) {
   return report;
 }
 
-void Engine::hold_unclaimed(const breaker::Fault& doubt, Moment now, Report& report) {
+void Engine::hold_unclaimed(const Fault& doubt, Moment now, Report& report) {
   const Answer unanswered(doubt);
-  const Watched unseen = Watched::unknown(doubt);
+  const WorkloadCache unseen = WorkloadCache::unknown(doubt);
   std::map<std::shared_ptr<const Rule>, std::shared_ptr<const Rule>> frozen_rules;
   for (Slots::value_type& entry : slots_) {
     if (entry.second.owner) {

@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "rules/decision.h"
-#include "rules/record.h"
+#include "rules/policy/record.h"
+#include "rules/target/decision.h"
 
 namespace trimtab::rules {
 

@@ -7,31 +7,28 @@
 namespace trimtab::rules {
 namespace {
 
-using breaker::FaultKind;
-
-tl::expected<const WorkloadFacts*, breaker::Fault> up_to_date(const Watched& watched,
-                                                              const TargetId& target) {
+tl::expected<const WorkloadFacts*, Fault> up_to_date(const WorkloadCache& watched, const TargetId& target) {
   if (watched.lost) {
     return tl::unexpected(*watched.lost);
   }
   const auto found = watched.workloads.find(target);
   if (found == watched.workloads.end()) {
-    return breaker::fault(FaultKind::empty, "the cluster has no such workload");
+    return make_fault(FaultKind::empty, "the cluster has no such workload");
   }
   return found->second.get();
 }
 
 }  // namespace
 
-std::shared_ptr<const WorkloadFacts> Watched::find(const TargetId& target) const {
+std::shared_ptr<const WorkloadFacts> WorkloadCache::find(const TargetId& target) const {
   const auto found = workloads.find(target);
   return found == workloads.end() ? nullptr : found->second;
 }
 
-breaker::Verdict Watched::read(Fact fact, const TargetId& target) const {
-  return up_to_date(*this, target).and_then([&](const WorkloadFacts* workload) -> breaker::Verdict {
+Verdict WorkloadCache::read(Fact fact, const TargetId& target) const {
+  return up_to_date(*this, target).and_then([&](const WorkloadFacts* workload) -> Verdict {
     if (!workload->replicas) {
-      return breaker::fault(FaultKind::empty, workload->problem);
+      return make_fault(FaultKind::empty, workload->problem);
     }
     if (fact == Fact::rollout) {
       return workload->rolling_out ? 1 : 0;
@@ -40,28 +37,28 @@ breaker::Verdict Watched::read(Fact fact, const TargetId& target) const {
   });
 }
 
-tl::expected<std::string, breaker::Fault> Watched::state_of(const TargetId& target,
-                                                            const Watch& watch) const {
+tl::expected<std::string, Fault> WorkloadCache::state_of(const TargetId& target,
+                                                         const WorkloadSelector& watch) const {
   const auto workload = up_to_date(*this, target);
   if (!workload) {
     return forward_error(workload);
   }
-  if (watch.state_from == Watch::StateFrom::temporal) {
+  if (watch.state_from == WorkloadSelector::StateFrom::temporal) {
     if (states_lost) {
       return tl::unexpected(*states_lost);
     }
     if (const auto& state = (*workload)->version_state) {
       return *state;
     }
-    return breaker::fault(FaultKind::empty, "no WorkerDeployment lists it");
+    return make_fault(FaultKind::empty, "no WorkerDeployment lists it");
   }
-  const bool from_label = watch.state_from == Watch::StateFrom::label;
+  const bool from_label = watch.state_from == WorkloadSelector::StateFrom::label;
   const Labels& entries = from_label ? (*workload)->labels : (*workload)->annotations;
   const auto found = entries.find(watch.state_key);
   if (found == entries.end() || trim(found->second).empty()) {
-    return breaker::fault(FaultKind::empty,
-                          fmt::format("the workload has no {} {}", from_label ? "label" : "annotation",
-                                      quote(watch.state_key)));
+    return make_fault(FaultKind::empty,
+                      fmt::format("the workload has no {} {}", from_label ? "label" : "annotation",
+                                  quote(watch.state_key)));
   }
   return printable(trim(found->second), longest_name);
 }

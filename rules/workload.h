@@ -7,12 +7,12 @@
 #include <string>
 #include <vector>
 
-#include "breaker/fault.h"
+#include "core/fault.h"
 #include "core/replicas.h"
 #include "core/selector.h"
 #include "core/target_id.h"
 #include "core/time.h"
-#include "rules/query.h"
+#include "rules/policy/query.h"
 
 namespace trimtab::rules {
 
@@ -36,7 +36,7 @@ struct Workload {
 };
 
 /// Which workloads a rule takes its facts from.
-struct Watch {
+struct WorkloadSelector {
   enum class StateFrom : std::uint8_t { nowhere, label, annotation, temporal };
 
   Kind kind;
@@ -91,23 +91,23 @@ struct WorkloadFacts {
 };
 
 /// The workloads of one rule. While a watch is lost they are the last that were known.
-struct Watched {
+struct WorkloadCache {
   std::map<TargetId, std::shared_ptr<const WorkloadFacts>> workloads;
   /// Why the workloads themselves, their version states or their HPAs are not up to date.
-  std::optional<breaker::Fault> lost;
-  std::optional<breaker::Fault> states_lost;
-  std::optional<breaker::Fault> autoscalers_lost;
+  std::optional<Fault> lost;
+  std::optional<Fault> states_lost;
+  std::optional<Fault> autoscalers_lost;
   Tense tense = Tense::present;
 
-  static Watched unknown(breaker::Fault why) {
+  static WorkloadCache unknown(Fault why) {
     return {.lost = why, .states_lost = why, .autoscalers_lost = std::move(why)};
   }
 
   /// Null if it has none.
   std::shared_ptr<const WorkloadFacts> find(const TargetId& target) const;
   /// `Fact::state` is read by `state_of`.
-  breaker::Verdict read(Fact fact, const TargetId& target) const;
-  tl::expected<std::string, breaker::Fault> state_of(const TargetId& target, const Watch& watch) const;
+  Verdict read(Fact fact, const TargetId& target) const;
+  tl::expected<std::string, Fault> state_of(const TargetId& target, const WorkloadSelector& watch) const;
 };
 
 }  // namespace trimtab::rules

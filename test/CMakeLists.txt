@@ -4,49 +4,23 @@ find_package(rapidcheck REQUIRED)
 
 add_executable(unit_tests
   breaker/breaker_test.cpp
-  config/load_test.cpp
-  config/pool_test.cpp
-  config/watch_test.cpp
-  core/core_test.cpp
-  core/selector_test.cpp
+  config/load_test.cpp config/pool_test.cpp config/watch_test.cpp
+  core/core_test.cpp core/selector_test.cpp
   daemon/cadence_test.cpp
-  exporter/change_log_test.cpp
-  exporter/external_test.cpp
-  exporter/gauges_test.cpp
-  exporter/record_test.cpp
+  exporter/change_log_test.cpp exporter/external_test.cpp exporter/gauges_test.cpp exporter/record_test.cpp
   exporter/routes_test.cpp
-  kube/election_test.cpp
-  kube/kube_test.cpp
-  kube/objects_test.cpp
-  net/event_loop_test.cpp
-  net/program_test.cpp
-  net/request_reader_test.cpp
-  net/seats_test.cpp
+  kube/election_test.cpp kube/kube_test.cpp kube/objects_test.cpp
+  net/connection_limiter_test.cpp net/event_loop_test.cpp net/program_test.cpp net/request_reader_test.cpp
   query/query_test.cpp
   render/words_test.cpp
-  replay/csv_test.cpp
-  replay/notation_test.cpp
-  replay/stock_hpa_test.cpp
-  rules/action_test.cpp
-  rules/bounds_test.cpp
-  rules/decision_test.cpp
-  rules/fleet_test.cpp
-  rules/jump_test.cpp
-  rules/key_index_test.cpp
-  rules/mix_test.cpp
-  rules/pool_test.cpp
-  rules/promises_test.cpp
-  rules/restart_test.cpp
-  rules/saturation_test.cpp
-  rules/shaping_test.cpp
-  rules/signal_test.cpp
-  rules/watched_test.cpp
-  rules/writing_test.cpp
-  support/model_hpa.cpp
-  support/scenario.cpp
-  support/story.cpp
-  support/watched_scenario.cpp)
-target_link_libraries(unit_tests PRIVATE trimtab::daemon GTest::gmock_main PkgConfig::prometheus rapidcheck)
+  replay/csv_test.cpp replay/notation_test.cpp replay/stock_hpa_test.cpp
+  rules/action_test.cpp rules/bounds_test.cpp rules/decision_test.cpp rules/fleet_test.cpp rules/jump_test.cpp
+  rules/key_index_test.cpp rules/mix_test.cpp rules/pool_test.cpp rules/promises_test.cpp
+  rules/restart_test.cpp rules/saturation_test.cpp rules/shaping_test.cpp rules/signal_test.cpp
+  rules/watched_test.cpp rules/writing_test.cpp
+  support/model_hpa.cpp support/scenario.cpp support/story.cpp support/watched_scenario.cpp)
+target_link_libraries(unit_tests PRIVATE trimtab::cli GTest::gmock_main PkgConfig::prometheus rapidcheck)
+compile_by_folder(unit_tests)
 # Optimising the tests would double the time of a build, and gain nothing.
 target_compile_options(unit_tests PRIVATE -O0)
 add_test(NAME unit COMMAND unit_tests)

@@ -4,7 +4,7 @@
 
 #include <benchmark/benchmark.h>
 
-#include "rules/allocation.h"
+#include "rules/pool/allocation.h"
 
 namespace trimtab::rules {
 namespace {

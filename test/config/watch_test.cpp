@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "kube/interests.h"
+#include "kube/workloads/watch_specs.h"
 #include "test/support/scenario.h"
 
 namespace trimtab::test {
@@ -60,18 +60,18 @@ TEST(WatchSettings, DefaultsMayHoldKeysForWatchedTargets) {
   EXPECT_EQ(loaded->policy.rules[1]->name, "web");
 }
 
-TEST(Interests, AreAsNarrowAsAllTheRulesOfAKindAllow) {
+TEST(WatchSpecs, AreAsNarrowAsAllTheRulesOfAKindAllow) {
   const auto of = [](std::initializer_list<std::string> targets) {
-    return kube::interests_of(with_targets(targets).value().policy.rules).at({"apps", "Deployment"});
+    return kube::watch_specs_of(with_targets(targets).value().policy.rules).at({"apps", "Deployment"});
   };
   const std::string fleet =
       "workloads = { kind = 'Deployment', selector = 'tier=web', namespaces = ['shop'] }\n";
-  const kube::Interests one = of({fleet + "each.labels.q = 'queue'\nstate.annotation = 'state'"});
+  const kube::WatchSpecs one = of({fleet + "each.labels.q = 'queue'\nstate.annotation = 'state'"});
   EXPECT_EQ(one.workloads.name_space + ' ' + one.workloads.selector, "shop tier=web");
   EXPECT_THAT(one.workloads.labels, ElementsAre("queue", "tier"));
   EXPECT_THAT(one.workloads.annotations, ElementsAre("state"));
   EXPECT_FALSE(one.hpas);
-  const kube::Interests wide = of({fleet, "workload = 'Deployment/web'\nwrite = true", fleet});
+  const kube::WatchSpecs wide = of({fleet, "workload = 'Deployment/web'\nwrite = true", fleet});
   EXPECT_EQ(wide.workloads.name_space + wide.workloads.selector, "");
   EXPECT_EQ(wide.hpas->name_space, "default");
 }

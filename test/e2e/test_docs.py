@@ -128,13 +128,13 @@ def test_keys_are_those_of_the_binary(tmp_path):
 
 def test_faults_and_reasons_are_those_of_the_binary():
     assert first_column(section("docs/decisions.md", "Reasons")) == names_in(
-        "rules/decision.h", "reason_names"
+        "rules/target/decision.h", "reason_names"
     )
     assert first_column(section("docs/kubernetes.md", "Writing")) == names_in(
-        "rules/write_status.h", "write_state_names"
+        "rules/write/write_status.h", "write_state_names"
     )
     faults_and_verdicts = first_column(section("docs/breaker.md", "Faults"))
-    assert faults_and_verdicts[:-4] == names_in("breaker/fault.h", "fault_names")
+    assert faults_and_verdicts[:-4] == names_in("core/fault.h", "fault_names")
 
 
 def test_series_and_routes_are_those_of_the_binary(daemon, scripted):

@@ -1,4 +1,4 @@
-#include "exporter/change_log.h"
+#include "exporter/web/change_log.h"
 
 #include <gtest/gtest.h>
 

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "exporter/external_value.h"
-#include "exporter/front_proxy.h"
+#include "exporter/external/external_value.h"
+#include "exporter/external/front_proxy.h"
 #include "test/support/scenario.h"
 
 namespace trimtab::exporter {
@@ -14,10 +14,10 @@ using testing::HasSubstr;
 TEST(ExternalValue, IsServedOnlyWhileFreshAndCertain) {
   test::Scenario scenario(test::web_target());
   scenario.set("current", 2).set("load", 700).cycle();
-  Board board;
-  board.publish(scenario.snapshot());
+  SnapshotStore snapshots;
+  snapshots.publish(scenario.snapshot());
   const auto read = [&](const std::string& selector, Duration later = {}) {
-    return read_metric({"default", "trimtab_desired_replicas", selector}, board,
+    return read_metric({"default", "trimtab_desired_replicas", selector}, snapshots,
                        scenario.now().steady + later);
   };
   EXPECT_EQ(read("").status, 503);
@@ -28,7 +28,7 @@ TEST(ExternalValue, IsServedOnlyWhileFreshAndCertain) {
       R"({"metricName":"trimtab_desired_replicas","metricLabels":{"target":"web","target_namespace":"default"},)"
       R"("timestamp":"1970-01-01T12:00:00Z","value":"7"}]})"
       "\n");
-  board.mark_ready();
+  snapshots.mark_ready();
   EXPECT_EQ(read("").status, 200);
   EXPECT_EQ(read("target=other").status, 404);
   EXPECT_THAT(read("target=web", 1min).body,

@@ -1,4 +1,4 @@
-#include "exporter/gauges.h"
+#include "exporter/metrics/gauges.h"
 
 #include <bit>
 #include <cmath>
@@ -8,7 +8,7 @@
 #include <prometheus/metric_family.h>
 #include <prometheus/text_serializer.h>
 
-#include "exporter/exposition.h"
+#include "exporter/metrics/exposition.h"
 #include "test/support/scenario.h"
 
 namespace trimtab::exporter {

@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
-#include "exporter/external_value.h"
-#include "exporter/record_gauges.h"
+#include "exporter/external/external_value.h"
+#include "exporter/metrics/record_gauges.h"
 #include "test/support/scenario.h"
 
 namespace trimtab::exporter {
@@ -25,10 +25,10 @@ std::string gauges(const Scenario& scenario) {
 
 net::Response read(const Scenario& scenario, const std::string& selector = "",
                    const std::string& name_space = "shop") {
-  Board board;
-  board.publish(scenario.snapshot());
-  board.mark_ready();
-  return read_metric({name_space, "queue:depth", selector}, board, scenario.now().steady);
+  SnapshotStore snapshots;
+  snapshots.publish(scenario.snapshot());
+  snapshots.mark_ready();
+  return read_metric({name_space, "queue:depth", selector}, snapshots, scenario.now().steady);
 }
 
 TEST(Record, AFaultySeriesIsHeldAndThenWithdrawn) {

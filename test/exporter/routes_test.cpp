@@ -1,4 +1,4 @@
-#include "exporter/routes.h"
+#include "exporter/web/routes.h"
 
 #include <gtest/gtest.h>
 
@@ -13,18 +13,18 @@ TEST(Routes, AStoppedLoopCanBeToldFromASteadyOne) {
   test::Scenario scenario(test::web_target());
   scenario.set("current", 2).set("load", 200).cycle();
   const Instant decided = scenario.now().steady;
-  Board board;
+  SnapshotStore snapshots;
   const ProcessMetrics metrics({});
   const auto status = [&](std::string_view path, Duration later) {
-    return route({.method = "GET", .path = path}, board, metrics, decided + later).status;
+    return route({.method = "GET", .path = path}, snapshots, metrics, decided + later).status;
   };
   constexpr std::string_view desired = "/api/v1/targets/default/web/desired";
   EXPECT_EQ(status("/readyz", 0s), 503);
   EXPECT_EQ(status(desired, 0s), 503);
 
-  board.publish(scenario.snapshot());
-  board.expect_cycle(decided, 15s);
-  board.mark_ready();
+  snapshots.publish(scenario.snapshot());
+  snapshots.expect_cycle(decided, 15s);
+  snapshots.mark_ready();
   for (const std::string_view path : {std::string_view("/healthz"), desired}) {
     EXPECT_EQ(status(path, 50s), 200) << path;
     EXPECT_EQ(status(path, 51s), 503) << path;

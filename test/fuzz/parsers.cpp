@@ -11,12 +11,12 @@
 #include "core/selector.h"
 #include "core/text.h"
 #include "kube/json.h"
-#include "kube/object_reader.h"
-#include "kube/store.h"
-#include "net/request_reader.h"
+#include "kube/watch/object_reader.h"
+#include "kube/watch/store.h"
+#include "net/server/request_reader.h"
 #include "query/join.h"
-#include "replay/csv.h"
-#include "replay/notation.h"
+#include "replay/rule_test/notation.h"
+#include "replay/trace/csv/csv.h"
 
 namespace trimtab {
 namespace {
@@ -72,9 +72,10 @@ void reply(std::string_view body) {
   query::ReplyParser parser;
   const query::Reply instant = parser.parse(transfer);
   const rules::Join each{"app", "ns"};
-  for (const rules::View& view :
-       {rules::View{}, rules::View{.each = each}, rules::View{.each = each, .text_label = "state"},
-        rules::View{.series = rules::View::Series::apart}}) {
+  for (const rules::SeriesGrouping& view :
+       {rules::SeriesGrouping{}, rules::SeriesGrouping{.each = each},
+        rules::SeriesGrouping{.each = each, .text_label = "state"},
+        rules::SeriesGrouping{.series = rules::SeriesGrouping::Series::apart}}) {
     const rules::Answer answer = query::join_series(instant, view);
     for (std::size_t group = 0; group < answer.groups().size(); ++group) {
       const auto [name_space, name] = answer.groups()[group];
@@ -87,17 +88,17 @@ void reply(std::string_view body) {
 }
 
 void watch(std::string_view stream) {
-  using Use = kube::Interest::Use;
-  const auto interests =
-      std::to_array<kube::Interest>({{{"apps", "Deployment"}},
-                                     {{"apps", "StatefulSet"}},
-                                     {{"argoproj.io", "Rollout"}},
-                                     {{"leaderworkerset.x-k8s.io", "LeaderWorkerSet"}},
-                                     {{"workloads.x-k8s.io", "RoleBasedGroup"}, Use::groups},
-                                     {{"temporal.io", "WorkerDeployment"}, Use::versions},
-                                     {{"autoscaling", "HorizontalPodAutoscaler"}, Use::hpas}});
-  for (const kube::Interest& interest : interests) {
-    const kube::ObjectReader reader(interest, {});
+  using Use = kube::WatchSpec::Use;
+  const auto specs =
+      std::to_array<kube::WatchSpec>({{{"apps", "Deployment"}},
+                                      {{"apps", "StatefulSet"}},
+                                      {{"argoproj.io", "Rollout"}},
+                                      {{"leaderworkerset.x-k8s.io", "LeaderWorkerSet"}},
+                                      {{"workloads.x-k8s.io", "RoleBasedGroup"}, Use::groups},
+                                      {{"temporal.io", "WorkerDeployment"}, Use::versions},
+                                      {{"autoscaling", "HorizontalPodAutoscaler"}, Use::hpas}});
+  for (const kube::WatchSpec& spec : specs) {
+    const kube::ObjectReader reader(spec, {});
     kube::Store store;
     for (const std::string_view line : split(stream, '\n')) {
       if (auto event = reader.event(line); event && !event->is_bookmark) {

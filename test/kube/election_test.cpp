@@ -1,15 +1,15 @@
-#include "kube/election.h"
+#include "kube/election/election.h"
 
 #include <gmock/gmock.h>
 
 #include "kube/backoff.h"
-#include "kube/events.h"
+#include "kube/write/events.h"
 
 namespace trimtab::kube {
 namespace {
 
 using namespace std::chrono_literals;
-using Role = rules::Leadership::Role;
+using LeaseRole = rules::Leadership::Role;
 
 Moment at(Duration time) {
   return {Instant(time), WallTime(time)};
@@ -33,7 +33,7 @@ TEST(Election, TheOtherLeadsWithinSeventeenSecondsOfTheLastRenewalAndNeverBeside
     attempt(first, lease, 0s);
     Duration time = phase;
     for (attempt(second, lease, time); !second.leads(Instant(time)); attempt(second, lease, time)) {
-      EXPECT_EQ(second.leadership(Instant(time)), (rules::Leadership{Role::standby, "first"}));
+      EXPECT_EQ(second.leadership(Instant(time)), (rules::Leadership{LeaseRole::standby, "first"}));
       time += second.wait(Instant(time));
     }
     EXPECT_LE(time, 17s);

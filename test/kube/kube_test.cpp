@@ -3,9 +3,9 @@
 
 #include <gmock/gmock.h>
 
-#include "kube/access_cache.h"
+#include "kube/access/access_cache.h"
+#include "kube/auth/kubeconfig.h"
 #include "kube/json.h"
-#include "kube/kubeconfig.h"
 
 namespace trimtab::kube {
 namespace {

@@ -1,18 +1,18 @@
 #include <gmock/gmock.h>
 
-#include "kube/object_reader.h"
-#include "kube/plugin.h"
-#include "kube/store.h"
+#include "kube/auth/plugin.h"
+#include "kube/watch/object_reader.h"
+#include "kube/watch/store.h"
 
 namespace trimtab::kube {
 namespace {
 
 using testing::ElementsAre;
 using testing::Pair;
-using Use = Interest::Use;
+using Use = WatchSpec::Use;
 
-Revision read(const Interest& interest, std::string_view members, std::string_view metadata = "") {
-  return ObjectReader(interest, {})
+Revision read(const WatchSpec& spec, std::string_view members, std::string_view metadata = "") {
+  return ObjectReader(spec, {})
       .object(fmt::format(R"({{"metadata":{{"name":"a","resourceVersion":"1"{}}},{}}})", metadata, members))
       .value();
 }
@@ -63,12 +63,12 @@ TEST(Rollouts, OfARoleBeginWithADropInUpdatedReplicas) {
 }
 
 TEST(Objects, AChangeToAFieldThatIsNotInUseTouchesNothing) {
-  const Interest interest{.kind = {"apps", "Deployment"}, .labels = {"tier"}};
+  const WatchSpec spec{.kind = {"apps", "Deployment"}, .labels = {"tier"}};
   Store store;
-  EXPECT_TRUE(store.put(read(interest, R"("spec":{"image":"a"})", R"(,"labels":{"tier":"web"})")));
-  EXPECT_FALSE(store.put(read(interest, R"("spec":{"image":"b"})",
-                              R"(,"labels":{"tier":"web","b":"c"},"annotations":{"d":"e"})")));
-  EXPECT_TRUE(store.put(read(interest, R"("spec":{})", R"(,"deletionTimestamp":"2026-01-02T03:04:05Z")")));
+  EXPECT_TRUE(store.put(read(spec, R"("spec":{"image":"a"})", R"(,"labels":{"tier":"web"})")));
+  EXPECT_FALSE(store.put(
+      read(spec, R"("spec":{"image":"b"})", R"(,"labels":{"tier":"web","b":"c"},"annotations":{"d":"e"})")));
+  EXPECT_TRUE(store.put(read(spec, R"("spec":{})", R"(,"deletionTimestamp":"2026-01-02T03:04:05Z")")));
   EXPECT_TRUE(store.entries().empty());
 }
 

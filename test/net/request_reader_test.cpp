@@ -1,4 +1,4 @@
-#include "net/request_reader.h"
+#include "net/server/request_reader.h"
 
 #include <string>
 #include <vector>

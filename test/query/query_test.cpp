@@ -116,7 +116,7 @@ TEST(Join, ARecordKeepsItsLabelsUnderNamesThatCanBeExported) {
   const std::string body =
       success("vector", R"([{"metric":{"__name__":"n","a.b":"1","record":"2","9":"3"},"value":[1,"7"]}])");
   const rules::Answer answered = join_series(parser.parse(net::ClientResponse{200, "application/json", body}),
-                                             {.series = rules::View::Series::apart});
+                                             {.series = rules::SeriesGrouping::Series::apart});
   ASSERT_EQ(answered.series().size(), 1);
   EXPECT_EQ(answered.series().begin()->first,
             (Labels{{"a_b", "1"}, {"exported_record", "2"}, {"label_9", "3"}}));

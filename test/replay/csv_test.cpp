@@ -1,4 +1,4 @@
-#include "replay/csv.h"
+#include "replay/trace/csv/csv.h"
 
 #include <gmock/gmock.h>
 

@@ -1,9 +1,9 @@
-#include "replay/notation.h"
+#include "replay/rule_test/notation.h"
 
 #include <gmock/gmock.h>
 
 #include "core/text.h"
-#include "replay/times.h"
+#include "replay/trace/times.h"
 
 namespace trimtab::replay {
 namespace {
@@ -19,7 +19,7 @@ std::string expanded(std::string_view text) {
   std::vector<std::string> values;
   for (WallTime time(1h); time < series->end(); time += 1s) {
     const Cell cell = series->at(time);
-    const auto* fault = std::get_if<breaker::FaultKind>(&cell);
+    const auto* fault = std::get_if<FaultKind>(&cell);
     const auto* number = std::get_if<double>(&cell);
     values.push_back(number != nullptr ? fmt::format("{}", *number)
                                        : std::string(fault != nullptr ? name(*fault) : "_"));

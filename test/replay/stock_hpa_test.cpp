@@ -1,4 +1,4 @@
-#include "replay/stock_hpa.h"
+#include "replay/model/stock_hpa.h"
 
 #include <cmath>
 

@@ -19,7 +19,7 @@ std::string trusting(std::string_view keys = "") {
   return web_target(keys) + test::no_jumps;
 }
 
-Scenario steady(Replicas replicas, std::string_view keys = "") {
+Scenario steady_with(Replicas replicas, std::string_view keys = "") {
   return test::steady(replicas, trusting(keys));
 }
 
@@ -37,14 +37,14 @@ TEST(Recommendation, RoundsUpOutsideTheTolerance) {
                          {1e-9, 1, Reason::signal},
                          {0, 1, Reason::min_replicas},
                          {1e15, 50, Reason::max_replicas}}) {
-    Scenario scenario = steady(20, no_window);
+    Scenario scenario = steady_with(20, no_window);
     EXPECT_EQ(scenario.set("load", row.load).cycle(), row.desired) << row.load;
     EXPECT_EQ(scenario.decision().reason(), row.reason) << row.load;
   }
 }
 
 TEST(Recommendation, HasAnUpwardToleranceIfAsked) {
-  Scenario scenario = steady(20, "scale_up.tolerance = 0.1");
+  Scenario scenario = steady_with(20, "scale_up.tolerance = 0.1");
   EXPECT_EQ(scenario.set("load", 2200).cycle(), 20);
   EXPECT_EQ(scenario.set("load", 2201).cycle(), 23);
 }
@@ -57,7 +57,7 @@ TEST(Recommendation, IsTheLargestAndIgnoresFloatingPointDust) {
 }
 
 TEST(Window, HoldsTheHighestRecommendationForItsLength) {
-  Scenario scenario = steady(10);
+  Scenario scenario = steady_with(10);
   EXPECT_EQ(scenario.set("load", 600).follow(4), 10);
   EXPECT_EQ(scenario.set("load", 200).follow(window_cycles - 5), 10);
   EXPECT_EQ(scenario.decision().reason(), Reason::scale_down_window);
@@ -74,14 +74,14 @@ TEST(Window, NothingFallsAfterAStartUntilItHasFilled) {
 }
 
 TEST(Window, APauseOfTheProcessDoesNotEmptyIt) {
-  Scenario scenario = steady(10);
+  Scenario scenario = steady_with(10);
   scenario.pause(std::chrono::hours(1));
   EXPECT_EQ(scenario.set("load", 100).follow(window_cycles), 10);
   EXPECT_EQ(scenario.follow(), 1);
 }
 
 TEST(Standing, AMoveThatShowsLateIsNotUndone) {
-  Scenario scenario = steady(10, no_window);
+  Scenario scenario = steady_with(10, no_window);
   EXPECT_EQ(scenario.set("load", 2000).cycle(), 20);
   EXPECT_EQ(scenario.set("load", 1850).cycle(3), 20);
   EXPECT_EQ(scenario.set("current", 20).cycle(2 * settle_cycles), 20);
@@ -89,7 +89,7 @@ TEST(Standing, AMoveThatShowsLateIsNotUndone) {
 }
 
 TEST(Standing, AMoveThatNeverShowsHoldsNoWindowAboveWhatRan) {
-  Scenario scenario = steady(10);
+  Scenario scenario = steady_with(10);
   EXPECT_EQ(scenario.set("load", 3000).cycle(), 30);
   EXPECT_EQ(scenario.set("load", 200).cycle(settle_cycles - 1), 30);
   EXPECT_EQ(scenario.cycle(), 10);
@@ -98,7 +98,7 @@ TEST(Standing, AMoveThatNeverShowsHoldsNoWindowAboveWhatRan) {
 }
 
 TEST(Standing, AMoveThatNeverShowedHoldsNoLaterCountEither) {
-  Scenario scenario = steady(10);
+  Scenario scenario = steady_with(10);
   scenario.set("load", 3000).cycle();
   scenario.set("load", 200).cycle(settle_cycles);
   scenario.configure(trusting("min = 25"));
@@ -109,14 +109,14 @@ TEST(Standing, AMoveThatNeverShowedHoldsNoLaterCountEither) {
 
 TEST(Standing, InTheDeadBandOneLowReadingDoesNotGetThrough) {
   for (int cycles = 40; cycles <= 40 + settle_cycles; ++cycles) {
-    Scenario scenario = steady(20);
+    Scenario scenario = steady_with(20);
     EXPECT_EQ(scenario.set("load", 2100).cycle(cycles), 21);
     EXPECT_GE(scenario.set("load", 100).cycle(), 20);
   }
 }
 
 TEST(Standing, ASupersededMoveThatShowsLateIsNoDrift) {
-  Scenario scenario = steady(10, no_window);
+  Scenario scenario = steady_with(10, no_window);
   scenario.set("load", 2000).cycle();
   scenario.set("load", 1200).cycle();
   EXPECT_EQ(scenario.set("current", 20).set("load", NAN).cycle(), 12);
@@ -124,27 +124,27 @@ TEST(Standing, ASupersededMoveThatShowsLateIsNoDrift) {
 }
 
 TEST(Drift, DownwardIsNotFollowed) {
-  Scenario scenario = steady(15);
+  Scenario scenario = steady_with(15);
   EXPECT_EQ(scenario.set("current", 1).set("load", 1400).cycle(2 * window_cycles), 15);
   EXPECT_EQ(scenario.decision().counts->ratio(), 15);
   EXPECT_EQ((scenario.decision().changes_seen[{Direction::down, Cause::drift}]), 1);
 }
 
 TEST(Drift, AnOperatorsRaiseComesDownThroughTheWindow) {
-  Scenario scenario = steady(10);
+  Scenario scenario = steady_with(10);
   EXPECT_EQ(scenario.set("current", 40).follow(window_cycles), 40);
   EXPECT_EQ(scenario.follow(), 10);
 }
 
 TEST(Drift, SurgePodsAreIgnored) {
-  Scenario scenario = steady(20);
+  Scenario scenario = steady_with(20);
   EXPECT_EQ(scenario.set("current", 22).cycle(2 * settle_cycles), 20);
   EXPECT_EQ(scenario.set("current", 23).cycle(), 23);
 }
 
 TEST(Faults, NoneRemovesOrAddsAReplica) {
   for (const double bad : {double{NAN}, HUGE_VAL, -HUGE_VAL, -5.0, 0x1p63}) {
-    Scenario scenario = steady(10, no_window);
+    Scenario scenario = steady_with(10, no_window);
     scenario.set("load", bad);
     for (int cycle = 0; cycle < 50; ++cycle) {
       ASSERT_EQ(scenario.follow(), 10) << bad;
@@ -156,7 +156,7 @@ TEST(Faults, NoneRemovesOrAddsAReplica) {
 }
 
 TEST(Faults, HeldIsTheStandingDecisionAndDoesNotExpire) {
-  Scenario scenario = steady(10, no_window);
+  Scenario scenario = steady_with(10, no_window);
   EXPECT_EQ(scenario.set("load", 2000).cycle(), 20);
   EXPECT_EQ(scenario.fail("load").cycle(3 * settle_cycles), 20);
   EXPECT_EQ(scenario.set("load", 100).cycle(2), 20);
@@ -164,7 +164,7 @@ TEST(Faults, HeldIsTheStandingDecisionAndDoesNotExpire) {
 }
 
 TEST(Faults, AnUnreadableCountKeepsItsValueAndAllowsOnlyRises) {
-  Scenario scenario = steady(10, no_window);
+  Scenario scenario = steady_with(10, no_window);
   EXPECT_EQ(scenario.set("current", 2.5).set("load", 100).cycle(5), 10);
   EXPECT_EQ(scenario.set("load", 1500).cycle(), 15);
   EXPECT_EQ(scenario.decision().counts->current, 10);
@@ -177,7 +177,7 @@ TEST(Faults, ACountThatWasNeverReadGivesNoDesired) {
 }
 
 TEST(Faults, MaxActsFromOpeningToClosingAndThenWaitsAsLongAgain) {
-  Scenario scenario = steady(10, "breaker.action = 'max'");
+  Scenario scenario = steady_with(10, "breaker.action = 'max'");
   EXPECT_EQ(scenario.fail("load").follow(2), 10);
   EXPECT_EQ(scenario.follow(), 50);
   EXPECT_EQ(scenario.set("load", 1000).follow(2), 50);
@@ -188,14 +188,14 @@ TEST(Faults, MaxActsFromOpeningToClosingAndThenWaitsAsLongAgain) {
 }
 
 TEST(Faults, TheHoldAfterALongOutageIsOneWindow) {
-  Scenario scenario = steady(10);
+  Scenario scenario = steady_with(10);
   scenario.fail("load").follow(100);
   EXPECT_EQ(scenario.set("load", 100).follow(2 + window_cycles), 10);
   EXPECT_EQ(scenario.follow(), 1);
 }
 
 TEST(Faults, ALoneBlipRestartsNoWindow) {
-  Scenario scenario = steady(10);
+  Scenario scenario = steady_with(10);
   scenario.set("load", 100).follow(5);
   scenario.fail("load").follow();
   EXPECT_EQ(scenario.set("load", 100).follow(window_cycles - 7), 10);
@@ -203,14 +203,14 @@ TEST(Faults, ALoneBlipRestartsNoWindow) {
 }
 
 TEST(Reload, ALoweredCeilingActsAtOnceEvenOnBadData) {
-  Scenario scenario = steady(10);
+  Scenario scenario = steady_with(10);
   scenario.fail("load").cycle(5);
   scenario.configure(trusting("max = 4"));
   EXPECT_EQ(scenario.repeat(), 4);
 }
 
 TEST(Reload, IsNoCycleToTheBreaker) {
-  Scenario scenario = steady(10);
+  Scenario scenario = steady_with(10);
   scenario.fail("load").cycle();
   for (int reload = 0; reload < 5; ++reload) {
     scenario.configure(trusting());
@@ -221,7 +221,7 @@ TEST(Reload, IsNoCycleToTheBreaker) {
 }
 
 TEST(Reload, ALongerWindowHasToFillFirst) {
-  Scenario scenario = steady(10, no_window);
+  Scenario scenario = steady_with(10, no_window);
   scenario.configure(trusting());
   EXPECT_EQ(scenario.set("load", 100).follow(window_cycles - 1), 10);
   EXPECT_EQ(scenario.follow(), 1);
@@ -242,7 +242,7 @@ TEST(Report, HasNothingOnASteadyTarget) {
 
 TEST(Standing, ACountThatWasLeftBehindNeverComesBack) {
   for (const bool drifted_first : {false, true}) {
-    Scenario scenario = steady(40);
+    Scenario scenario = steady_with(40);
     scenario.set("current", drifted_first ? 9 : 40).set("load", 1000).cycle(window_cycles);
     EXPECT_EQ(scenario.set("current", 9).cycle(), 10);
     scenario.fail("load").cycle(window_cycles);

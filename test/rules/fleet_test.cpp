@@ -33,7 +33,7 @@ TEST(Fleet, TargetsComeFromCurrentAndShareTheirRule) {
 TEST(Fleet, ABadSeriesIsAFaultOfItsTargetAlone) {
   Scenario scenario = two_apps();
   scenario.set("load", {{"web", 900}, {"db", 1}, {"db", 2}}).cycle();
-  EXPECT_EQ(scenario.decision("db").signals[0].verdict.error().kind, breaker::FaultKind::ambiguous);
+  EXPECT_EQ(scenario.decision("db").signals[0].verdict.error().kind, FaultKind::ambiguous);
   EXPECT_FALSE(scenario.decision("web").faulty());
 }
 

@@ -1,4 +1,4 @@
-#include "rules/mix.h"
+#include "rules/pool/mix.h"
 
 #include <cmath>
 #include <random>

@@ -3,7 +3,7 @@
 
 #include <gmock/gmock.h>
 
-#include "replay/workload.h"
+#include "replay/model/workload.h"
 #include "test/support/scenario.h"
 
 namespace trimtab::test {

@@ -5,7 +5,7 @@
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
 
-#include "exporter/gauges.h"
+#include "exporter/metrics/gauges.h"
 #include "render/words.h"
 #include "test/support/story.h"
 

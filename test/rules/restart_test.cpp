@@ -38,8 +38,8 @@ TEST(Restart, KeepsTheJumpBaselineAndCountsNoOldFault) {
   scenario.set("load", 1000).cycle(5);
   scenario.restart(Past::readable);
   EXPECT_EQ(scenario.set("load", 10).cycle(), 10);
-  EXPECT_EQ(scenario.decision().faults(), only(breaker::FaultKind::jump));
-  EXPECT_EQ(scenario.decision().signals[0].faults_seen[static_cast<std::size_t>(breaker::FaultKind::nan)], 0);
+  EXPECT_EQ(scenario.decision().faults(), only(FaultKind::jump));
+  EXPECT_EQ(scenario.decision().signals[0].faults_seen[static_cast<std::size_t>(FaultKind::nan)], 0);
 }
 
 TEST(Restart, KeepsTheIdleClock) {

@@ -1,4 +1,4 @@
-#include "rules/saturation.h"
+#include "rules/pool/saturation.h"
 
 #include <cmath>
 #include <random>
@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include "rules/want.h"
+#include "rules/target/want.h"
 
 namespace trimtab::rules {
 namespace {
@@ -19,8 +19,8 @@ struct Pod {
   std::optional<double> kv_peak;
 };
 
-tl::expected<Strain, breaker::Fault> strain(const std::vector<Pod>& pods, std::vector<Replicas> ready,
-                                            bool just_grown = false) {
+tl::expected<SaturationEstimate, Fault> strain(const std::vector<Pod>& pods, std::vector<Replicas> ready,
+                                               bool just_grown = false) {
   Answer answer(std::nullopt);
   for (std::size_t index = 0; index < pods.size(); ++index) {
     const Pod& pod = pods[index];
@@ -34,7 +34,7 @@ tl::expected<Strain, breaker::Fault> strain(const std::vector<Pod>& pods, std::v
     }
   }
   ready.resize(2);
-  return measure_strain(
+  return estimate_saturation(
       answer, {}, std::vector<Variant>{{.workload_name = "small"}, {.workload_name = "small-big", .size = 4}},
       ready, just_grown);
 }
@@ -99,7 +99,7 @@ TEST(Saturation, TakesAllThatTheLoadNeedsInOneStep) {
 TEST(Saturation, WeighsPodsByTheirVariant) {
   EXPECT_NEAR(strain({{0.35}, {0.35, 0, 0, "small-big"}}, {1, 1})->needed, 2.5, 1e-9);
   EXPECT_NEAR(strain({{0.35}}, {1, 1})->needed, 5, 1e-9) << "the silent one keeps its 4";
-  EXPECT_EQ(strain({{0.35, 0, 0, "other"}}, {1}).error().kind, breaker::FaultKind::ambiguous);
+  EXPECT_EQ(strain({{0.35, 0, 0, "other"}}, {1}).error().kind, FaultKind::ambiguous);
 }
 
 TEST(Saturation, ABadPodIsSilentAndBlocksNoRise) {

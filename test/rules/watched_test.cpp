@@ -79,13 +79,13 @@ TEST(Pause, FollowsTheCountUntilItsTime) {
 TEST(Pause, OutlastsALostWatch) {
   WatchedScenario scenario(15);
   scenario.annotate({{"trimtab/paused", "True"}});
-  scenario.engine().see(0, rules::Watched::unknown({breaker::FaultKind::unreachable, "gone"}),
+  scenario.engine().see(0, rules::WorkloadCache::unknown({FaultKind::unreachable, "gone"}),
                         scenario.now().steady);
   scenario.set("load", 4000);
   EXPECT_EQ(scenario.cycle(), 15);
 }
 
-TEST(Watched, TheEndOfARolloutFreesTheFallAtOnce) {
+TEST(WorkloadCache, TheEndOfARolloutFreesTheFallAtOnce) {
   WatchedScenario scenario(10, watched_target("write = true\nscale_down.during_rollout = 'defer'"));
   scenario.workload.rolling_out = true;
   scenario.notice();
@@ -95,7 +95,7 @@ TEST(Watched, TheEndOfARolloutFreesTheFallAtOnce) {
   EXPECT_EQ(scenario.notice(), 4);
 }
 
-TEST(Watched, AVersionThatIsZeroedAsItDrainsIsNotRestored) {
+TEST(WorkloadCache, AVersionThatIsZeroedAsItDrainsIsNotRestored) {
   WatchedScenario scenario(2, watched_target("write = true\nstate.temporal = true\nwhen.drained.max = 0"));
   scenario.workload.version_state = "Drained";
   EXPECT_EQ(scenario.scale(0, "manager"), 0);
@@ -105,7 +105,7 @@ TEST(Watched, AVersionThatIsZeroedAsItDrainsIsNotRestored) {
   EXPECT_TRUE(scenario.writes.empty());
 }
 
-TEST(Watched, AnotherWorkloadUnderTheSameNameHasNoPast) {
+TEST(WorkloadCache, AnotherWorkloadUnderTheSameNameHasNoPast) {
   WatchedScenario scenario(15);
   scenario.workload.object.name = "web-2";
   scenario.workload.replicas = 3;
@@ -115,17 +115,17 @@ TEST(Watched, AnotherWorkloadUnderTheSameNameHasNoPast) {
   EXPECT_EQ(scenario.run(), 3);
 }
 
-TEST(Watched, AFleetKeepsItsTargetsWhileTheWatchIsLostAndForForgetAfter) {
+TEST(WorkloadCache, AFleetKeepsItsTargetsWhileTheWatchIsLostAndForForgetAfter) {
   Scenario scenario(
       "[kubernetes]\n[[target]]\nworkloads.kind = 'Deployment'\nmax = 9\nforget_after = '30s'\n"
       "signal = [{ name = 'load', query = 'load', per_replica = 1 }]");
-  const auto see = [&](rules::Watched watched) {
+  const auto see = [&](rules::WorkloadCache watched) {
     scenario.engine().see(0, std::move(watched), scenario.now().steady);
   };
   see({{{{"default", "web"},
          std::make_shared<const rules::WorkloadFacts>(rules::WorkloadFacts{.replicas = 3})}}});
   scenario.set("load", 3).cycle();
-  see(rules::Watched::unknown({breaker::FaultKind::unreachable, "gone"}));
+  see(rules::WorkloadCache::unknown({FaultKind::unreachable, "gone"}));
   EXPECT_EQ(scenario.cycle(100), 3);
   see({});
   EXPECT_EQ(scenario.cycle(2), 3);

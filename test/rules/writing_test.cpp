@@ -18,14 +18,14 @@ void add_hpa(WatchedScenario& scenario, const char* selector, Replicas max = 50)
   scenario.notice();
 }
 
-TEST(Writing, ACountThatIsSeenBetweenCyclesAllowsNoSecondStep) {
+TEST(WritePlanner, ACountThatIsSeenBetweenCyclesAllowsNoSecondStep) {
   WatchedScenario scenario(10, watched_target("write = true\nscale_up.replicas = 4"));
   scenario.set("load", 4000);
   scenario.run(3);
   EXPECT_THAT(scenario.writes, ElementsAre(14, 18, 22));
 }
 
-TEST(Writing, FailuresUseNoBudgetAndHoldNoWindow) {
+TEST(WritePlanner, FailuresUseNoBudgetAndHoldNoWindow) {
   WatchedScenario scenario(10, watched_target("write = true\nscale_up = { replicas = 4, period = '10m' }"));
   scenario.writes_fail = true;
   scenario.set("load", 4000);
@@ -40,7 +40,7 @@ TEST(Writing, FailuresUseNoBudgetAndHoldNoWindow) {
   EXPECT_EQ(scenario.write_state(), WriteState::in_sync);
 }
 
-TEST(Writing, AFallThatFailedIsTheSameFallAfterwards) {
+TEST(WritePlanner, AFallThatFailedIsTheSameFallAfterwards) {
   WatchedScenario scenario(20, watched_target("write = true\nscale_down = { replicas = 2, period = '10m' }"));
   scenario.writes_fail = true;
   scenario.set("load", 500);
@@ -50,7 +50,7 @@ TEST(Writing, AFallThatFailedIsTheSameFallAfterwards) {
   EXPECT_THAT(scenario.writes, ElementsAre(18, 18, 18));
 }
 
-TEST(Writing, OneThatSeemedToFailIsNotUndoneOnBadData) {
+TEST(WritePlanner, OneThatSeemedToFailIsNotUndoneOnBadData) {
   WatchedScenario scenario(10);
   scenario.writes_fail = true;
   scenario.set("load", 1400);
@@ -63,7 +63,7 @@ TEST(Writing, OneThatSeemedToFailIsNotUndoneOnBadData) {
   EXPECT_EQ(scenario.decision().counts->desired, 14);
 }
 
-TEST(Writing, RestoringDriftCostsNoBudgetAndNeedsNoSignal) {
+TEST(WritePlanner, RestoringDriftCostsNoBudgetAndNeedsNoSignal) {
   WatchedScenario scenario(15, watched_target("write = true\nscale_up = { replicas = 1, period = '10m' }"));
   EXPECT_EQ(scenario.scale(1, "helm"), 15);
   scenario.set("load", 4000);
@@ -73,14 +73,14 @@ TEST(Writing, RestoringDriftCostsNoBudgetAndNeedsNoSignal) {
   EXPECT_EQ(scenario.scale(1, "helm"), 16);
 }
 
-TEST(Writing, AnOperatorsRaiseStandsForAWholeWindow) {
+TEST(WritePlanner, AnOperatorsRaiseStandsForAWholeWindow) {
   WatchedScenario scenario(15);
   EXPECT_EQ(scenario.scale(40, "kubectl"), 40);
   EXPECT_EQ(scenario.run(window_cycles), 40);
   EXPECT_EQ(scenario.run(), 15);
 }
 
-TEST(Writing, ASmallRiseIsTakenBackButNotOnBadData) {
+TEST(WritePlanner, ASmallRiseIsTakenBackButNotOnBadData) {
   WatchedScenario scenario(20);
   scenario.fail("load");
   scenario.run();
@@ -90,7 +90,7 @@ TEST(Writing, ASmallRiseIsTakenBackButNotOnBadData) {
   EXPECT_EQ(scenario.run(4), 20);
 }
 
-TEST(Writing, NoTenMinutesHaveMoreThanThreeWritesAgainstOneManager) {
+TEST(WritePlanner, NoTenMinutesHaveMoreThanThreeWritesAgainstOneManager) {
   constexpr int cycles_in_ten_minutes = 40;
   for (const int lag : {1, 2, 7}) {
     WatchedScenario scenario(0, watched_target("write = true\nmin = 0"));
@@ -109,7 +109,7 @@ TEST(Writing, NoTenMinutesHaveMoreThanThreeWritesAgainstOneManager) {
   }
 }
 
-TEST(Writing, AContestWithOneManagerDoesNotStopARepairAfterAnother) {
+TEST(WritePlanner, AContestWithOneManagerDoesNotStopARepairAfterAnother) {
   WatchedScenario scenario(15);
   for (int round = 0; round < 3; ++round) {
     EXPECT_EQ(scenario.scale(1, "argocd"), 15);
@@ -119,7 +119,7 @@ TEST(Writing, AContestWithOneManagerDoesNotStopARepairAfterAnother) {
   EXPECT_EQ(scenario.scale(2, "kubectl"), 15);
 }
 
-TEST(Writing, TheMovesOfItsOwnHpaAreLeftAloneAndNeverAdopted) {
+TEST(WritePlanner, TheMovesOfItsOwnHpaAreLeftAloneAndNeverAdopted) {
   for (const auto& [manager, count] :
        {std::pair(controllers, 22), {"", 22}, {controllers, 30}, {controllers, 19}}) {
     WatchedScenario scenario(20);
@@ -133,7 +133,7 @@ TEST(Writing, TheMovesOfItsOwnHpaAreLeftAloneAndNeverAdopted) {
   }
 }
 
-TEST(Writing, ItStaysWithinTheBoundsOfItsOwnHpa) {
+TEST(WritePlanner, ItStaysWithinTheBoundsOfItsOwnHpa) {
   WatchedScenario scenario(5);
   add_hpa(scenario, "target=web", 8);
   scenario.set("load", 2000);
@@ -141,7 +141,7 @@ TEST(Writing, ItStaysWithinTheBoundsOfItsOwnHpa) {
   EXPECT_THAT(scenario.writes, ElementsAre(8));
 }
 
-TEST(Writing, AnHpaThatFollowsAnotherTargetIsNotItsOwn) {
+TEST(WritePlanner, AnHpaThatFollowsAnotherTargetIsNotItsOwn) {
   WatchedScenario scenario(5);
   add_hpa(scenario, "target=api");
   scenario.set("load", 2000);
@@ -149,7 +149,7 @@ TEST(Writing, AnHpaThatFollowsAnotherTargetIsNotItsOwn) {
   EXPECT_EQ(scenario.decision().write->withheld.at(static_cast<std::size_t>(WriteState::other_hpa)), 3);
 }
 
-TEST(Writing, AStandbyTakesOnTheLeadersCountsAndMovesNothingWhenItLeads) {
+TEST(WritePlanner, AStandbyTakesOnTheLeadersCountsAndMovesNothingWhenItLeads) {
   for (const char* manager : {"trimtab", ""}) {
     WatchedScenario scenario(15);
     scenario.lead(Role::standby);
@@ -163,7 +163,7 @@ TEST(Writing, AStandbyTakesOnTheLeadersCountsAndMovesNothingWhenItLeads) {
   }
 }
 
-TEST(Writing, AnInstanceThatStartsBesideALeaderKeepsTheLeadersCount) {
+TEST(WritePlanner, AnInstanceThatStartsBesideALeaderKeepsTheLeadersCount) {
   WatchedScenario scenario(40);
   scenario.set("load", 1500).cycle(2 * window_cycles);
   scenario.restart(Scenario::Past::readable);
@@ -174,7 +174,7 @@ TEST(Writing, AnInstanceThatStartsBesideALeaderKeepsTheLeadersCount) {
   EXPECT_EQ(scenario.run(window_cycles), 15);
 }
 
-TEST(Writing, ANewLeaderWritesWhatIsDueAtOnce) {
+TEST(WritePlanner, ANewLeaderWritesWhatIsDueAtOnce) {
   WatchedScenario scenario(10);
   scenario.lead(Role::standby);
   scenario.set("load", 1200);
@@ -182,9 +182,9 @@ TEST(Writing, ANewLeaderWritesWhatIsDueAtOnce) {
   EXPECT_EQ(scenario.lead(Role::leader), 12);
 }
 
-TEST(Writing, NothingIsWrittenWhileTheWatchIsLost) {
+TEST(WritePlanner, NothingIsWrittenWhileTheWatchIsLost) {
   WatchedScenario scenario(10);
-  scenario.see({.lost = breaker::Fault{breaker::FaultKind::unreachable, "gone"}});
+  scenario.see({.lost = Fault{FaultKind::unreachable, "gone"}});
   scenario.set("load", 4000);
   scenario.run(3);
   scenario.set("load", 1200);
@@ -194,7 +194,7 @@ TEST(Writing, NothingIsWrittenWhileTheWatchIsLost) {
   EXPECT_THAT(scenario.writes, ElementsAre(12));
 }
 
-TEST(Writing, ATrimtabWithAnotherLeaseIsAContestantLikeAnyOther) {
+TEST(WritePlanner, ATrimtabWithAnotherLeaseIsAContestantLikeAnyOther) {
   WatchedScenario scenario(10);
   for (int round = 0; round < 10; ++round) {
     scenario.scale(8, "trimtab");
@@ -202,7 +202,7 @@ TEST(Writing, ATrimtabWithAnotherLeaseIsAContestantLikeAnyOther) {
   EXPECT_THAT(scenario.writes, ElementsAre(10, 10, 10));
 }
 
-TEST(Writing, AStandbyKeepsNoRiseThatTheLeaderNeverMade) {
+TEST(WritePlanner, AStandbyKeepsNoRiseThatTheLeaderNeverMade) {
   WatchedScenario scenario(10);
   scenario.lead(Role::standby);
   scenario.set("load", 4000);
@@ -212,7 +212,7 @@ TEST(Writing, AStandbyKeepsNoRiseThatTheLeaderNeverMade) {
   EXPECT_EQ(scenario.lead(Role::leader), 10);
 }
 
-TEST(Writing, AStandbyCountsTheLeadersContest) {
+TEST(WritePlanner, AStandbyCountsTheLeadersContest) {
   WatchedScenario scenario(10);
   scenario.lead(Role::standby);
   for (int round = 0; round < 3; ++round) {
@@ -223,7 +223,7 @@ TEST(Writing, AStandbyCountsTheLeadersContest) {
   EXPECT_EQ(scenario.lead(Role::leader), 1);
 }
 
-TEST(Writing, AStandbyTakesNoUnnamedResetForTheLeadersDecision) {
+TEST(WritePlanner, AStandbyTakesNoUnnamedResetForTheLeadersDecision) {
   WatchedScenario scenario(10, watched_target("write = true\nmin = 0"));
   scenario.lead(Role::standby);
   scenario.set("load", 200);
@@ -232,7 +232,7 @@ TEST(Writing, AStandbyTakesNoUnnamedResetForTheLeadersDecision) {
   EXPECT_EQ(scenario.lead(Role::leader), 10);
 }
 
-TEST(Writing, AnOperatorsRaiseStandsAfterAHigherWriteHasFailed) {
+TEST(WritePlanner, AnOperatorsRaiseStandsAfterAHigherWriteHasFailed) {
   WatchedScenario scenario(10);
   scenario.writes_fail = true;
   scenario.set("load", 4000);
@@ -244,7 +244,7 @@ TEST(Writing, AnOperatorsRaiseStandsAfterAHigherWriteHasFailed) {
   EXPECT_EQ(scenario.run(window_cycles), 30);
 }
 
-TEST(Writing, ACountThatItsOwnHpaHasLeftIsWrittenOnceMoreWhenThePodsHaveSettled) {
+TEST(WritePlanner, ACountThatItsOwnHpaHasLeftIsWrittenOnceMoreWhenThePodsHaveSettled) {
   WatchedScenario scenario(22);
   add_hpa(scenario, "target=web");
   for (int round = 0; round < 3; ++round) {
@@ -256,16 +256,16 @@ TEST(Writing, ACountThatItsOwnHpaHasLeftIsWrittenOnceMoreWhenThePodsHaveSettled)
   EXPECT_THAT(scenario.writes, ElementsAre(22));
 }
 
-TEST(Writing, NoVersionIsWokenWhileItsStateIsAboutToBeRead) {
+TEST(WritePlanner, NoVersionIsWokenWhileItsStateIsAboutToBeRead) {
   WatchedScenario scenario(0, watched_target("write = true\nmin = 0"));
   scenario.configure(watched_target("write = true\nmin = 0\nstate.temporal = true\nwhen.current.min = 1"));
-  scenario.see({.states_lost = breaker::Fault{breaker::FaultKind::unreachable, "HTTP 429"}});
+  scenario.see({.states_lost = Fault{FaultKind::unreachable, "HTTP 429"}});
   EXPECT_EQ(scenario.run(3), 0);
-  scenario.see({.states_lost = breaker::Fault{breaker::FaultKind::query_error, "HTTP 403"}});
+  scenario.see({.states_lost = Fault{FaultKind::query_error, "HTTP 403"}});
   EXPECT_EQ(scenario.run(), 1);
 }
 
-TEST(Writing, ItsOwnZeroIsNotParkedAfterARestart) {
+TEST(WritePlanner, ItsOwnZeroIsNotParkedAfterARestart) {
   WatchedScenario scenario(0);
   scenario.workload.manager = "trimtab";
   scenario.restart(Scenario::Past::lost);
@@ -274,7 +274,7 @@ TEST(Writing, ItsOwnZeroIsNotParkedAfterARestart) {
   EXPECT_EQ(scenario.run(), 1);
 }
 
-TEST(Writing, ItsOwnZeroIsNotParked) {
+TEST(WritePlanner, ItsOwnZeroIsNotParked) {
   WatchedScenario scenario(5);
   EXPECT_EQ(scenario.annotate({{"trimtab/max", "0"}}), 0);
   scenario.run();

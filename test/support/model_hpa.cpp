@@ -5,14 +5,14 @@
 namespace trimtab::test {
 namespace {
 
-constexpr std::size_t window_cycles = 4;
+constexpr std::size_t hpa_window_cycles = 4;
 
 }  // namespace
 
 ModelHpa::ModelHpa(Replicas replicas, Settings settings)
     : settings_(settings),
       replicas_(replicas),
-      proposals_(window_cycles, replicas),
+      proposals_(hpa_window_cycles, replicas),
       unscraped_(static_cast<std::size_t>(settings.lag), replicas) {}
 
 void ModelHpa::sync(Replicas desired, bool rolling_out) {

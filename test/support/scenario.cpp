@@ -28,13 +28,13 @@ void append(std::vector<Item>& all, const std::vector<Item>& more) {
   all.insert(all.end(), more.begin(), more.end());
 }
 
-rules::Answer answer(const std::vector<Scenario::Series>& all, const rules::View& view) {
+rules::Answer answer(const std::vector<Scenario::Series>& all, const rules::SeriesGrouping& view) {
   rules::Answer result(view.each);
   for (const auto& [name, value, labels] : all) {
     if (!labels.empty()) {
       result.add_series(labels, value);
     } else if (view.series) {
-      const bool apart = view.series == rules::View::Series::apart && !name.empty();
+      const bool apart = view.series == rules::SeriesGrouping::Series::apart && !name.empty();
       result.add_series(apart ? Labels{{"app", name}} : Labels(), value);
     } else if (view.text_label) {
       result.add_text("", "", {name, value});
@@ -81,8 +81,8 @@ Scenario& Scenario::set(const std::string& promql, std::vector<Series> series) {
   return *this;
 }
 
-Scenario& Scenario::fail(const std::string& promql, breaker::FaultKind kind) {
-  script_[promql] = breaker::Fault{kind, "scripted"};
+Scenario& Scenario::fail(const std::string& promql, FaultKind kind) {
+  script_[promql] = Fault{kind, "scripted"};
   return *this;
 }
 
@@ -112,12 +112,12 @@ rules::Answers Scenario::answers(const Script& script) {
              const rules::Query& query) mutable -> const rules::Answer& {
     const auto scripted = script.find(query.promql);
     if (scripted == script.end()) {
-      return made.try_emplace(&query, query.view.each).first->second;
+      return made.try_emplace(&query, query.grouping.each).first->second;
     }
-    if (const auto* fault = std::get_if<breaker::Fault>(&scripted->second)) {
+    if (const auto* fault = std::get_if<Fault>(&scripted->second)) {
       return made.try_emplace(&query, *fault).first->second;
     }
-    return made.try_emplace(&query, answer(std::get<std::vector<Series>>(scripted->second), query.view))
+    return made.try_emplace(&query, answer(std::get<std::vector<Series>>(scripted->second), query.grouping))
         .first->second;
   };
 }

@@ -43,7 +43,7 @@ class Scenario {
   /// Adds as many series of one value to what a query gives.
   Scenario& add_pods(const std::string& promql, int count, double value);
   Scenario& empty(const std::string& promql) { return set(promql, std::vector<Series>()); }
-  Scenario& fail(const std::string& promql, breaker::FaultKind kind = breaker::FaultKind::unreachable);
+  Scenario& fail(const std::string& promql, FaultKind kind = FaultKind::unreachable);
 
   /// Each returns the desired count of `default/web` after the last cycle, or -1.
   Replicas cycle(int count = 1);
@@ -68,7 +68,7 @@ class Scenario {
   Moment now() const { return now_; }
 
  private:
-  using Script = std::map<std::string, std::variant<std::vector<Series>, breaker::Fault>>;
+  using Script = std::map<std::string, std::variant<std::vector<Series>, Fault>>;
 
   static rules::Answers answers(const Script& script);
   void refill(std::size_t job, const rules::Answers& present);

@@ -54,7 +54,7 @@ Replicas WatchedScenario::lead(rules::Leadership::Role role) {
   return carry_out(engine().lead({role, "another"}, now().steady).writes);
 }
 
-void WatchedScenario::see(rules::Watched watched) {
+void WatchedScenario::see(rules::WorkloadCache watched) {
   watched.workloads[{"default", "web"}] = std::make_shared<const rules::WorkloadFacts>(workload);
   carry_out(engine().see(0, std::move(watched), now().steady).writes);
 }

@@ -25,7 +25,7 @@ class WatchedScenario : public Scenario {
   Replicas notice();
   Replicas lead(rules::Leadership::Role role);
   /// Tells the engine all anew, with these losses.
-  void see(rules::Watched watched = {});
+  void see(rules::WorkloadCache watched = {});
 
   rules::WriteState write_state() const { return decision().write->state; }
 

@@ -1,0 +1,9 @@
+trimtab_module(cli
+  SOURCES
+    check_command.cpp console.cpp inquiry_commands.cpp live_cycle.cpp manifests_command.cpp progress_bar.cpp
+    replay_command.cpp test_command.cpp workload_listing.cpp
+  PUBLIC trimtab::daemon trimtab::replay)
+
+add_executable(trimtab main.cpp)
+target_link_libraries(trimtab PRIVATE trimtab::cli CLI11::CLI11)
+set_target_properties(trimtab PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,0 +1,78 @@
+#include <algorithm>
+
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/live_cycle.h"
+#include "core/text.h"
+#include "query/plan.h"
+#include "render/explanation.h"
+
+namespace trimtab::cli {
+namespace {
+
+std::string summary(const config::Settings& settings) {
+  const rules::Policy& policy = settings.policy;
+  const auto fleets = static_cast<std::size_t>(std::ranges::count_if(policy.rules, &rules::Rule::is_fleet));
+  const auto pools = static_cast<std::size_t>(
+      std::ranges::count_if(policy.rules, [](const auto& rule) { return rule->pool.has_value(); }));
+  return fmt::format("{}{}{} and {}, on {} every {}", pools == 0 ? "" : count_of(pools, "pool") + ", ",
+                     policy.records.empty() ? "" : count_of(policy.records.size(), "record") + ", ",
+                     count_of(policy.rules.size() - fleets - pools, "named target"),
+                     count_of(fleets, "fleet"), count_of(query::Plan(policy).requests.size(), "request"),
+                     format_duration(settings.interval));
+}
+
+bool has_fault(const rules::Decision& decision) {
+  bool found = false;
+  decision.for_each_reading([&](const rules::Reading& reading) { found = found || reading.is_fault(); });
+  return found;
+}
+
+bool has_fault(const rules::Recording& recording) {
+  return recording.series.empty() ||
+         std::ranges::any_of(recording.series, [](const auto& series) { return series.fault.has_value(); });
+}
+
+/// Returns whether all are sound.
+bool show(const auto& entries, std::string_view noun) {
+  std::size_t faulty = 0;
+  for (const auto& entry : entries) {
+    print("\n" + render::explanation(*entry));
+    faulty += has_fault(*entry) ? 1 : 0;
+  }
+  if (faulty > 0) {
+    complain(count_of(faulty, noun) + " with a faulty reading");
+  }
+  return faulty == 0;
+}
+
+Exit check_live(const config::Settings& settings) {
+  const LiveCycle cycle = run_live_cycle(settings);
+  const bool targets_sound = show(cycle.snapshot->decisions, "target");
+  const bool pools_sound =
+      std::ranges::none_of(cycle.snapshot->pools, [](const auto& pool) { return has_fault(*pool); });
+  if (!pools_sound) {
+    complain("a pool has a faulty reading");
+  }
+  const bool records_sound = show(cycle.snapshot->recordings, "record");
+  std::ranges::for_each(cycle.clashes, complain);
+  std::ranges::for_each(cycle.empty_fleets, complain);
+  const std::vector<std::string> urls = failing_urls(settings.sources);
+  std::ranges::for_each(urls, complain);
+  return targets_sound && pools_sound && records_sound && cycle.empty_fleets.empty() && urls.empty()
+             ? Exit::success
+             : Exit::failure;
+}
+
+}  // namespace
+
+Exit check(const std::filesystem::path& config_path, bool live) {
+  const auto settings = load_or_complain(config_path);
+  if (!settings) {
+    return Exit::failure;
+  }
+  print(fmt::format("{} is valid: {}\n", config_path.string(), summary(*settings)));
+  return live ? check_live(*settings) : Exit::success;
+}
+
+}  // namespace trimtab::cli

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace trimtab::cli {
+
+enum class Exit : std::uint8_t { success = 0, failure = 1, usage = 2 };
+
+Exit check(const std::filesystem::path& config_path, bool live);
+
+struct ManifestFlags {
+  /// `hpa`, `keda` or `prometheus-adapter`.
+  std::string consumer;
+  /// For KEDA. Empty unless it was given.
+  std::string url;
+};
+
+inline constexpr std::string_view chart_url = "http://trimtab.trimtab.svc:9789";
+
+Exit manifests(const std::filesystem::path& config_path, const ManifestFlags& flags);
+
+/// How to ask a running daemon.
+struct Inquiry {
+  std::string url = "http://127.0.0.1:9789";
+  /// `table` or `json`.
+  std::string format = "table";
+};
+
+Exit status(const Inquiry& inquiry);
+/// `target` is `NAMESPACE/NAME`, or a name in the namespace `default`.
+Exit explain(const Inquiry& inquiry, std::string_view target);
+
+/// As written on the command line. What was not given is empty.
+struct ReplayFlags {
+  std::string csv;
+  std::string from;
+  std::string to = "now";
+  std::string timezone = "UTC";
+  std::string target;
+  std::optional<int> start;
+  std::string startup = "1m";
+  double utilization = 1;
+  /// `table`, `csv` or `json`.
+  std::string format = "table";
+  std::string report;
+};
+
+Exit replay_policy(const std::filesystem::path& config_path, const ReplayFlags& flags);
+
+Exit test_rules(const std::vector<std::string>& files);
+
+}  // namespace trimtab::cli

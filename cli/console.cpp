@@ -1,0 +1,29 @@
+#include "cli/console.h"
+
+#include <iostream>
+
+#include "config/load.h"
+#include "core/text.h"
+
+namespace trimtab::cli {
+
+void print(std::string_view text) {
+  std::cout << text;
+}
+
+void complain(std::string_view message) {
+  std::cerr << printable(message, 4096) << '\n';
+}
+
+std::optional<config::Settings> load_or_complain(const std::filesystem::path& path) {
+  auto settings = config::load(path);
+  if (settings) {
+    return std::move(*settings);
+  }
+  for (const config::Problem& problem : settings.error()) {
+    complain(problem.text());
+  }
+  return std::nullopt;
+}
+
+}  // namespace trimtab::cli

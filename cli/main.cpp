@@ -1,0 +1,155 @@
+#include <exception>
+#include <iostream>
+#include <string>
+
+#include <CLI/CLI.hpp>
+
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "core/log.h"
+#include "core/replicas.h"
+#include "core/version.h"
+#include "daemon/daemon.h"
+
+namespace {
+
+using namespace trimtab::cli;
+
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.set_version_flag("--version", "trimtab " + std::string(trimtab::version()));
+    app_.require_subcommand(0, 1);
+    app_.footer("Exit status: 0, 1 for a failure or a bad file, 2 for a bad command line.");
+    add_run();
+    add_check();
+    add_inquiries();
+    add_manifests();
+    add_replay();
+    add_test();
+  }
+
+  Exit execute(int argc, char** argv) {
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+      return app_.exit(error) == 0 ? Exit::success : Exit::usage;
+    }
+    if (app_.get_subcommands().empty()) {
+      std::cerr << app_.help();
+      return Exit::usage;
+    }
+    return exit_;
+  }
+
+ private:
+  CLI::App& add_command(const std::string& name, const std::string& description,
+                        std::function<Exit()> command) {
+    return *app_.add_subcommand(name, description)->callback([this, command = std::move(command)] {
+      exit_ = command();
+    });
+  }
+
+  void add_config(CLI::App& command) {
+    command.add_option("-c,--config", config_, "A TOML file, or a folder of them")
+        ->type_name("PATH")
+        ->required();
+  }
+
+  void add_run() {
+    add_config(add_command("run", "Run the daemon; it reloads on SIGHUP and when the files change",
+                           [this] { return trimtab::daemon::run(config_) ? Exit::success : Exit::failure; }));
+  }
+
+  void add_check() {
+    CLI::App& command =
+        add_command("check", "Validate a configuration", [this] { return check(config_, live_); });
+    add_config(command);
+    command.add_flag("--live", live_, "Also run each query once, and show what would be decided");
+  }
+
+  void add_inquiries() {
+    CLI::App& list =
+        add_command("status", "List the targets of a running daemon", [this] { return status(inquiry_); });
+    CLI::App& one = add_command("explain", "Show how a running daemon came to one target's count",
+                                [this] { return explain(inquiry_, target_); });
+    one.add_option("target", target_, "The target")->type_name("NAMESPACE/NAME")->required();
+    for (CLI::App* command : {&list, &one}) {
+      command->add_option("--url", inquiry_.url, "The daemon's server.listen")
+          ->type_name("URL")
+          ->capture_default_str();
+      command->add_option("--format", inquiry_.format, "For a person, or for a program")
+          ->check(CLI::IsMember({"table", "json"}))
+          ->capture_default_str();
+    }
+  }
+
+  void add_manifests() {
+    CLI::App& command = add_command("manifests", "Print the YAML that applies the decisions",
+                                    [this] { return manifests(config_, manifests_); });
+    add_config(command);
+    command.add_option("--for", manifests_.consumer, "What reads the decisions")
+        ->required()
+        ->check(CLI::IsMember({"hpa", "keda", "prometheus-adapter"}));
+    command.add_option("--url", manifests_.url, "Where KEDA finds the daemon")
+        ->type_name("URL")
+        ->default_str(std::string(chart_url));
+  }
+
+  void add_replay() {
+    CLI::App& command =
+        add_command("replay", "Show what a configuration would have done, beside the stock HPA",
+                    [this] { return replay_policy(config_, replay_); });
+    const auto add = [&](const char* flag, auto& value, const char* type, const char* description) {
+      return command.add_option(flag, value, description)->type_name(type)->capture_default_str();
+    };
+    add_config(command);
+    auto* csv = add("--csv", replay_.csv, "FILE", "The data: a time column, and a column for each signal");
+    add("--from", replay_.from, "TIME", "Or a period of Prometheus, from 2026-01-02T03:04:05Z or now-7d")
+        ->excludes(csv);
+    add("--to", replay_.to, "TIME", "The end of that period")->excludes(csv);
+    add("--timezone", replay_.timezone, "ZONE", "For times that name none");
+    add("--target", replay_.target, "[NAMESPACE/]NAME", "Only this target");
+    add("--start", replay_.start, "N", "The replicas to start with")
+        ->check(CLI::Range(0, trimtab::most_replicas));
+    add("--startup", replay_.startup, "DURATION", "How long a replica takes to become ready");
+    add("--utilization", replay_.utilization, "SHARE",
+        "The share of a replica's capacity that per_replica is");
+    add("--format", replay_.format, "TEXT", "A summary, a row for each cycle, or all for a program")
+        ->check(CLI::IsMember({"table", "csv", "json"}));
+    add("--report", replay_.report, "FILE", "Also write a chart, as one HTML file");
+  }
+
+  void add_test() {
+    add_command("test", "Run unit tests of a configuration's rules", [this] { return test_rules(files_); })
+        .add_option("file", files_, "TOML files of cases")
+        ->type_name("FILE")
+        ->required();
+  }
+
+  CLI::App app_{"Trimtab turns Prometheus queries into replica counts that are safe to act on.", "trimtab"};
+  std::string config_;
+  ManifestFlags manifests_;
+  Inquiry inquiry_;
+  std::string target_;
+  ReplayFlags replay_;
+  std::vector<std::string> files_;
+  bool live_ = false;
+  Exit exit_ = Exit::success;
+};
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  try {
+    const Exit result = CommandLine().execute(argc, argv);
+    trimtab::log::flush();
+    if (std::cout.flush()) {
+      return static_cast<int>(result);
+    }
+    complain("cannot write to standard output");
+  } catch (const std::exception& error) {
+    complain(error.what());
+  }
+  return static_cast<int>(Exit::failure);
+}

@@ -1,0 +1,77 @@
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/live_cycle.h"
+#include "render/manifests.h"
+
+namespace trimtab::cli {
+namespace {
+
+struct Found {
+  std::shared_ptr<const rules::Rule> rule;
+  /// Only for a target of `workloads`.
+  std::shared_ptr<const rules::WorkloadFacts> workload;
+};
+using Targets = std::map<TargetId, Found>;
+
+/// Prometheus and Kubernetes are asked only if there is a fleet, whose targets nobody else knows.
+std::optional<Targets> find_targets(config::Settings settings) {
+  Targets targets;
+  std::set<std::tuple<std::string, rules::Kind, std::string>> named;
+  for (const auto& rule : settings.policy.rules) {
+    if (rule->workload) {
+      named.emplace(rule->name_space, rule->workload->kind, rule->workload->name);
+    }
+    if (const auto& name = rule->name; name && !rule->pool) {
+      targets.try_emplace({rule->name_space, *name}, Found{rule});
+    }
+  }
+  std::erase_if(settings.policy.rules, std::not_fn(&rules::Rule::is_fleet));
+  settings.policy.records.clear();
+  const LiveCycle cycle = run_live_cycle(std::move(settings));
+  std::ranges::for_each(cycle.clashes, complain);
+  std::ranges::for_each(cycle.empty_fleets, complain);
+  for (const auto& decision : cycle.snapshot->decisions) {
+    if (!decision->workload || !named.contains({decision->target.name_space, decision->workload->object.kind,
+                                                decision->workload->object.name})) {
+      targets.try_emplace(decision->target, Found{decision->rule, decision->workload});
+    }
+  }
+  return cycle.empty_fleets.empty() ? std::optional(std::move(targets)) : std::nullopt;
+}
+
+}  // namespace
+
+// Prints all or nothing: half a list, piped to `kubectl apply --prune`, would delete the other half.
+Exit manifests(const std::filesystem::path& config_path, const ManifestFlags& flags) {
+  const bool for_keda = flags.consumer == "keda";
+  const auto url = config::parse_base_url(flags.url.empty() ? chart_url : flags.url);
+  if (!url || (!for_keda && !flags.url.empty())) {
+    complain("--url: " + (url ? "it is only for --for keda" : url.error().message));
+    return Exit::usage;
+  }
+  const auto settings = load_or_complain(config_path);
+  if (settings && flags.consumer == "prometheus-adapter") {
+    print(render::adapter_rule(settings->interval));
+    return Exit::success;
+  }
+  const auto targets = settings ? find_targets(*settings) : std::nullopt;
+  if (!targets) {
+    return Exit::failure;
+  }
+  render::Manifests all(for_keda ? std::optional(*url) : std::nullopt);
+  bool complete = true;
+  for (const auto& [target, found] : *targets) {
+    if (const auto added = all.add(target, *found.rule, found.workload.get()); !added) {
+      complain(fmt::format("{}: {}", found.rule->origin, added.error().message));
+      complete = false;
+    }
+  }
+  print(complete ? all.text() : "");
+  return complete ? Exit::success : Exit::failure;
+}
+
+}  // namespace trimtab::cli

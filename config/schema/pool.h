@@ -1,0 +1,12 @@
+#pragma once
+
+#include <vector>
+
+#include "config/schema/rule_parts.h"
+
+namespace trimtab::config {
+
+/// Every `[[pool]]`, each followed by its variants.
+std::vector<Entry> read_pools(Section& root, const Context& context);
+
+}  // namespace trimtab::config

@@ -1,0 +1,106 @@
+#include "config/schema/shaping.h"
+
+#include <algorithm>
+
+#include "config/address.h"
+#include "rules/policy/kinds.h"
+
+namespace trimtab::config {
+namespace {
+
+constexpr int most_cycles = 1'000'000;
+
+void read_rate_limit(Section& section, Direction direction, rules::RateLimit& limit) {
+  const auto replicas = section.integer("replicas", 0, most_replicas);
+  const auto percent = section.number("percent");
+  if (percent && (*percent < 0 || (direction == Direction::down && *percent > 100))) {
+    section.report("percent", direction == Direction::down ? "`percent` must be from 0 to 100"
+                                                           : "`percent` must be at least 0");
+  }
+  if (replicas || section.is_unset("replicas")) {
+    limit.replicas = replicas;
+  }
+  // The default percentage is so wide that it would leave a count of replicas without effect.
+  if (percent || replicas || section.is_unset("percent")) {
+    limit.percent = percent;
+  }
+  limit.period = section.duration("period", Duration(1)).value_or(limit.period);
+  limit.select = section.choice<rules::Select>("select", {"max", "min", "disabled"}).value_or(limit.select);
+}
+
+void read_direction(Section& section, Direction direction, Duration interval, rules::Shaping& shaping) {
+  shaping.tolerance = section.number("tolerance").value_or(shaping.tolerance);
+  if (shaping.tolerance < 0 || shaping.tolerance >= 1) {
+    section.report("tolerance", "`tolerance` must be at least 0 and below 1; 0.1 means 10%");
+  }
+  shaping.window = section.duration("window").value_or(shaping.window);
+  shaping.limit.period = interval;
+  read_rate_limit(section, direction, shaping.limit);
+}
+
+void read_deferral(Section& section, std::span<rules::Rule> workloads) {
+  enum class DuringRollout : std::uint8_t { defer, allow };
+  const auto chosen = section.choice<DuringRollout>("during_rollout", {"defer", "allow"});
+  const Duration max_defer = section.duration("max_defer", Duration(1)).value_or(std::chrono::hours(1));
+  const bool can_tell =
+      std::ranges::any_of(workloads, [](const rules::Rule& rule) { return rule.watch || rule.rollout; });
+  bool defers = false;
+  for (rules::Rule& rule : workloads) {
+    rule.max_defer = max_defer;
+    if (chosen == DuringRollout::allow) {
+      rule.rollout.reset();
+    } else if (rule.watch && !rule.rollout && (chosen || is_ordinal(rules::shape_of(rule.watch->kind)))) {
+      rule.rollout = {.kubernetes_field = rules::Fact::rollout};
+    }
+    defers = defers || rule.rollout;
+  }
+  if (!can_tell && chosen != DuringRollout::allow) {
+    section.report_unused("during_rollout", "`rollout`, which tells when there is one");
+    section.report_unused("max_defer", "`rollout`, which tells when there is one");
+  } else if (!defers) {
+    section.report_unused("max_defer", R"(`during_rollout = "defer"`)");
+  }
+}
+
+void check_action_key(Section& section, std::string_view key, bool needed, std::string_view action) {
+  if (!needed) {
+    section.report_unused(key, fmt::format(R"(`action = "{}"`)", action));
+  } else if (!section.has(key)) {
+    section.report_missing(fmt::format(R"(`{}` is required with `action = "{}"`)", key, action));
+  }
+}
+
+}  // namespace
+
+void read_shaping(Section& target, rules::Rule& rule, std::span<rules::Rule> workloads) {
+  Section up = target.table("scale_up");
+  read_direction(up, Direction::up, rule.interval, rule.scale_up);
+  up.finish();
+  Section down = target.table("scale_down");
+  read_direction(down, Direction::down, rule.interval, rule.scale_down);
+  read_deferral(down, workloads);
+  down.finish();
+}
+
+breaker::Settings read_breaker(Section section) {
+  using breaker::Action;
+  breaker::Settings settings;
+  settings.action =
+      section.choice<Action>("action", {"freeze", "max", "fallback", "webhook"}).value_or(settings.action);
+  if (const auto faults = section.choices("on", fault_names)) {
+    settings.on.reset();
+    for (const std::size_t fault : *faults) {
+      settings.on.set(fault);
+    }
+  }
+  settings.replicas = section.integer("replicas", 0, most_replicas).value_or(0);
+  settings.url = section.parsed("url", parse_url).value_or("");
+  check_action_key(section, "replicas", settings.action == Action::fallback, "fallback");
+  check_action_key(section, "url", settings.action == Action::webhook, "webhook");
+  settings.trip_after = section.integer("trip_after", 1, most_cycles).value_or(settings.trip_after);
+  settings.close_after = section.integer("close_after", 1, most_cycles).value_or(settings.close_after);
+  section.finish();
+  return settings;
+}
+
+}  // namespace trimtab::config

@@ -1,0 +1,133 @@
+#include "config/schema/signal.h"
+
+#include <algorithm>
+#include <set>
+
+#include "config/schema/identity.h"
+#include "core/text.h"
+#include "rules/target/decision.h"
+
+namespace trimtab::config {
+namespace {
+
+using rules::Signal;
+
+constexpr int most_pods_per_replica = 10'000;
+
+/// Signals, guards and facts share the `signal` label of a target's gauges.
+std::string read_name(Section& section, std::set<std::string>& taken) {
+  section.require({"name"});
+  std::string name = section.parsed("name", parse_name).value_or("");
+  if (std::ranges::count(rules::fact::all, name) > 0) {
+    section.report("name",
+                   fmt::format("the name {} is kept for the faults of the `{}` query", quote(name), name));
+  } else if (!name.empty() && !taken.insert(name).second) {
+    section.report("name",
+                   fmt::format("there is another signal or guard named {}, or a variant", quote(name)));
+  }
+  return name;
+}
+
+void read_goal(Section& section, Signal& signal) {
+  const auto per_replica = section.number_above("per_replica", 0);
+  const auto setpoint = section.number_above("setpoint", 0);
+  if (!section.has("per_replica") && !section.has("setpoint")) {
+    section.report_missing("`per_replica` is required, or else `setpoint`");
+  } else if (per_replica && setpoint) {
+    section.report("setpoint", "a signal has `per_replica` or `setpoint`, not both");
+  }
+  signal.kind = setpoint ? Signal::Kind::level : Signal::Kind::total;
+  signal.goal = setpoint.value_or(per_replica.value_or(1));
+}
+
+std::optional<int> read_pods(Section& section) {
+  const auto pods = section.integer("pods_per_replica", 1, most_pods_per_replica);
+  if (!section.flag("per_pod")) {
+    section.report_unused("pods_per_replica", "`per_pod = true`");
+    return std::nullopt;
+  }
+  section.report_unused("reduce", "a signal without `per_pod`, which adds its series up itself");
+  return pods.value_or(1);
+}
+
+decltype(Signal::fallback) read_fallback(Section& parent, Context context, const Signal& signal) {
+  context.each = signal.query.grouping.each;
+  if (!parent.is_table("fallback")) {
+    const auto query = read_query(parent, "fallback", context);
+    return query ? decltype(Signal::fallback)(*query) : std::monostate();
+  }
+  Section section = parent.table("fallback");
+  if (section.has("value")) {
+    const double value = section.number("value").value_or(0);
+    if (value < 0 || section.keys().size() > 1) {
+      section.report("value", "a fallback's `value` is at least 0, and goes with no other key");
+    }
+    return value;
+  }
+  // With only another source, it is the signal's own query that is asked there.
+  const bool same_query = section.has("source") && !section.has("query");
+  rules::Query query = read_query_keys(section, context, same_query ? signal.query : rules::Query());
+  if (signal.pods_per_replica) {
+    section.report_unused("reduce", "a signal without `per_pod`, whose fallback has one series a pod too");
+  }
+  section.finish();
+  return query;
+}
+
+Signal read_signal(Section& section, std::string name, const Context& context) {
+  Signal signal{.name = std::move(name),
+                .query = read_query_keys(section, context),
+                .pods_per_replica = read_pods(section),
+                .optional = section.flag("optional"),
+                .jump = read_jump(section, context.interval)};
+  read_goal(section, signal);
+  signal.fallback = read_fallback(section, context, signal);
+  if (signal.query.screen.on_empty && signal.optional) {
+    section.report("optional",
+                   "`optional` contradicts `on_empty`, which gives the signal a value without a series");
+  }
+  section.finish();
+  return signal;
+}
+
+rules::Guard read_guard(Section& section, std::string name, const Context& context) {
+  rules::Guard guard{
+      std::move(name), read_query_keys(section, context), {section.number("above"), section.number("below")}};
+  if (!section.has("above") && !section.has("below")) {
+    section.report_missing("a guard needs `above` or `below`: beyond it, the target has a fault");
+  } else if (guard.bounds.above && guard.bounds.below > guard.bounds.above) {
+    section.report("below", "`below` is higher than `above`, so every value would be a fault");
+  }
+  section.finish();
+  return guard;
+}
+
+}  // namespace
+
+void read_signals_and_guards(Section& target, const Context& context, rules::Rule& rule) {
+  std::set<std::string> names;
+  for (const Signal& signal : rule.signals) {
+    names.insert(signal.name);
+  }
+  for (const rules::Variant& variant : rule.pool ? rule.pool->variants : std::vector<rules::Variant>()) {
+    names.insert(variant.target.name);
+  }
+  const bool takes_signals = target.has_own("signal") || rule.signals.empty();
+  for (Section& section : takes_signals ? target.tables("signal") : std::vector<Section>()) {
+    const Signal& signal =
+        rule.signals.emplace_back(read_signal(section, read_name(section, names), context));
+    if (!signal.per_replica(signal.goal) && !rule.ready) {
+      target.report_missing(
+          fmt::format("`ready` is required, since the signal {} has a `setpoint`", quote(signal.name)));
+    }
+  }
+  if (rule.signals.empty()) {
+    target.report_missing(rule.pool ? "a pool needs `saturation`, or at least one [[pool.signal]]"
+                                    : "a target needs at least one [[target.signal]]");
+  }
+  for (Section& section : target.tables("guard")) {
+    rule.guards.push_back(read_guard(section, read_name(section, names), context));
+  }
+}
+
+}  // namespace trimtab::config

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <array>
+#include <bitset>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <tl/expected.hpp>
+
+namespace trimtab {
+
+enum class FaultKind : std::uint8_t {
+  unreachable,
+  query_error,
+  partial,
+  empty,
+  ambiguous,
+  nan,
+  infinite,
+  out_of_range,
+  stale,
+  jump,
+  guard,
+};
+
+inline constexpr std::array<std::string_view, 11> fault_names{
+    "unreachable", "query_error",  "partial", "empty", "ambiguous", "nan",
+    "infinite",    "out_of_range", "stale",   "jump",  "guard"};
+
+/// Both are indexed by `FaultKind`.
+using FaultSet = std::bitset<fault_names.size()>;
+using FaultCounts = std::array<std::uint32_t, fault_names.size()>;
+
+inline FaultSet only(FaultKind kind) {
+  return FaultSet().set(static_cast<std::size_t>(kind));
+}
+
+std::string_view name(FaultKind kind);
+
+std::vector<std::string> names(FaultSet faults);
+
+/// Why a reading is not believed.
+struct Fault {
+  FaultKind kind;
+  std::string detail;
+};
+
+/// A value to act on, or the reason why there is none.
+using Verdict = tl::expected<double, Fault>;
+
+inline tl::unexpected<Fault> make_fault(FaultKind kind, std::string detail) {
+  return tl::unexpected(Fault{kind, std::move(detail)});
+}
+
+}  // namespace trimtab

@@ -1,0 +1,235 @@
+#include "exporter/metrics/gauges.h"
+
+#include <algorithm>
+#include <array>
+#include <span>
+#include <vector>
+
+#include "core/names.h"
+#include "core/prefetch.h"
+
+namespace trimtab::exporter {
+namespace {
+
+using rules::Decision;
+using rules::WriteStatus;
+
+/// Takes the series of one family for one target.
+struct Series {
+  GaugeTable& table;
+  std::size_t family;
+
+  void add(double value, std::initializer_list<LabelPair> more_labels = {}) const {
+    table.add(family, value, more_labels);
+  }
+};
+
+struct TargetFamily {
+  Family family;
+  void (*write)(const Decision&, const Series&);
+};
+
+template <auto Member>
+void write_count(const Decision& decision, const Series& series) {
+  if (decision.counts) {
+    series.add(std::invoke(Member, *decision.counts));
+  }
+}
+
+void write_min(const Decision& decision, const Series& series) {
+  series.add(decision.bounds.min);
+}
+
+void write_max(const Decision& decision, const Series& series) {
+  series.add(decision.bounds.max);
+}
+
+void write_breaker(const Decision& decision, const Series& series) {
+  series.add(static_cast<int>(decision.breaker));
+}
+
+void write_info(const Decision& decision, const Series& series) {
+  series.add(1, {{"action", name(decision.action())}, {"reason", name(decision.reason())}});
+}
+
+void write_values(const Decision& decision, const Series& series) {
+  for (const rules::SignalReading& reading : decision.signals) {
+    if (reading.last_accepted) {
+      series.add(*reading.last_accepted, {{"signal", reading.name}});
+    }
+  }
+}
+
+void write_degraded(const Decision& decision, const Series& series) {
+  for (std::size_t index = 0; index < decision.signals.size(); ++index) {
+    if (const rules::SignalReading& reading = decision.signals[index];
+        decision.rule->signals[index].has_fallback()) {
+      series.add(reading.degraded() ? 1 : 0, {{"signal", reading.name}});
+    }
+  }
+}
+
+void write_deferred(const Decision& decision, const Series& series) {
+  if (decision.rule->rollout || decision.rule->watch) {
+    series.add(decision.deferred() ? 1 : 0);
+  }
+}
+
+void write_faults(const Decision& decision, const Series& series) {
+  decision.for_each_reading([&](const rules::Reading& reading) {
+    for (std::size_t kind = 0; kind < reading.faults_seen.size(); ++kind) {
+      if (const auto count = reading.faults_seen.at(kind); count > 0) {
+        series.add(count, {{"signal", reading.name}, {"fault", fault_names.at(kind)}});
+      }
+    }
+  });
+}
+
+void write_changes(const Decision& decision, const Series& series) {
+  decision.changes_seen.for_each([&](rules::CountChange change, std::uint32_t count) {
+    series.add(count, {{"direction", rules::name(change.direction)}, {"cause", name(change.cause)}});
+  });
+}
+
+void write_annotation_errors(const Decision& decision, const Series& series) {
+  if (decision.rule->watch) {
+    series.add(static_cast<double>(decision.annotation_problems().size()));
+  }
+}
+
+void write_unobtainable(const Decision& decision, const Series& series) {
+  if (decision.pool) {
+    series.add(decision.share.unobtainable);
+  }
+}
+
+void write_state(const Decision& decision, const Series& series) {
+  if (decision.write) {
+    series.add(1, {{"reason", name(decision.write->state)}});
+  }
+}
+
+template <auto Member>
+void write_tally(const Decision& decision, const Series& series) {
+  if (decision.write) {
+    series.add(std::invoke(Member, *decision.write));
+  }
+}
+
+template <auto Member, const auto& Names>
+void write_tallies(const Decision& decision, const Series& series) {
+  for (std::size_t index = 0; decision.write && index < Names.size(); ++index) {
+    if (const auto count = std::invoke(Member, *decision.write).at(index); count > 0) {
+      series.add(count, {{"reason", Names.at(index)}});
+    }
+  }
+}
+
+constexpr auto catalogue = std::to_array<TargetFamily>({
+    {{desired_metric, "gauge", "Replicas that the target should have."},
+     write_count<&rules::Counts::desired>},
+    {{current_metric, "gauge", "Replicas that the target had when last read."},
+     write_count<&rules::Counts::current>},
+    {{"trimtab_desired_ratio", "gauge", "Desired over current replicas; desired when current is 0."},
+     write_count<&rules::Counts::ratio>},
+    {{"trimtab_recommended_replicas", "gauge", "Replicas that the signals last asked for."},
+     write_count<&rules::Counts::recommended>},
+    {{"trimtab_min_replicas", "gauge", "The lower bound in force."}, write_min},
+    {{"trimtab_max_replicas", "gauge", "The upper bound in force."}, write_max},
+    {{"trimtab_breaker_state", "gauge", "0 closed, 1 suspect, 2 open, 3 recovering."}, write_breaker},
+    {{"trimtab_decision_info", "gauge", "The direction of the last decision, and its reason."}, write_info},
+    {{"trimtab_scale_down_deferred", "gauge", "1 while a rollout holds back a fall."}, write_deferred},
+    {{"trimtab_signal_value", "gauge", "The last value of a signal that was accepted."}, write_values},
+    {{"trimtab_signal_degraded", "gauge", "1 while a fallback stands in for a signal."}, write_degraded},
+    {{"trimtab_signal_faults_total", "counter", "Readings that were judged faulty."}, write_faults},
+    {{"trimtab_replica_changes_total", "counter", "Changes seen in the current replicas."}, write_changes},
+    {{"trimtab_unobtainable_replicas", "gauge", "Replicas of a variant that others make up for."},
+     write_unobtainable},
+    {{"trimtab_annotation_errors", "gauge", "Annotations of the workload that cannot be followed."},
+     write_annotation_errors},
+    {{"trimtab_write_info", "gauge", "Whether the desired count is being written, or why not."}, write_state},
+    {{"trimtab_writes_total", "counter", "Counts that were written."}, write_tally<&WriteStatus::written>},
+    {{"trimtab_write_conflicts_total", "counter", "Writes that met a newer version of the workload."},
+     write_tally<&WriteStatus::conflicts>},
+    {{"trimtab_write_errors_total", "counter", "Writes that failed."},
+     write_tallies<&WriteStatus::errors, rules::write_error_names>},
+    {{"trimtab_writes_overwritten_total", "counter", "Writes that something else undid."},
+     write_tally<&WriteStatus::overwritten>},
+    {{"trimtab_writes_withheld_total", "counter", "Cycles in which the count differed and was not written."},
+     write_tallies<&WriteStatus::withheld, rules::write_state_names>},
+});
+
+void write_demand(const Decision& pool, const Series& series) {
+  if (pool.counts) {
+    series.add(pool.rule->in_units(pool.counts->desired));
+  }
+}
+
+double capacity_of(const Decision& pool, const rules::Variant& variant) {
+  return pool.rule->in_units(variant.size);
+}
+
+double cost_of(const Decision& /*pool*/, const rules::Variant& variant) {
+  return variant.cost;
+}
+
+template <auto Count, auto Weigh>
+void write_total(const Decision& pool, const Series& series) {
+  double total = 0;
+  for (std::size_t index = 0; index < pool.shares.size(); ++index) {
+    total += std::invoke(Count, pool.shares[index]) * Weigh(pool, pool.rule->pool->variants[index]);
+  }
+  if (pool.counts) {
+    series.add(total);
+  }
+}
+
+constexpr auto pool_catalogue = std::to_array<TargetFamily>({
+    {{"trimtab_pool_desired_capacity", "gauge", "Units of capacity that the pool should have."},
+     write_demand},
+    {{"trimtab_pool_current_capacity", "gauge", "Units that its variants' replicas add up to."},
+     write_total<&rules::Share::current, capacity_of>},
+    {{"trimtab_pool_ready_capacity", "gauge", "Units that its ready replicas add up to."},
+     write_total<&rules::Share::ready, capacity_of>},
+    {{"trimtab_pool_cost", "gauge", "What its variants' replicas cost."},
+     write_total<&rules::Share::current, cost_of>},
+    {{"trimtab_pool_decision_info", "gauge", "The direction of the last decision, and its reason."},
+     write_info},
+    {{"trimtab_pool_signal_value", "gauge", "The last value of a signal that was accepted."}, write_values},
+    {{"trimtab_pool_signal_degraded", "gauge", "1 while a fallback stands in for a signal."}, write_degraded},
+    {{"trimtab_pool_signal_faults_total", "counter", "Readings that were judged faulty."}, write_faults},
+});
+
+void fill(GaugeTable& table, std::span<const TargetFamily> families,
+          const std::vector<rules::Snapshot::Entry>& decisions) {
+  std::vector<Series> columns;
+  columns.reserve(families.size());
+  for (const TargetFamily& entry : families) {
+    columns.push_back({table, table.add_family(entry.family, decisions.size())});
+  }
+  std::string labels;
+  for (const auto& decision : decisions) {
+    prefetch(std::min(&decision + 2, &decisions.back())->get());
+    labels.clear();
+    append_label(labels, {target_label, decision->target.name});
+    append_label(labels, {namespace_label, decision->target.name_space});
+    for (const auto& [key, value] : decision->rule->labels) {
+      append_label(labels, {key, value});
+    }
+    table.begin_target(labels);
+    for (std::size_t index = 0; index < families.size(); ++index) {
+      families[index].write(*decision, columns[index]);
+    }
+  }
+}
+
+}  // namespace
+
+GaugeTable gauges_of(const rules::Snapshot& snapshot) {
+  GaugeTable table;
+  fill(table, catalogue, snapshot.decisions);
+  fill(table, pool_catalogue, snapshot.pools);
+  return table;
+}
+
+}  // namespace trimtab::exporter

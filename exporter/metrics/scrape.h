@@ -1,0 +1,33 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <string>
+
+#include "exporter/metrics/gauge_table.h"
+#include "net/server/http_message.h"
+#include "rules/snapshot.h"
+
+namespace trimtab::exporter {
+
+/// Gives the series of a snapshot. Clients that are reading the same one share them, so that a crowd of slow
+/// ones costs little. Safe on any thread.
+class Scrapes {
+ public:
+  net::BodySource begin(const std::shared_ptr<const rules::Snapshot>& snapshot);
+
+ private:
+  struct Series {
+    GaugeTable table;
+    /// llm-d's gauges and the records.
+    std::string rest;
+  };
+
+  std::shared_ptr<const Series> series_of(const std::shared_ptr<const rules::Snapshot>& snapshot);
+
+  std::mutex mutex_;
+  std::weak_ptr<const rules::Snapshot> snapshot_;
+  std::weak_ptr<const Series> series_;
+};
+
+}  // namespace trimtab::exporter

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+
+#include "core/result.h"
+#include "exporter/metrics/scrape.h"
+#include "exporter/web/change_log.h"
+#include "rules/snapshot.h"
+
+namespace trimtab::exporter {
+
+/// Where the loop leaves its results for readers on other threads. Neither side waits for the other's work.
+class SnapshotStore {
+ public:
+  void publish(std::shared_ptr<const rules::Snapshot> snapshot);
+  /// The loop counts as stalled if this is not called again within a few intervals.
+  void expect_cycle(Instant now, Duration interval);
+  void mark_ready() { ready_ = true; }
+  void remember(const std::vector<rules::Change>& changes) { changes_.add(changes); }
+
+  std::shared_ptr<const rules::Snapshot> snapshot() const;
+  net::BodySource scrape() const { return scrapes_.begin(snapshot()); }
+  const ChangeLog& changes() const { return changes_; }
+  /// The first cycle has ended.
+  bool ready() const { return ready_; }
+  bool stalled(Instant now) const { return now > stalls_at_.load(); }
+
+ private:
+  mutable std::mutex mutex_;
+  std::shared_ptr<const rules::Snapshot> snapshot_ = std::make_shared<rules::Snapshot>();
+  mutable Scrapes scrapes_;
+  ChangeLog changes_;
+  std::atomic<bool> ready_ = false;
+  std::atomic<Instant> stalls_at_ = Instant::max();
+};
+
+/// Fails if what a cycle gave at `time` should have been replaced by now.
+Result<void> check_fresh(Instant time, Duration interval, Instant now);
+/// The count to act on, unless the decision has none or is too old.
+Result<Replicas> fresh_desired(const rules::Decision& decision, Instant now);
+
+}  // namespace trimtab::exporter

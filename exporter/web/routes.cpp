@@ -1,0 +1,133 @@
+#include "exporter/web/routes.h"
+
+#include <charconv>
+#include <span>
+
+#include "net/url.h"
+#include "render/explanation.h"
+#include "render/json.h"
+#include "render/page.h"
+#include "render/table.h"
+
+namespace trimtab::exporter {
+namespace {
+
+constexpr std::string_view targets_path = "/api/v1/targets";
+
+net::Response error_response(unsigned status, std::string_view message) {
+  return net::json_response(status, render::error_json(message));
+}
+
+net::Response metrics_response(const SnapshotStore& snapshots, const ProcessMetrics& metrics) {
+  return net::in_pieces({200, "text/plain; version=0.0.4; charset=utf-8", metrics.serialize()},
+                        snapshots.scrape());
+}
+
+net::Response list_response(std::shared_ptr<const rules::Snapshot> snapshot) {
+  return net::in_pieces({200, "application/json"},
+                        [list = render::TargetsJson(std::move(snapshot))](std::string& out) mutable {
+                          return list.write(out, net::piece_size);
+                        });
+}
+
+net::Response desired_response(const rules::Decision& decision, Instant now) {
+  const auto desired = fresh_desired(decision, now);
+  return desired ? net::json_response(200, fmt::format(R"({{"desired": {}}})", *desired))
+                 : error_response(503, desired.error().message);
+}
+
+std::string_view notice_of(const SnapshotStore& snapshots, Instant now) {
+  if (snapshots.stalled(now)) {
+    return "The loop has stalled, and these decisions are old.";
+  }
+  return snapshots.ready() ? "" : "The first cycle has not ended.";
+}
+
+net::Response page_response(std::string_view query, const SnapshotStore& snapshots, Instant now) {
+  constexpr std::string_view html = "text/html; charset=utf-8";
+  const auto parameter = [&](std::string_view name) {
+    return net::query_parameter(query, name).value_or("");
+  };
+  const auto snapshot = snapshots.snapshot();
+  const bool is_pool = !parameter("pool").empty();
+  const TargetId target{parameter("namespace"), parameter(is_pool ? "pool" : "name")};
+  if (target.name.empty()) {
+    render::Listing listing{parameter("search")};
+    const std::string page = parameter("page");
+    std::from_chars(page.data(), page.data() + page.size(), listing.page);
+    return {200, html, render::list_page(*snapshot, listing, notice_of(snapshots, now))};
+  }
+  const rules::Decision* decision = is_pool ? snapshot->find_pool(target) : snapshot->find(target);
+  if (decision == nullptr) {
+    return {
+        404, html,
+        render::missing_page(fmt::format("There is no {} {}.", is_pool ? "pool" : "target", target.path()))};
+  }
+  return {200, html,
+          render::target_page(*decision, snapshots.changes().of(target, is_pool), notice_of(snapshots, now))};
+}
+
+/// `segments` is what follows `/api/v1/targets`.
+net::Response targets_response(std::span<const std::string> segments, bool as_text,
+                               const SnapshotStore& snapshots, Instant now) {
+  const bool ready = snapshots.ready();
+  const auto snapshot = snapshots.snapshot();
+  if (segments.empty()) {
+    return as_text ? net::text_response(200, render::table(*snapshot)) : list_response(snapshot);
+  }
+  const bool desired_only = segments.size() == 3 && segments[2] == "desired";
+  if (segments.size() != 2 && !desired_only) {
+    return error_response(404, "there is no such route");
+  }
+  const TargetId target{segments[0], segments[1]};
+  const rules::Decision* decision = desired_only ? snapshot->find(target) : snapshot->find_any(target);
+  if (decision == nullptr) {
+    return ready ? error_response(404, "there is no target " + target.path())
+                 : error_response(503, "the first cycle has not ended");
+  }
+  if (desired_only) {
+    return desired_response(*decision, now);
+  }
+  return as_text ? net::text_response(200, render::explanation(*decision))
+                 : net::json_response(200, render::target_json(*decision));
+}
+
+}  // namespace
+
+std::optional<net::Response> probe(std::string_view path, const SnapshotStore& snapshots, Instant now) {
+  if (path == "/healthz" || path == "/livez") {
+    return snapshots.stalled(now) ? net::text_response(503, "the loop has stalled\n")
+                                  : net::text_response(200, "ok\n");
+  }
+  if (path == "/readyz") {
+    return snapshots.ready() ? net::text_response(200, "ok\n")
+                             : net::text_response(503, "the first cycle has not ended\n");
+  }
+  return std::nullopt;
+}
+
+net::Response route(const net::Request& request, const SnapshotStore& snapshots,
+                    const ProcessMetrics& metrics, Instant now) {
+  if (!request.only_reads()) {
+    return error_response(405, "only GET and HEAD are allowed");
+  }
+  if (auto response = probe(request.path, snapshots, now)) {
+    return std::move(*response);
+  }
+  if (request.path == "/metrics") {
+    return metrics_response(snapshots, metrics);
+  }
+  if (request.path == "/") {
+    return page_response(request.query, snapshots, now);
+  }
+  if (request.path.starts_with(targets_path)) {
+    const std::string_view rest = request.path.substr(targets_path.size());
+    if (rest.empty() || rest.starts_with('/')) {
+      return targets_response(net::path_segments(rest),
+                              net::query_parameter(request.query, "format") == "text", snapshots, now);
+    }
+  }
+  return error_response(404, "there is no such route");
+}
+
+}  // namespace trimtab::exporter

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "config/settings.h"
+#include "core/result.h"
+#include "net/client/http_client.h"
+#include "net/program.h"
+
+namespace trimtab::kube {
+
+/// Where the API server is, and who we are to it.
+struct Credentials {
+  std::string server;
+  net::ClientTls tls;
+  /// May be empty.
+  std::string token;
+  /// Gives the token or the certificate, where the kubeconfig has neither.
+  std::optional<net::Command> plugin;
+  /// The pod's, or the context's.
+  std::string name_space = "default";
+};
+
+/// Reads them afresh: from the configured kubeconfig, or else from the pod's service account. Neither
+/// `$KUBECONFIG` nor `~/.kube` is ever looked at.
+Result<Credentials> load_credentials(const config::Kubernetes& settings);
+
+Result<Credentials> load_service_account(const std::string& host, const std::string& port,
+                                         const std::filesystem::path& folder);
+
+}  // namespace trimtab::kube

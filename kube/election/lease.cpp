@@ -1,0 +1,118 @@
+#include "kube/election/lease.h"
+
+#include <utility>
+
+#include "core/clock.h"
+#include "core/log.h"
+#include "kube/identity.h"
+
+namespace trimtab::kube {
+namespace {
+
+using Role = rules::Leadership::Role;
+
+std::string leases_in(const std::string& name_space) {
+  return fmt::format("/apis/coordination.k8s.io/v1/namespaces/{}/leases", name_space);
+}
+
+Result<LeaseRecord> record_in(const ApiReply& reply) {
+  return reply ? read_lease(*reply) : fail("{}", reply.error().message);
+}
+
+}  // namespace
+
+Lease::Lease(net::EventLoop& loop, Client& client, config::Lease settings, Callback on_change)
+    : client_(client),
+      settings_(std::move(settings)),
+      name_space_(settings_.name_space.value_or(client.own_namespace())),
+      on_change_(std::move(on_change)),
+      election_(instance_name()),
+      next_(loop),
+      term_(loop) {
+  read();
+}
+
+bool Lease::leads() const {
+  return election_.leads(steady_now());
+}
+
+void Lease::read() {
+  call_ =
+      client_.send({.path = leases_in(name_space_) + '/' + settings_.name}, [this](const ApiReply& reply) {
+        const Result<LeaseRecord> record =
+            !reply && reply.error().status == 404 ? LeaseRecord{} : record_in(reply);
+        if (record) {
+          election_.observe(*record, steady_now());
+          claim();
+        } else {
+          end_attempt(record.error().message);
+        }
+      });
+}
+
+void Lease::claim() {
+  const Moment sent = read_clocks();
+  const std::optional<LeaseRecord> wanted = election_.claim(sent);
+  if (!wanted) {
+    end_attempt("");
+    return;
+  }
+  call_ = client_.send(writing(*wanted), [this, sent](const ApiReply& reply) {
+    const Result<LeaseRecord> stored = record_in(reply);
+    if (stored) {
+      election_.win(*stored, sent.steady, steady_now());
+      term_.start(election_.term_ends() - steady_now(), [this] { tell(); });
+    }
+    // Another instance was quicker, and the Lease says which.
+    if (!reply && reply.error().status == 409 && !std::exchange(lost_race_, true)) {
+      read();
+    } else {
+      end_attempt(stored ? "" : stored.error().message);
+    }
+  });
+}
+
+ApiRequest Lease::writing(const LeaseRecord& record) const {
+  const std::string body = lease_body(settings_.name, record);
+  if (record.version.empty()) {
+    return {.path = leases_in(name_space_), .body = body};
+  }
+  return {.path = leases_in(name_space_) + '/' + settings_.name, .method = "PUT", .body = body};
+}
+
+void Lease::end_attempt(const std::string& error) {
+  lost_race_ = false;
+  election_.note_error(error);
+  next_.start(election_.wait(steady_now()), [this] { read(); });
+  tell();
+}
+
+void Lease::tell() {
+  const rules::Leadership leadership = election_.leadership(steady_now());
+  if (std::exchange(told_, leadership) == leadership) {
+    return;
+  }
+  const std::string lease = fmt::format("the Lease {}/{}", name_space_, settings_.name);
+  if (leadership.role == Role::leader) {
+    log::info("holding {} as {}, so this instance writes", lease, instance_name());
+  } else if (leadership.role == Role::standby) {
+    log::info("standing by, since {} holds {}", leadership.detail, lease);
+  } else {
+    log::warn("not writing, for want of {}: {}", lease, leadership.detail);
+  }
+  on_change_(leadership);
+}
+
+void Lease::release(std::function<void()> on_done) {
+  term_.cancel();
+  call_.reset();
+  const std::optional<LeaseRecord> freed = election_.resign();
+  next_.start(freed ? std::chrono::seconds(1) : Duration::zero(), on_done);
+  if (freed) {
+    call_ = client_.send(writing(*freed), [this, on_done = std::move(on_done)](const ApiReply&) {
+      next_.start(Duration::zero(), on_done);
+    });
+  }
+}
+
+}  // namespace trimtab::kube

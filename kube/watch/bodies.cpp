@@ -1,0 +1,182 @@
+#include "kube/watch/bodies.h"
+
+#include "core/names.h"
+#include "core/text.h"
+#include "rules/policy/kinds.h"
+
+namespace trimtab::kube {
+namespace {
+
+using rules::Shape;
+
+/// Of those that own a field, Trimtab if it is one, or else the last.
+std::string manager_of(const JsonView& root, const auto& owns) {
+  std::string_view found;
+  root["metadata"]["managedFields"].for_each_item([&](const JsonView& entry) {
+    if (found != field_manager && owns(entry["fieldsV1"])) {
+      found = entry["manager"].text();
+    }
+  });
+  return printable(found, longest_name);
+}
+
+bool owns_field(JsonView fields, std::string_view pointer) {
+  for (const std::string_view key : split(pointer.substr(1), '/')) {
+    fields = fields[fmt::format("f:{}", key)];
+  }
+  return fields.exists();
+}
+
+Replicas counter(const JsonView& status, std::string_view key) {
+  return status[key].count().value_or(0);
+}
+
+// The counts are those of pods that exist, so that pods yet to be made do not pass for old ones. Under a
+// partition or OnDelete, the revisions go on differing after all that will be updated has been.
+bool stateful_set_rolls(const JsonView& spec, const JsonView& status) {
+  const JsonView strategy = spec["updateStrategy"];
+  const Replicas partition = counter(strategy["rollingUpdate"], "partition");
+  const bool ends_by_revision = partition == 0 && strategy["type"].text() != "OnDelete";
+  return status["currentRevision"].text() != status["updateRevision"].text() &&
+         (ends_by_revision || counter(status, "updatedReplicas") < counter(status, "replicas") - partition);
+}
+
+bool has_condition(const JsonView& status, std::string_view type) {
+  return status["conditions"].item_with("type", type)["status"].text() == "True";
+}
+
+bool is_rolling_out(Shape shape, const JsonView& spec, const JsonView& status) {
+  switch (shape) {
+    case Shape::deployment:
+      return counter(status, "replicas") > counter(status, "updatedReplicas");
+    case Shape::stateful_set:
+      return stateful_set_rolls(spec, status);
+    case Shape::leader_worker_set:
+      return has_condition(status, "UpdateInProgress") || has_condition(status, "UpgradeInProgress");
+    case Shape::argo_rollout:
+      return !status["stableRS"].text().empty() &&
+             status["stableRS"].text() != status["currentPodHash"].text();
+    default:
+      return status["updatedReplicas"].exists() &&
+             counter(status, "replicas") > counter(status, "updatedReplicas");
+  }
+}
+
+Object read_workload(const JsonView& root, Shape shape, const Resource& resource) {
+  const JsonView status = root["status"];
+  Count count{root.at(resource.replicas_at).count(), counter(status, "readyReplicas"),
+              is_rolling_out(shape, root["spec"], status), manager_of(root, [&](const JsonView& fields) {
+                return owns_field(fields, resource.replicas_at);
+              })};
+  if (shape == Shape::role_adapter) {
+    const JsonView reference = root["spec"]["scaleTargetRef"];
+    return {.subjects = {reference["name"].string()},
+            .body = Scalable{std::move(count), reference["role"].string()}};
+  }
+  if (shape != Shape::other) {
+    count.replicas = count.replicas.value_or(1);
+  } else if (!status["readyReplicas"].exists()) {
+    // Of an unknown kind, silence may only mean that it does not tell.
+    count.ready = count.replicas.value_or(0);
+  }
+  return {.body = Scalable{std::move(count)}};
+}
+
+Object read_group(const JsonView& root) {
+  Roles roles;
+  root["spec"]["roles"].for_each_item([&](const JsonView& spec) {
+    const std::string name = spec["name"].string();
+    const JsonView status = root["status"]["roleStatuses"].item_with("name", name);
+    // Where the roles are one field, it has no members.
+    const auto owns = [&](const JsonView& fields) {
+      const JsonView list = fields["f:spec"]["f:roles"];
+      bool has_members = false;
+      list.for_each_member([&](std::string_view, const JsonView&) { has_members = true; });
+      return has_members ? list[fmt::format(R"(k:{{"name":"{}"}})", name)]["f:replicas"].exists()
+                         : list.exists();
+    };
+    roles.push_back({name,
+                     {spec["replicas"].count().value_or(1), counter(status, "readyReplicas"),
+                      is_rolling_out(Shape::other, spec, status), manager_of(root, owns)},
+                     status["updatedReplicas"].count()});
+  });
+  return {.body = std::move(roles)};
+}
+
+Object read_versions(const JsonView& status) {
+  VersionStates states;
+  const auto add = [&](const JsonView& version, std::string_view state) {
+    const auto add_deployment = [&](const JsonView& owner) {
+      if (const std::string name = owner["deployment"]["name"].string(); !name.empty() && !state.empty()) {
+        states.try_emplace(name, printable(state, longest_name));
+      }
+    };
+    add_deployment(version);
+    version["workerGroups"].for_each_item(add_deployment);
+  };
+  add(status["currentVersion"], status["currentVersion"]["status"].text());
+  // Whatever it was before, a target cannot be promoted without a running pod.
+  const std::string_view of_target = status["targetVersion"]["status"].text();
+  add(status["targetVersion"],
+      lower_case(of_target) == "ramping" || lower_case(of_target) == "current" ? of_target : "target");
+  status["deprecatedVersions"].for_each_item(
+      [&](const JsonView& version) { add(version, version["status"].text()); });
+  Object object;
+  for (const auto& [name, state] : states) {
+    object.subjects.push_back(name);
+  }
+  object.body = std::move(states);
+  return object;
+}
+
+Selector read_selector(const JsonView& selector) {
+  using Operator = Selector::Operator;
+  static const std::map<std::string_view, Operator> operators{{"In", Operator::in},
+                                                              {"NotIn", Operator::not_in},
+                                                              {"Exists", Operator::exists},
+                                                              {"DoesNotExist", Operator::absent}};
+  std::vector<Selector::Term> terms;
+  selector["matchLabels"].for_each_member([&](std::string_view key, const JsonView& value) {
+    terms.push_back({std::string(key), Operator::in, {value.string()}});
+  });
+  selector["matchExpressions"].for_each_item([&](const JsonView& expression) {
+    const auto known = operators.find(expression["operator"].text());
+    Selector::Term& term = terms.emplace_back(
+        Selector::Term{expression["key"].string(), known == operators.end() ? Operator::in : known->second});
+    expression["values"].for_each_item([&](const JsonView& value) { term.values.push_back(value.string()); });
+  });
+  return Selector(std::move(terms));
+}
+
+Object read_hpa(const JsonView& spec) {
+  const JsonView reference = spec["scaleTargetRef"];
+  const std::string_view api_version = reference["apiVersion"].text();
+  const std::size_t slash = api_version.find('/');
+  Hpa hpa{{std::string(slash == std::string_view::npos ? "" : api_version.substr(0, slash)),
+           reference["kind"].string()},
+          {.min = spec["minReplicas"].count().value_or(1), .max = spec["maxReplicas"].count().value_or(1)}};
+  if (const JsonView external = spec.at("/metrics/0/external");
+      !spec.at("/metrics/1").exists() && external.exists() &&
+      external["target"]["averageValue"].text() == "1") {
+    hpa.autoscaler.metric = external["metric"]["name"].text();
+    hpa.autoscaler.follows = read_selector(external["metric"]["selector"]);
+  }
+  return {.subjects = {reference["name"].string()}, .body = std::move(hpa)};
+}
+
+}  // namespace
+
+Object read_body(const JsonView& root, const WatchSpec& spec, const Resource& resource) {
+  switch (spec.use) {
+    case WatchSpec::Use::groups:
+      return read_group(root);
+    case WatchSpec::Use::versions:
+      return read_versions(root["status"]);
+    case WatchSpec::Use::hpas:
+      return read_hpa(root["spec"]);
+    default:
+      return read_workload(root, rules::shape_of(spec.kind), resource);
+  }
+}
+
+}  // namespace trimtab::kube

@@ -1,0 +1,97 @@
+#include "kube/workloads/watch_specs.h"
+
+#include "rules/policy/kinds.h"
+
+namespace trimtab::kube {
+namespace {
+
+using rules::WorkloadSelector;
+using Use = WatchSpec::Use;
+
+void add_keys(const rules::Rule& rule, WatchSpec& spec) {
+  const WorkloadSelector& watch = *rule.watch;
+  for (const Selector::Term& term : watch.selector.terms()) {
+    spec.labels.insert(term.key);
+  }
+  if (watch.state_from == WorkloadSelector::StateFrom::label) {
+    spec.labels.insert(watch.state_key);
+  } else if (watch.state_from == WorkloadSelector::StateFrom::annotation) {
+    spec.annotations.insert(watch.state_key);
+  }
+  const rules::QuerySet needs = rule.needs();
+  for (const auto* queries : {&needs.required, &needs.standby}) {
+    for (const rules::Query* query : *queries) {
+      const rules::Join each = query->grouping.each.value_or(rules::Join{});
+      for (const auto& [series_label, label] : each.labels) {
+        spec.labels.insert(label);
+      }
+    }
+  }
+}
+
+/// Widens an interest, or begins it, so that it takes in the watch's namespaces.
+WatchSpec& cover(std::optional<WatchSpec>& spec, const rules::Kind& kind, Use use,
+                 const WorkloadSelector& watch) {
+  const std::string name_space = watch.namespaces.size() == 1 ? watch.namespaces.front() : "";
+  if (!spec) {
+    spec = {kind, use, name_space};
+  } else if (spec->name_space != name_space) {
+    spec->name_space.clear();
+  }
+  return *spec;
+}
+
+class Gathering {
+ public:
+  void add(const rules::Rule& rule) {
+    const WorkloadSelector& watch = *rule.watch;
+    const bool is_first = !workloads_.contains(watch.kind);
+    WatchSpec& own = cover(workloads_[watch.kind], watch.kind, Use::workloads, watch);
+    add_keys(rule, own);
+    // A role has its group's labels too, which the API server would not select it by.
+    if (rules::shape_of(watch.kind) == rules::Shape::role_adapter) {
+      add_keys(rule, cover(groups_, {watch.kind.group, "RoleBasedGroup"}, Use::groups, watch));
+    } else {
+      own.selector = is_first || own.selector == watch.selector_text ? watch.selector_text : "";
+    }
+    if (watch.state_from == WorkloadSelector::StateFrom::temporal) {
+      cover(versions_, {"temporal.io", "WorkerDeployment"}, Use::versions, watch);
+    }
+    if (rule.write) {
+      cover(hpas_, {"autoscaling", "HorizontalPodAutoscaler"}, Use::hpas, watch);
+      written_.insert(watch.kind);
+    }
+  }
+
+  std::map<rules::Kind, WatchSpecs> by_kind() const {
+    std::map<rules::Kind, WatchSpecs> all;
+    for (const auto& [kind, own] : workloads_) {
+      const rules::Shape shape = rules::shape_of(kind);
+      all[kind] = {*own, shape == rules::Shape::role_adapter ? groups_ : std::nullopt,
+                   shape == rules::Shape::deployment ? versions_ : std::nullopt,
+                   written_.contains(kind) ? hpas_ : std::nullopt};
+    }
+    return all;
+  }
+
+ private:
+  std::map<rules::Kind, std::optional<WatchSpec>> workloads_;
+  std::optional<WatchSpec> groups_;
+  std::optional<WatchSpec> versions_;
+  std::optional<WatchSpec> hpas_;
+  std::set<rules::Kind> written_;
+};
+
+}  // namespace
+
+std::map<rules::Kind, WatchSpecs> watch_specs_of(const rules::Rules& rules) {
+  Gathering gathering;
+  for (const auto& rule : rules) {
+    if (rule->watch) {
+      gathering.add(*rule);
+    }
+  }
+  return gathering.by_kind();
+}
+
+}  // namespace trimtab::kube

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "kube/watch/object.h"
+#include "rules/policy/rule.h"
+
+namespace trimtab::kube {
+
+/// The streams that tell of one kind of workload.
+struct WatchSpecs {
+  WatchSpec workloads;
+  std::optional<WatchSpec> groups;
+  std::optional<WatchSpec> versions;
+  std::optional<WatchSpec> hpas;
+};
+
+/// One stream for each kind, as narrow as all the rules allow. Kinds of workload share that of HPAs.
+std::map<rules::Kind, WatchSpecs> watch_specs_of(const rules::Rules& rules);
+
+}  // namespace trimtab::kube

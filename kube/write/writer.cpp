@@ -1,0 +1,153 @@
+#include "kube/write/writer.h"
+
+#include "core/clock.h"
+
+namespace trimtab::kube {
+namespace {
+
+using rules::WriteError;
+using rules::WriteResult;
+using Outcome = WriteResult::Outcome;
+
+constexpr std::size_t most_writes_under_way = 8;
+constexpr int most_attempts = 5;
+/// An order that has waited longer is left for a newer decision to repeat.
+constexpr std::chrono::seconds order_lifetime(10);
+
+WriteResult failure(const ApiError& error) {
+  static const std::map<int, WriteError> by_status{
+      {0, WriteError::unreachable}, {401, WriteError::forbidden}, {403, WriteError::forbidden},
+      {404, WriteError::not_found}, {409, WriteError::conflict},  {429, WriteError::throttled}};
+  const auto known = by_status.find(error.status);
+  return {Outcome::failed, known == by_status.end() ? WriteError::refused : known->second, error.message};
+}
+
+bool still_holds(const rules::WorkloadFacts& then, const rules::WorkloadFacts& now) {
+  return then.uid == now.uid && then.replicas == now.replicas && then.annotations == now.annotations &&
+         then.autoscalers == now.autoscalers && then.version_state == now.version_state;
+}
+
+/// None if the order is void. An adapter's controller copies its count to the group, but only when that count
+/// or the group's status changes, so a role takes both.
+std::deque<Patch> patches_for(const rules::WriteOrder& order, const Workloads& workloads) {
+  const TargetId id{order.workload->name_space, order.workload->object.name};
+  const Workloads::Feed* feed = workloads.feed_of(order.workload->object.kind);
+  const auto facts = feed != nullptr ? feed->facts(id) : std::nullopt;
+  if (!facts || !still_holds(*order.workload, *facts)) {
+    return {};
+  }
+  const Store::Entry& own = *feed->workloads->store().find(id);
+  std::deque<Patch> patches{{feed->workloads->reader(), id, own, "", order.count}};
+  if (feed->groups != nullptr) {
+    const auto [group_id, group, role] = find_role(feed->groups->store(), id, own.object);
+    patches.emplace_back(feed->groups->reader(), group_id, *group, role->name, order.count);
+  }
+  return patches;
+}
+
+}  // namespace
+
+Writer::Job::Job(net::EventLoop& loop, rules::WriteOrder wanted)
+    : order(std::move(wanted)), expires(steady_now() + order_lifetime), pause(loop) {}
+
+Writer::Writer(net::EventLoop& loop, Client& client, Workloads& workloads, Callbacks callbacks)
+    : loop_(loop), client_(client), workloads_(workloads), callbacks_(std::move(callbacks)), start_(loop) {}
+
+void Writer::write(rules::WriteOrder order) {
+  waiting_.emplace_back(loop_, std::move(order));
+  start_soon();
+}
+
+std::vector<TargetId> Writer::cancel() {
+  std::vector<TargetId> targets;
+  waiting_.splice(waiting_.end(), under_way_);
+  for (const Job& job : waiting_) {
+    targets.push_back(job.order.target);
+  }
+  waiting_.clear();
+  return targets;
+}
+
+void Writer::start_soon() {
+  if (!start_.running()) {
+    start_.start(Duration::zero(), [this] { start_more(); });
+  }
+}
+
+void Writer::start_more() {
+  while (!waiting_.empty() && under_way_.size() < most_writes_under_way) {
+    const auto job = waiting_.begin();
+    under_way_.splice(under_way_.end(), waiting_, job);
+    job->patches = patches_for(job->order, workloads_);
+    if (job->patches.empty()) {
+      finish(job, {Outcome::overtaken});
+    } else {
+      send(job);
+    }
+  }
+}
+
+void Writer::send(Jobs::iterator job) {
+  while (!job->patches.empty() && job->patches.front().is_needless()) {
+    job->patches.pop_front();
+  }
+  if (job->patches.empty()) {
+    finish(job, {job->has_written ? Outcome::written : Outcome::overtaken});
+  } else if (steady_now() >= job->expires || !callbacks_.may_write()) {
+    finish(job, {Outcome::overtaken});
+  } else {
+    ++job->attempts;
+    job->call = client_.send(job->patches.front().request(), std::bind_front(&Writer::take_reply, this, job));
+  }
+}
+
+void Writer::take_reply(Jobs::iterator job, const ApiReply& reply) {
+  if (const Patch& patch = job->patches.front();
+      reply ? patch.check(*reply).has_value() : reply.error().status == 409) {
+    workloads_.expect_newer(patch.spec(), patch.id(), patch.version());
+  }
+  if (reply) {
+    if (const auto checked = job->patches.front().check(*reply); !checked) {
+      finish(job, {Outcome::failed, WriteError::refused, checked.error().message});
+      return;
+    }
+    job->has_written = true;
+    job->attempts = 0;
+    job->patches.pop_front();
+    send(job);
+    return;
+  }
+  const ApiError& error = reply.error();
+  const Duration wait = std::max<Duration>(error.retry_after, std::chrono::seconds(1));
+  job->conflicts += error.status == 409 ? 1 : 0;
+  if (job->attempts < most_attempts && error.status == 409) {
+    job->call = client_.send(job->patches.front().reread(), std::bind_front(&Writer::take_reread, this, job));
+  } else if (job->attempts < most_attempts && error.status == 429 &&
+             steady_now() + wait + std::chrono::seconds(1) < job->expires) {
+    job->pause.start(wait, [this, job] { send(job); });
+  } else {
+    finish(job, failure(error));
+  }
+}
+
+void Writer::take_reread(Jobs::iterator job, const ApiReply& reply) {
+  if (!reply) {
+    finish(job, failure(reply.error()));
+  } else if (const Result<bool> holds = job->patches.front().rebase(*reply); !holds) {
+    finish(job, {Outcome::failed, WriteError::refused, holds.error().message});
+  } else if (*holds) {
+    send(job);
+  } else {
+    finish(job, {Outcome::overtaken});
+  }
+}
+
+void Writer::finish(Jobs::iterator job, WriteResult result) {
+  const TargetId target = job->order.target;
+  result.conflicts = job->conflicts;
+  under_way_.erase(job);
+  start_soon();
+  callbacks_.on_end(target, result);
+}
+
+}  // namespace trimtab::kube

@@ -1,0 +1,92 @@
+#include "replay/rule_test/rule_test.h"
+
+#include <algorithm>
+
+#include "core/text.h"
+#include "render/explanation.h"
+#include "replay/trace/table_feed.h"
+#include "rules/target/want.h"
+
+namespace trimtab::replay {
+namespace {
+
+std::string text_of(const auto& value) {
+  return std::string(name(value));
+}
+
+std::string text_of(Replicas count) {
+  return std::to_string(count);
+}
+
+std::string text_of(FaultSet faults) {
+  return '[' + join(names(faults), ", ") + ']';
+}
+
+std::vector<std::string> mismatches(const Expectation& expected, const Simulation::Outcome& outcome) {
+  const rules::Decision& decision = outcome.decision;
+  std::vector<std::string> found;
+  const auto compare = [&]<typename Value>(std::string_view key, const std::optional<Value>& wanted,
+                                           const std::optional<Value>& actual) {
+    if (wanted && wanted != actual) {
+      found.push_back(
+          fmt::format("expected {} = {}, got {}", key, text_of(*wanted), actual ? text_of(*actual) : "none"));
+    }
+  };
+  const auto count = [&](Replicas rules::Counts::* member) {
+    return decision.counts
+               ? std::optional(rules::round_up(decision.rule->in_units((*decision.counts).*member)))
+               : std::nullopt;
+  };
+  compare("current", expected.current, count(&rules::Counts::current));
+  compare("desired", expected.desired, count(&rules::Counts::desired));
+  compare("recommended", expected.recommended, count(&rules::Counts::recommended));
+  compare("breaker", expected.breaker, std::optional(decision.breaker));
+  compare("reason", expected.reason, std::optional(decision.reason()));
+  compare("faults", expected.faults, std::optional(decision.faults()));
+  for (const Simulation::Outcome& variant : outcome.variants) {
+    const auto& [name, counts] = std::tie(variant.decision.target.name, variant.decision.counts);
+    if (const auto wanted = expected.variants.find(name); wanted != expected.variants.end()) {
+      compare("variants." + name, std::optional(wanted->second),
+              counts ? std::optional(counts->desired) : std::nullopt);
+    }
+  }
+  return found;
+}
+
+}  // namespace
+
+std::vector<std::string> run_test(const RuleTest& test) {
+  TableFeed feed(test.table, Origin::given);
+  for (const rules::Rule& rule : test.rules) {
+    if (const auto added = feed.add(rule); !added) {
+      return {added.error().message + '\n'};
+    }
+  }
+  const std::shared_ptr<const rules::Rule> subject = feed.rules()[test.subject];
+  Simulation simulation(feed.rules(), test.settings);
+  std::vector<Expectation> open = test.expectations;
+  std::vector<std::string> failures;
+  const Duration interval = subject->interval;
+  Duration now{};
+  const auto check = [&](const Simulation::Outcome& outcome) {
+    if (outcome.decision.rule != subject) {
+      return;
+    }
+    std::erase_if(open, [&](const Expectation& expected) {
+      const auto found =
+          expected.from < now + interval ? mismatches(expected, outcome) : std::vector<std::string>();
+      if (!found.empty()) {
+        const config::Problem problem{expected.place,
+                                      fmt::format("at {}: {}", format_duration(now), join(found, "; "))};
+        failures.push_back(printable(problem.text(), 4096) + '\n' + render::explanation(outcome.decision));
+      }
+      return !found.empty() || expected.until < now + interval;
+    });
+  };
+  for (; !open.empty(); now += interval) {
+    feed.play(test.time + now, [&](const Frame& frame) { simulation.run_cycle(frame, check); });
+  }
+  return failures;
+}
+
+}  // namespace trimtab::replay

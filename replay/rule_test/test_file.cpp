@@ -1,0 +1,221 @@
+#include "replay/rule_test/test_file.h"
+
+#include <algorithm>
+
+#include "config/document/section.h"
+#include "config/load.h"
+#include "core/file.h"
+#include "core/text.h"
+#include "replay/rule_test/notation.h"
+#include "replay/selection.h"
+#include "replay/trace/period.h"
+#include "replay/trace/table_feed.h"
+#include "replay/trace/times.h"
+
+namespace trimtab::replay {
+namespace {
+
+using config::Section;
+
+/// A Monday, so that a time of day in an explanation is also the time since the start.
+constexpr WallTime default_time(std::chrono::sys_days(std::chrono::January / 1 / 2001));
+
+Result<WallTime> parse_start_time(std::string_view text) {
+  const auto time = TimeReader(cctz::utc_time_zone()).read(text);
+  return time ? Result<WallTime>(*time) : fail("{}", not_a_time(text));
+}
+
+/// Returns whether there is one.
+bool read_subject(Section& section, const rules::Rules& all, RuleTest& test) {
+  const std::string wanted = section.text("target").value_or("");
+  const Selection selection(wanted);
+  auto rules = selection.as_single_targets(all);
+  if (!rules) {
+    section.report("target", rules.error().message);
+    return false;
+  }
+  test.rules = std::move(*rules);
+  std::vector<std::size_t> subjects;
+  for (std::size_t index = 0; index < test.rules.size(); ++index) {
+    const rules::Rule& rule = test.rules[index];
+    if (selection.names(rule) && !(rule.member_of && selection.takes(rule.member_of->pool))) {
+      subjects.push_back(index);
+    }
+  }
+  if (subjects.size() != 1) {
+    section.report("target",
+                   "the configuration has several targets: choose one with `target = \"NAMESPACE/NAME\"`");
+    return false;
+  }
+  test.subject = subjects.front();
+  return true;
+}
+
+Column read_column(Section& section, std::string_view key, const Notation& notation) {
+  Column column{.by_pod = section.is_array(key)};
+  for (const std::string& text : section.texts(key)) {
+    if (auto series = parse_series(text, notation)) {
+      column.series.push_back(std::move(*series));
+    } else {
+      section.report(key, fmt::format("`{}`: {}", printable(key), series.error().message));
+    }
+  }
+  return column;
+}
+
+void require_signals(Section& section, const Table& table, const rules::Rule& rule) {
+  for (const rules::Signal& signal : rule.signals) {
+    if (!signal.optional && find_column(table, rule, signal.name) == nullptr) {
+      section.report_missing(fmt::format("`series.{}` is required", signal.name));
+    }
+  }
+}
+
+Table read_table(Section section, const std::vector<rules::Rule>& rules, Notation notation) {
+  std::set<std::string> known;
+  for (const rules::Rule& rule : rules) {
+    known.merge(column_names(rule));
+  }
+  if (rules.size() == 1) {
+    std::erase_if(known, [&](const std::string& name) {
+      return name.starts_with(lower_case(rules.front().id().name) + '.') &&
+             known.contains(name.substr(rules.front().id().name.size() + 1));
+    });
+  }
+  Table table;
+  for (const std::string_view key : section.keys()) {
+    const std::string name = lower_case(key);
+    notation.words = name == rules::fact::state || name.ends_with(".state");
+    if (section.is_unset(key)) {
+      continue;
+    }
+    if (!known.contains(name)) {
+      section.report(key, fmt::format("the target reads no series {}; it reads {}", quote(key),
+                                      join(std::vector(known.begin(), known.end()), ", ")));
+    } else if (!table.emplace(name, read_column(section, key, notation)).second) {
+      section.report(key, fmt::format("{} is given twice, since case does not count", quote(key)));
+    }
+  }
+  for (const rules::Rule& rule : rules) {
+    require_signals(section, table, rule);
+  }
+  return table;
+}
+
+template <typename Enumeration>
+std::optional<Enumeration> read_name(Section& section, std::string_view key,
+                                     std::span<const std::string_view> names) {
+  const auto index = section.choice_index(key, names);
+  return index ? std::optional(static_cast<Enumeration>(*index)) : std::nullopt;
+}
+
+std::map<std::string, Replicas> read_variants(Section section, const rules::Rule* subject) {
+  std::map<std::string, Replicas> counts;
+  for (const std::string_view name : section.keys()) {
+    const auto is_named = [&](const rules::Variant& variant) { return variant.target.name == name; };
+    if (subject != nullptr && (!subject->pool || std::ranges::none_of(subject->pool->variants, is_named))) {
+      section.report(name, fmt::format("{} has no variant {}", subject->id().path(), quote(name)));
+    } else if (const auto count = section.integer(name, 0, most_replicas)) {
+      counts.emplace(name, *count);
+    }
+  }
+  return counts;
+}
+
+/// `subject` is null if there is none.
+Expectation read_expectation(Section& section, Duration interval, const rules::Rule* subject) {
+  section.require({"at"});
+  const Duration latest = Period::most_cycles * interval;
+  Expectation expected{.place = section.place(),
+                       .from = section.duration("at", {}, latest).value_or(Duration::zero()),
+                       .current = section.integer("current", 0, most_replicas),
+                       .desired = section.integer("desired", 0, most_replicas),
+                       .recommended = section.integer("recommended", 0, most_replicas),
+                       .breaker = read_name<breaker::State>(section, "breaker", breaker::state_names),
+                       .reason = read_name<rules::Reason>(section, "reason", rules::reason_names)};
+  expected.variants = read_variants(section.table("variants"), subject);
+  expected.until = section.duration("until", expected.from, latest).value_or(expected.from);
+  if (const auto faults = section.choices("faults", fault_names)) {
+    expected.faults.emplace();
+    for (const std::size_t fault : *faults) {
+      expected.faults->set(fault);
+    }
+  }
+  if (std::ranges::all_of(section.keys(), [&](std::string_view key) {
+        return key == "at" || key == "until" || (key == "variants" && section.table(key).keys().empty()) ||
+               section.is_unset(key);
+      })) {
+    section.report_missing(
+        "this expects nothing: add `desired`, `current`, `recommended`, `breaker`, `reason` or `faults`");
+  }
+  section.finish();
+  return expected;
+}
+
+RuleTest read_case(Section& section, const config::Settings& settings) {
+  section.require({"name"});
+  RuleTest test{.name = section.text("name").value_or(""),
+                .time = section.parsed("time", parse_start_time).value_or(default_time),
+                .settings = {section.integer("start", 0, most_replicas),
+                             section.duration("startup").value_or(Duration::zero())}};
+  const Duration step =
+      section.duration("interval", Duration(1), std::chrono::days(365)).value_or(settings.interval);
+  Section series = section.table("series");
+  const bool has_subject = read_subject(section, settings.policy.rules, test);
+  if (has_subject) {
+    test.table = read_table(series, test.rules, {test.time, step});
+  }
+  if (test.settings.start && test.table.contains(rules::fact::current)) {
+    section.report("start", "`start` contradicts `series.current`, whose first value is the start");
+  }
+  for (Section& expectation : section.tables("expect")) {
+    test.expectations.push_back(
+        read_expectation(expectation, settings.interval, has_subject ? &test.rules[test.subject] : nullptr));
+  }
+  if (test.expectations.empty()) {
+    section.report_missing("a case needs at least one `expect`");
+  }
+  section.finish();
+  return test;
+}
+
+std::vector<RuleTest> read_cases(Section root, config::Problems& problems) {
+  root.require({"config"});
+  std::vector<Section> sections = root.tables("case");
+  if (sections.empty()) {
+    root.report_missing("a test file needs at least one [[case]]");
+  }
+  const auto path = root.path("config");
+  root.finish();
+  const config::Loaded settings = path ? config::load(*path) : tl::unexpected(config::Problems());
+  if (!settings) {
+    problems.insert(settings.error().begin(), settings.error().end());
+    return {};
+  }
+  std::vector<RuleTest> tests;
+  tests.reserve(sections.size());
+  for (Section& section : sections) {
+    tests.push_back(read_case(section, *settings));
+  }
+  return tests;
+}
+
+}  // namespace
+
+tl::expected<std::vector<RuleTest>, config::Problems> load_tests(const std::filesystem::path& path) {
+  const auto document =
+      read_file(path)
+          .map_error([](const Error& error) { return config::Problem{.message = error.message}; })
+          .and_then([&](std::string&& text) { return config::parse_toml({path.string(), std::move(text)}); });
+  if (!document) {
+    return tl::unexpected(config::Problems{document.error()});
+  }
+  config::Problems problems;
+  std::vector<RuleTest> tests = read_cases(Section({{&*document}}, {path.string()}, problems), problems);
+  if (!problems.empty()) {
+    return tl::unexpected(std::move(problems));
+  }
+  return tests;
+}
+
+}  // namespace trimtab::replay

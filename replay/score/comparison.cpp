@@ -1,0 +1,218 @@
+#include "replay/score/comparison.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace trimtab::replay {
+namespace {
+
+using rules::Signal;
+
+double hours_in_a_cycle(const rules::Decision& decision) {
+  return to_seconds(decision.rule->interval) / 3600;
+}
+
+/// What an HPA's query for the same thing would give. It knows nothing of `valid`, `on_empty` or `on_nan`.
+std::optional<double> raw_value(const Signal& signal, std::span<const double> values) {
+  using breaker::Reduce;
+  if (values.empty()) {
+    return std::nullopt;
+  }
+  const bool mean_of_pods = signal.pods_per_replica && signal.kind == Signal::Kind::level;
+  const Reduce reduce = signal.query.screen.reduce.value_or(mean_of_pods ? Reduce::avg : Reduce::sum);
+  double result = values.front();
+  for (const double value : values.subspan(1)) {
+    result = combine(result, value, reduce);
+  }
+  return reduce == Reduce::avg ? result / static_cast<double>(values.size()) : result;
+}
+
+}  // namespace
+
+void Comparison::observe(const Simulation::Outcome& outcome) {
+  const rules::Decision& decision = outcome.decision;
+  findings_.rule = decision.rule;
+  signals_.resize(decision.signals.size());
+  demand_ = read_demand(outcome);
+  std::vector<render::Mark>& marks = findings_.marks;
+  if (detailed_ && (marks.empty() || !marks.back().stands_for(decision))) {
+    marks.push_back(render::Mark::of(decision));
+  }
+  if (decision.rule->pool ? !decision.counts : outcome.workload == nullptr) {
+    waited_ = waited_ || !started_;
+    return;
+  }
+  started_ = started_.value_or(decision.time.wall);
+  time_breaker(decision);
+  if (decision.rule->pool) {
+    observe_pool(outcome);
+  } else {
+    observe_target(outcome);
+  }
+}
+
+void Comparison::observe_target(const Simulation::Outcome& outcome) {
+  const rules::Decision& decision = outcome.decision;
+  const auto [now, wall] = decision.time;
+  const Replicas current = decision.counts->current;
+  Running& running =
+      running_ ? *running_ : running_.emplace(Running{current, {current, now}, {current, model_.startup}});
+  tally(findings_.policy, *outcome.workload, std::exchange(running.under_policy, outcome.workload->count()),
+        decision);
+  if (detailed_) {
+    findings_.demand.add(wall, demand_);
+    findings_.ready.add(wall, outcome.workload->ready());
+  }
+
+  const Replicas hpa_before = running.under_hpa.count();
+  running.under_hpa.advance(now);
+  running.hpa.run(read_metrics(outcome), decision.rule->limits.base, now, running.under_hpa);
+  tally(findings_.hpa, running.under_hpa, hpa_before, decision);
+
+  if (outcome.actual && !running.actual) {
+    running.actual.emplace(*outcome.actual, model_.startup);
+  }
+  if (running.actual) {
+    const Replicas before = running.actual->count();
+    running.actual->scale(outcome.actual.value_or(before), now);
+    tally(findings_.actual ? *findings_.actual : findings_.actual.emplace(), *running.actual, before,
+          decision);
+  }
+}
+
+void Comparison::observe_pool(const Simulation::Outcome& outcome) {
+  const rules::Decision& pool = outcome.decision;
+  const auto [now, wall] = pool.time;
+  const double hours = hours_in_a_cycle(pool);
+  findings_.variants.resize(outcome.variants.size());
+  variants_.resize(outcome.variants.size());
+  Sum policy;
+  Sum actual;
+  for (std::size_t index = 0; index < outcome.variants.size(); ++index) {
+    const Simulation::Outcome& own = outcome.variants[index];
+    const rules::Variant& variant = pool.rule->pool->variants[index];
+    auto& [count, real] = variants_[index];
+    if (own.workload != nullptr) {
+      const Replicas before =
+          std::exchange(count, own.workload->count()).value_or(own.decision.counts->current);
+      findings_.variants[index].score.add(policy.add(*own.workload, before, variant, hours));
+      findings_.variants[index].replicas.add(wall, detailed_ ? std::optional<double>(*count) : std::nullopt);
+    }
+    if (own.actual && !real) {
+      real.emplace(*own.actual, model_.startup);
+    }
+    if (real) {
+      const Replicas before = real->count();
+      real->scale(own.actual.value_or(before), now);
+      actual.add(*real, before, variant, hours);
+    }
+  }
+  tally(findings_.policy, policy, pool);
+  if (std::ranges::all_of(variants_, [](const auto& variant) { return variant.second.has_value(); })) {
+    tally(findings_.actual ? *findings_.actual : findings_.actual.emplace(), actual, pool);
+  }
+  if (detailed_) {
+    findings_.demand.add(wall, demand_);
+    findings_.ready.add(wall, pool.rule->in_units(policy.ready));
+  }
+}
+
+Score Comparison::Sum::add(const Workload& workload, Replicas before, const rules::Variant& variant,
+                           double hours) {
+  const Score own{.replica_hours = workload.count() * hours,
+                  .changes = workload.count() != before ? 1 : 0,
+                  .cost = workload.count() * hours * variant.cost};
+  score.add(own);
+  capacity += static_cast<double>(workload.count()) * variant.size;
+  ready += static_cast<double>(workload.ready()) * variant.size;
+  return own;
+}
+
+void Comparison::retire(WallTime time) {
+  running_.reset();
+  signals_.clear();
+  for (render::Track* track :
+       {&findings_.demand, &findings_.ready, &findings_.policy.replicas, &findings_.hpa.replicas}) {
+    track->add(time, std::nullopt);
+  }
+  if (findings_.actual) {
+    findings_.actual->replicas.add(time, std::nullopt);
+  }
+  if (detailed_) {
+    findings_.marks.push_back({.time = time,
+                               .reason = rules::Reason::current_unknown,
+                               .sentence = "retired, because `current` no longer has it"});
+  }
+}
+
+void Comparison::time_breaker(const rules::Decision& decision) {
+  if (decision.breaker == breaker::State::closed) {
+    return;
+  }
+  const Duration interval = decision.rule->interval;
+  BreakerTime& time = findings_.breaker;
+  time.not_closed += interval;
+  time.open += is_tripped(decision.breaker) ? interval : Duration::zero();
+  last_faults_ = decision.faulty() ? decision.faults() : last_faults_;
+  for (std::size_t fault = 0; fault < last_faults_.size(); ++fault) {
+    time.by_fault.at(fault) += last_faults_[fault] ? interval : Duration::zero();
+  }
+}
+
+// A jump counts, believed or not: leaving it out would hide what waiting for a real surge costs.
+std::optional<double> Comparison::read_demand(const Simulation::Outcome& outcome) {
+  std::optional<double> demand;
+  for (std::size_t index = 0; index < signals_.size(); ++index) {
+    const Signal& signal = outcome.decision.rule->signals[index];
+    const rules::SignalReading& reading = outcome.decision.signals[index];
+    std::optional<double>& value = signals_[index].value;
+    if (signal.kind != Signal::Kind::total) {
+      continue;
+    }
+    if (reading.use == rules::ReadingStatus::believed || reading.use == rules::ReadingStatus::covered) {
+      value = reading.value;
+    } else if (const auto raw =
+                   outcome.recorded
+                       .measure(signal.query, outcome.decision.target, signal.pods_per_replica.has_value())
+                       .verdict) {
+      value = *raw;
+    }
+    if (value) {
+      demand = std::max(demand.value_or(0), *value / reading.goal * model_.utilization);
+    }
+  }
+  return demand;
+}
+
+std::vector<StockHpa::Metric> Comparison::read_metrics(const Simulation::Outcome& outcome) {
+  std::vector<StockHpa::Metric> metrics;
+  for (std::size_t index = 0; index < signals_.size(); ++index) {
+    const Signal& signal = outcome.decision.rule->signals[index];
+    const std::span<const double> values = outcome.recorded.values(signal.query, outcome.decision.target);
+    signals_[index].seen = signals_[index].seen || !signal.optional || !values.empty();
+    if (signals_[index].seen) {
+      metrics.push_back({signal.kind, outcome.decision.signals[index].goal, raw_value(signal, values)});
+    }
+  }
+  return metrics;
+}
+
+void Comparison::tally(Contender& contender, const Workload& workload, Replicas before,
+                       const rules::Decision& decision) const {
+  Sum sum;
+  sum.add(workload, before, {}, hours_in_a_cycle(decision));
+  tally(contender, sum, decision);
+}
+
+void Comparison::tally(Contender& contender, const Sum& sum, const rules::Decision& decision) const {
+  const double hours = hours_in_a_cycle(decision);
+  const double demand = demand_.value_or(0);
+  contender.score.add(sum.score);
+  contender.score.add({.demand = demand * hours,
+                       .unserved = std::max(demand - decision.rule->in_units(sum.ready), 0.0) * hours});
+  if (detailed_) {
+    contender.replicas.add(decision.time.wall, decision.rule->in_units(sum.capacity));
+  }
+}
+
+}  // namespace trimtab::replay

@@ -1,0 +1,112 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <vector>
+
+#include "render/chart.h"
+#include "replay/model/simulation.h"
+#include "replay/model/stock_hpa.h"
+#include "replay/score/score.h"
+
+namespace trimtab::replay {
+
+/// What is assumed about replicas.
+struct Model {
+  Duration startup = std::chrono::minutes(1);
+  /// The share of a ready replica's capacity that `per_replica` is.
+  double utilization = 1;
+};
+
+struct Contender {
+  Score score;
+  render::Track replicas;
+};
+
+struct BreakerTime {
+  Duration not_closed{};
+  Duration open{};
+  /// A clean cycle on the way to closing counts for the faults of the last faulty one.
+  std::array<Duration, fault_names.size()> by_fault{};
+};
+
+/// What a replay found for one target or pool. A pool has no stock HPA, and its tracks are in units of
+/// capacity. The tracks and marks are empty unless details were asked for.
+struct Findings {
+  std::shared_ptr<const rules::Rule> rule;
+  Contender policy;
+  Contender hpa;
+  /// Absent if the data has no counts.
+  std::optional<Contender> actual;
+  BreakerTime breaker;
+  /// Under the policy, in their order.
+  std::vector<Contender> variants;
+  /// In replicas at full capacity.
+  render::Track demand;
+  /// Of the policy.
+  render::Track ready;
+  std::vector<render::Mark> marks;
+};
+
+/// Sets one target's simulation beside the stock HPA and what really ran.
+class Comparison {
+ public:
+  Comparison(Model model, bool detailed) : model_(model), detailed_(detailed) {}
+
+  void observe(const Simulation::Outcome& outcome);
+  /// Call for the first cycle in which the target was gone.
+  void retire(WallTime time);
+
+  const Findings& findings() const { return findings_; }
+  /// Whether its count has ever been read.
+  bool has_run() const { return started_.has_value(); }
+  /// When the figures begin, if there were cycles without a count before.
+  std::optional<WallTime> late_start() const { return waited_ ? started_ : std::nullopt; }
+
+ private:
+  struct SignalMemory {
+    /// The last valid reading.
+    std::optional<double> value;
+    bool seen = false;
+  };
+
+  /// One cycle of one or more workloads. Capacities are in parts.
+  struct Sum {
+    Score score;
+    double capacity = 0;
+    double ready = 0;
+
+    /// Gives the workload's own score.
+    Score add(const Workload& workload, Replicas before, const rules::Variant& variant, double hours);
+  };
+
+  struct Running {
+    Replicas under_policy;
+    StockHpa hpa;
+    Workload under_hpa;
+    std::optional<Workload> actual;
+  };
+
+  void observe_target(const Simulation::Outcome& outcome);
+  void observe_pool(const Simulation::Outcome& outcome);
+  void tally(Contender& contender, const Sum& sum, const rules::Decision& decision) const;
+  void time_breaker(const rules::Decision& decision);
+  std::optional<double> read_demand(const Simulation::Outcome& outcome);
+  std::vector<StockHpa::Metric> read_metrics(const Simulation::Outcome& outcome);
+  void tally(Contender& contender, const Workload& workload, Replicas before,
+             const rules::Decision& decision) const;
+
+  Model model_;
+  bool detailed_;
+  Findings findings_;
+  std::vector<SignalMemory> signals_;
+  std::optional<double> demand_;
+  std::optional<Running> running_;
+  /// For each variant: its count under the policy, and the replicas that really ran.
+  std::vector<std::pair<std::optional<Replicas>, std::optional<Workload>>> variants_;
+  std::optional<WallTime> started_;
+  bool waited_ = false;
+  FaultSet last_faults_;
+};
+
+}  // namespace trimtab::replay

@@ -1,0 +1,154 @@
+#include "replay/score/summary.h"
+
+#include <algorithm>
+
+#include "core/text.h"
+
+namespace trimtab::replay {
+namespace {
+
+std::string percent(std::optional<double> share) {
+  if (!share) {
+    return "-";
+  }
+  return *share > 0 && *share < 0.00005 ? "<0.01%" : fmt::format("{:.2f}%", *share * 100);
+}
+
+std::string figure(double value) {
+  return value < 1 ? fmt::format("{:.3g}", value) : fmt::format("{:.2f}", value);
+}
+
+std::string figures_text(std::string_view title, const Figures& figures) {
+  return fmt::format("\n{}\n{}  {}\n", printable(title, 1000), render::columns(figures.rows(), "  "),
+                     figures.breaker_sentence());
+}
+
+bool any_rule(const Replay& replay, const auto& test) {
+  const auto passes = [&](const auto& entry) { return test(*entry.second.findings().rule); };
+  return std::ranges::any_of(replay.targets, passes) || std::ranges::any_of(replay.pools, passes);
+}
+
+}  // namespace
+
+Figures Figures::of(const Findings& findings) {
+  Figures figures;
+  figures.add(findings);
+  for (std::size_t index = 0; index < findings.variants.size(); ++index) {
+    figures.variants.emplace_back(findings.rule->pool->variants[index].target.name,
+                                  findings.variants[index].score);
+  }
+  return figures;
+}
+
+Figures Figures::of_all(const Replay& replay) {
+  Figures figures;
+  for (const auto& [target, comparison] : replay.targets) {
+    figures.add(comparison.findings());
+  }
+  return figures;
+}
+
+void Figures::add(const Findings& findings) {
+  policy.add(findings.policy.score);
+  hpa.add(findings.hpa.score);
+  if (findings.actual) {
+    (actual ? *actual : actual.emplace()).add(findings.actual->score);
+  }
+  breaker.not_closed += findings.breaker.not_closed;
+  breaker.open += findings.breaker.open;
+  std::ranges::transform(breaker.by_fault, findings.breaker.by_fault, breaker.by_fault.begin(), std::plus());
+}
+
+std::vector<render::Row> Figures::rows() const {
+  std::vector<render::Row> all{{"", "replica-hours", "unserved demand", "changes"}};
+  const auto add_row = [&](std::string name, const Score& score) {
+    all.push_back({std::move(name), figure(score.replica_hours), percent(score.unserved_share()),
+                   std::to_string(score.changes)});
+    if (!variants.empty()) {
+      all.back().push_back(figure(score.cost));
+    }
+  };
+  add_row("policy", policy);
+  if (variants.empty()) {
+    add_row("stock HPA", hpa);
+  } else {
+    all.front().emplace_back("cost");
+  }
+  for (const auto& [name, score] : variants) {
+    add_row("- " + name, score);
+  }
+  if (actual) {
+    add_row("actual", *actual);
+  }
+  return all;
+}
+
+std::string Figures::breaker_sentence() const {
+  if (breaker.not_closed == Duration::zero()) {
+    return "The breaker stayed closed.";
+  }
+  std::vector<std::string> causes;
+  for (std::size_t fault = 0; fault < breaker.by_fault.size(); ++fault) {
+    if (const Duration time = breaker.by_fault.at(fault); time > Duration::zero()) {
+      causes.push_back(fmt::format("{} {}", fault_names.at(fault), format_duration(time)));
+    }
+  }
+  return fmt::format(
+      "The breaker was not closed for {} ({}), and {}.", format_duration(breaker.not_closed),
+      causes.empty() ? "from before the start" : join(causes, ", "),
+      breaker.open == Duration::zero() ? "never open" : "open for " + format_duration(breaker.open));
+}
+
+std::string period_sentence(const Period& period) {
+  return fmt::format("{} to {}: {} of {}.", format_exact_time(period.first), format_exact_time(period.last()),
+                     count_of(static_cast<std::size_t>(period.cycles), "cycle"),
+                     format_duration(period.interval));
+}
+
+std::vector<std::string> assumptions(const Replay& replay) {
+  const Model& model = replay.model;
+  std::vector<std::string> all{
+      fmt::format("Capacity: a replica costs from the decision on, is ready {} later, and then serves up to "
+                  "per_replica{}.",
+                  format_duration(model.startup),
+                  model.utilization == 1 ? "" : " / " + format_number(model.utilization)),
+      "Demand is the highest per_replica signal, spikes included; where it is missing or not valid, its last "
+      "value.",
+      "What is unserved does not queue."};
+  if (!replay.targets.empty()) {
+    all.emplace_back("The stock HPA has no `behavior`, the same min and max, and the same data, unscreened.");
+  }
+  if (!replay.pools.empty()) {
+    all.emplace_back(
+        "A variant's replica serves that times its `capacity`, and its `cost` is taken to be for an hour.");
+  }
+  if (any_rule(replay, [](const rules::Rule& rule) {
+        return std::ranges::count(rule.signals, rules::Signal::Kind::level, &rules::Signal::kind) > 0;
+      })) {
+    all.emplace_back(
+        "A setpoint signal cannot react to simulated replicas, so it can run the count to a bound. It is no "
+        "part of the demand.");
+  }
+  if (any_rule(replay,
+               [](const rules::Rule& rule) { return rule.breaker.action == breaker::Action::webhook; })) {
+    all.emplace_back("No webhook is called: an open breaker holds the count.");
+  }
+  all.insert(all.end(), replay.notes.begin(), replay.notes.end());
+  return all;
+}
+
+std::string summary(const Replay& replay) {
+  std::string text = period_sentence(replay.period) + '\n';
+  for (const auto& [target, comparison] : replay.targets) {
+    text += figures_text(target.path(), Figures::of(comparison.findings()));
+  }
+  if (replay.targets.size() > 1) {
+    text += figures_text(fmt::format("All {} targets", replay.targets.size()), Figures::of_all(replay));
+  }
+  for (const auto& [pool, comparison] : replay.pools) {
+    text += figures_text("The pool " + pool.path(), Figures::of(comparison.findings()));
+  }
+  return text + '\n' + join(assumptions(replay), "\n") + '\n';
+}
+
+}  // namespace trimtab::replay

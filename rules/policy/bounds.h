@@ -1,0 +1,59 @@
+#pragma once
+
+#include <bitset>
+#include <chrono>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <cctz/time_zone.h>
+
+#include "core/replicas.h"
+#include "core/time.h"
+
+namespace trimtab::rules {
+
+struct Bounds {
+  Replicas min = 1;
+  Replicas max = 1;
+};
+
+/// Replaces one bound, or both.
+struct BoundsOverride {
+  std::optional<Replicas> min;
+  std::optional<Replicas> max;
+
+  bool operator==(const BoundsOverride&) const = default;
+};
+
+struct Schedule {
+  /// The days on which it starts, from Monday.
+  std::bitset<7> days;
+  /// Local times of day. If `to` is the earlier, it is on the next day.
+  std::chrono::minutes from{};
+  std::chrono::minutes to{};
+  cctz::time_zone zone;
+  BoundsOverride bounds;
+
+  bool active(WallTime time) const;
+};
+
+/// Every bound that a rule can have.
+struct BoundsPolicy {
+  Bounds base;
+  std::vector<Schedule> schedules;
+  /// By version state, in lower case.
+  std::map<std::string, BoundsOverride> by_state;
+
+  /// The highest bounds among the schedules that are active.
+  BoundsOverride scheduled(WallTime time) const;
+  /// Each argument replaces those before it. While no state has ever been read, the highest bounds of any
+  /// state hold.
+  Bounds in_force(const BoundsOverride& annotated, const BoundsOverride& scheduled,
+                  const std::optional<std::string>& state) const;
+  /// What holds whichever bounds are in force.
+  Bounds widest() const;
+};
+
+}  // namespace trimtab::rules

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "rules/pool/mix.h"
+#include "rules/target/decision.h"
+
+namespace trimtab::rules {
+
+/// Where one variant stands.
+struct Supply {
+  /// With its bounds in force.
+  Offer offer;
+  Replicas standing = 0;
+  /// Its count, drift aside.
+  Replicas running = 0;
+  Replicas current = 0;
+  Replicas ready = 0;
+  /// It has replicas that stay unready.
+  bool stuck = false;
+  /// Its count cannot be written, or cannot be read.
+  bool refused = false;
+  /// It has stayed above its share.
+  bool lingers = false;
+};
+
+struct Demand {
+  std::int64_t desired;
+  /// As much of that as something has asked for. The rest is capacity that was found running: it may keep
+  /// replicas, but adds none, since it can count the same demand twice.
+  std::int64_t needed;
+  /// No replica may go.
+  bool held;
+};
+
+/// Shares a pool's demand out. It depends on nothing but the present counts, so instances that have seen
+/// different pasts still agree.
+std::vector<Share> allocate(const Demand& demand, std::span<const Supply> supplies);
+
+}  // namespace trimtab::rules

@@ -1,0 +1,87 @@
+#include "rules/record/recorder.h"
+
+#include "rules/target/inputs.h"
+
+namespace trimtab::rules {
+namespace {
+
+/// The series with these labels, or else a lone one, which speaks for all.
+std::span<const double> timestamps_for(const Answer& answer, const Labels& labels) {
+  return answer.series().size() == 1 ? answer.series().begin()->second : answer.values_of(labels);
+}
+
+Verdict screen(const Query& query, const Labels& labels, const Answers& answers, WallTime now) {
+  const Answer& answer = answers(query);
+  if (const auto& failure = answer.failure()) {
+    return tl::unexpected(*failure);
+  }
+  const std::span<const double> values = answer.values_of(labels);
+  if (query.timestamp) {
+    const Answer& times = answers(*query.timestamp);
+    if (auto fault = judge_freshness(query, !values.empty(), times, timestamps_for(times, labels), now)) {
+      return tl::unexpected(std::move(*fault));
+    }
+  }
+  return breaker::judge(values, query.screen);
+}
+
+}  // namespace
+
+void Recorder::update_members(const Record& record, const Answer& answer, Instant now) {
+  for (const auto& [labels, values] : answer.series()) {
+    series_[labels].seen_at = now;
+  }
+  // One without labels is the whole result. It can read `on_empty` for ever, but only until others come.
+  if (const auto whole = series_.find(Labels()); whole != series_.end() && answer.values_of({}).empty()) {
+    if (!answer.series().empty()) {
+      series_.erase(whole);
+    } else if (record.query.screen.on_empty) {
+      whole->second.seen_at = now;
+    }
+  }
+  std::erase_if(series_, [&](const auto& entry) {
+    return entry.second.seen_at != now && now - entry.second.seen_at >= record.hold;
+  });
+  if (series_.empty() && record.query.screen.on_empty) {
+    series_[{}].seen_at = now;
+  }
+}
+
+void Recorder::run_cycle(const std::shared_ptr<const Record>& record, const Answers& answers, Moment now) {
+  const Answer& answer = answers(record->query);
+  auto next =
+      std::make_shared<Recording>(Recording{.record = record, .time = now, .failure = answer.failure()});
+  const Duration elapsed =
+      recording_ ? std::min(now.steady - recording_->time.steady, record->interval) : record->interval;
+  next->faults_seen = recording_ ? recording_->faults_seen : FaultCounts{};
+  const auto count = [&](const Fault& fault) {
+    next->faults_seen.at(static_cast<std::size_t>(fault.kind)) += elapsed > Duration::zero() ? 1 : 0;
+  };
+  if (next->failure) {
+    count(*next->failure);
+  } else {
+    update_members(*record, answer, now.steady);
+  }
+  for (auto& [labels, memory] : series_) {
+    memory.jumps.advance(now.steady, record->interval);
+    const Verdict verdict =
+        screen(record->query, labels, answers, now.wall).and_then([&, &jumps = memory.jumps](double value) {
+          return jumps.judge({value, std::nullopt, now.steady, elapsed}, record->jump);
+        });
+    RecordedSeries& series = next->series.emplace_back(RecordedSeries{labels});
+    if (verdict) {
+      memory.last_good = *verdict;
+      memory.good_at = now.steady;
+    } else {
+      series.fault = verdict.error();
+      if (!next->failure) {
+        count(verdict.error());
+      }
+    }
+    series.age = now.steady - memory.good_at;
+    series.value = verdict || series.age < record->hold ? memory.last_good : std::nullopt;
+  }
+  recording_ = std::move(next);
+}
+
+}  // namespace trimtab::rules

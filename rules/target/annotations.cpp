@@ -1,0 +1,103 @@
+#include "rules/target/annotations.h"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include "core/text.h"
+
+namespace trimtab::rules {
+namespace {
+
+constexpr std::string_view per_replica_prefix = "per-replica.";
+constexpr std::size_t most_problems = 8;
+
+template <typename Number>
+std::optional<Number> parse_number(std::string_view text) {
+  Number value{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  return error == std::errc{} && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
+}
+
+/// Leaves `bound` as it is if the text is no count.
+Result<void> read_bound(std::string_view text, Replicas ceiling, std::optional<Replicas>& bound) {
+  const auto count = parse_number<std::int64_t>(text);
+  if (!count || *count < 0) {
+    return fail("{} is not a whole number from 0 up", quote(text));
+  }
+  bound = static_cast<Replicas>(std::min<std::int64_t>(*count, ceiling));
+  if (*count > ceiling) {
+    return fail("{} is above the configured `max`, so {} is used", *count, ceiling);
+  }
+  return {};
+}
+
+Result<void> read_pause(std::string_view text, std::optional<WallTime>& until) {
+  if (const std::string word = lower_case(text); word == "true") {
+    until = WallTime::max();
+  } else if (word == "false") {
+    until.reset();
+  } else if (const auto time = parse_rfc3339(text)) {
+    until = time;
+  } else {
+    return fail("{} is not true, false or a time such as 2026-01-02T15:00:00Z", quote(text));
+  }
+  return {};
+}
+
+Result<void> read_per_replica(std::string_view name, std::string_view text, const Rule& rule,
+                              const Annotations& last, Annotations& read) {
+  const auto signal = std::ranges::find(rule.signals, name, &Signal::name);
+  if (signal == rule.signals.end() || signal->kind != Signal::Kind::total) {
+    return fail("the target has no signal {} with a `per_replica`", quote(name));
+  }
+  if (const auto value = parse_number<double>(text); value && std::isnormal(*value) && *value > 0) {
+    read.per_replica.emplace(name, *value);
+    return {};
+  }
+  if (const auto earlier = last.per_replica.find(name); earlier != last.per_replica.end()) {
+    read.per_replica.insert(*earlier);
+  }
+  return fail("{} is not a number above 0", quote(text));
+}
+
+Result<void> read_one(std::string_view key, std::string_view text, const Rule& rule, const Annotations& last,
+                      Annotations& read) {
+  if (key == "min" || key == "max") {
+    const auto bound = key == "min" ? &BoundsOverride::min : &BoundsOverride::max;
+    if (const auto& earlier = last.bounds.*bound) {
+      read.bounds.*bound = std::min(*earlier, rule.limits.base.max);
+    }
+    return read_bound(text, rule.limits.base.max, read.bounds.*bound);
+  }
+  if (key == "paused") {
+    read.paused_until = last.paused_until;
+    return read_pause(text, read.paused_until);
+  }
+  if (key.starts_with(per_replica_prefix)) {
+    return read_per_replica(key.substr(per_replica_prefix.size()), text, rule, last, read);
+  }
+  return fail("there is no such annotation; there are min, max, paused and per-replica.SIGNAL");
+}
+
+}  // namespace
+
+Annotations read_annotations(const Labels& written, const Rule& rule, const Annotations& last) {
+  Annotations read;
+  for (const auto& [key, value] : written) {
+    if (!key.starts_with(annotation_prefix) || (rule.watch && key == rule.watch->state_key)) {
+      continue;
+    }
+    const auto done =
+        read_one(std::string_view(key).substr(annotation_prefix.size()), trim(value), rule, last, read);
+    if (!done && read.problems.size() < most_problems) {
+      read.problems.push_back(fmt::format("{}: {}", printable(key), done.error().message));
+    }
+  }
+  if (const auto [min, max] = read.bounds; min && max && *min > *max) {
+    read.problems.push_back(fmt::format("trimtab/min: {} is above trimtab/max, so {} is used", *min, *max));
+  }
+  return read;
+}
+
+}  // namespace trimtab::rules

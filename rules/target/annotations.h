@@ -1,0 +1,30 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "rules/policy/rule.h"
+
+namespace trimtab::rules {
+
+inline constexpr std::string_view annotation_prefix = "trimtab/";
+
+/// What a workload's owner has set on it.
+struct Annotations {
+  BoundsOverride bounds;
+  /// By signal.
+  std::map<std::string, double, std::less<>> per_replica;
+  std::optional<WallTime> paused_until;
+  /// A sentence for each that cannot be followed as written.
+  std::vector<std::string> problems;
+
+  bool operator==(const Annotations&) const = default;
+};
+
+/// One that cannot be read keeps its value from `last`.
+Annotations read_annotations(const Labels& written, const Rule& rule, const Annotations& last);
+
+}  // namespace trimtab::rules
