@@ -10,8 +10,8 @@ build_packages=(
 )
 package_packages=(dpkg-dev file)
 rig_packages=(python3 openssl)
-test_packages=(python3-pytest python3-yaml python3-selenium chromium chromium-driver fonts-dejavu-core
-  systemd man-db procps curl jq)
+test_packages=(python3-pytest python3-pytest-xdist python3-yaml python3-selenium chromium chromium-driver
+  fonts-dejavu-core systemd man-db procps curl jq clang-tidy-19)
 sanitizer_packages=(clang-19 libclang-rt-19-dev llvm-19)
 lint_packages=(clang-format-19 clang-tidy-19 shellcheck black flake8 mypy node-typescript eslint)
 
@@ -57,6 +57,11 @@ need_packages() {
     flock tools apt-get install -y -qq --no-install-recommends --no-remove "${missing[@]}" >/dev/null
 }
 
+need_all_packages() {
+  need_packages "${build_packages[@]}" "${package_packages[@]}" "${rig_packages[@]}" "${test_packages[@]}" \
+    "${sanitizer_packages[@]}" "${lint_packages[@]}"
+}
+
 unpack_programs() { # PACKAGE PROGRAM...
   local package=$1 program scratch
   shift
@@ -93,4 +98,9 @@ need_kubernetes() {
   for program in kube-apiserver kube-controller-manager kubectl helm; do
     ln -sf "../kubernetes/bin/$program" "$tools/bin/"
   done
+}
+
+need_servers() {
+  need_prometheus && need_victoria_metrics || return 1
+  need_kubernetes || true # The tests that need it say so themselves, and under CI=true they fail.
 }

@@ -37,6 +37,7 @@ def rendered(folder, values):
     return {(each["kind"], each["metadata"]["name"]): each for each in documents if each}
 
 
+@pytest.mark.unsanitized
 def test_it_renders_each_part_only_when_asked(kubernetes_programs, tmp_path):
     for values in ({}, EVERYTHING):
         output(["helm", "lint", "--strict", *with_values(tmp_path, values)])
@@ -62,6 +63,7 @@ def test_it_renders_each_part_only_when_asked(kubernetes_programs, tmp_path):
             rendered(tmp_path, values)
 
 
+@pytest.mark.unsanitized
 def test_a_numeric_tag_and_any_release_name_give_valid_objects(kubernetes_programs, tmp_path):
     text = output(["helm", "template", "1.scaler", *with_values(tmp_path, {"image": {"tag": 20260102}})])
     objects = {each["kind"]: each for each in yaml.safe_load_all(text) if each}

@@ -2,10 +2,8 @@
 
 import re
 import shlex
-import shutil
 import time
 
-import check_includes
 import pytest
 import yaml
 from rig.process import ROOT, output
@@ -47,6 +45,7 @@ def check(tmp_path, text, *flags):
     return trimtab("check", "--config", tmp_path / "trimtab.toml", *flags)
 
 
+@pytest.mark.unsanitized
 def test_links_lead_somewhere():
     for page in PAGES:
         for path, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text()):
@@ -119,7 +118,7 @@ def test_keys_are_those_of_the_binary(tmp_path):
                 f"`{key.split('.')[-1]}` must be" in check(tmp_path, f"{prefix}{key} = 1979-05-27").stderr
             ), key
             documented.update(key.split("."))
-    source = "".join(file.read_text() for file in (ROOT / "config").glob("*.cpp"))
+    source = "".join(file.read_text() for file in (ROOT / "config").rglob("*.cpp"))
     getters = (
         r"(?:text|path|flag|choices|integer|number|number_above|range|duration|parsed|tables?|choice<[\w:]+>)"
     )
@@ -150,7 +149,7 @@ def test_series_and_routes_are_those_of_the_binary(daemon, scripted):
 
     names = first_column((ROOT / "docs/metrics.md").read_text())
     served = re.findall(r"^# TYPE (?!depth )(\w+)", daemon.get("/metrics").text, re.M)
-    source = "".join(file.read_text() for file in (ROOT / "exporter").glob("*.cpp"))
+    source = "".join(file.read_text() for file in (ROOT / "exporter").rglob("*.cpp"))
     only_with_a_cluster = set(
         re.findall(r'"(trimtab_(?:external|write|annotation|watch|events|pool|unobtainable)\w+)"', source)
     )
@@ -199,21 +198,6 @@ def test_examples_decide_on_a_real_prometheus(prometheus, exporter, tmp_path):
         assert trimtab("manifests", "--config", tmp_path / "trimtab.toml", "--for", "hpa").returncode == 0
 
 
+@pytest.mark.unsanitized
 def test_licence():
     assert "Apache License\n                           Version 2.0" in (ROOT / "LICENSE").read_text()
-
-
-@pytest.mark.parametrize(
-    "line, complaint",
-    [
-        ('#include "net/url.h"', "may not include net/"),
-        ("#include <fstream>", "no I/O"),
-        ("steady_clock::now()", "no clock"),
-    ],
-)
-def test_layout_is_enforced(tmp_path, line, complaint):
-    for folder in ("docs", "rules"):
-        shutil.copytree(ROOT / folder, tmp_path / folder)
-    assert list(check_includes.violations(tmp_path)) == []
-    (tmp_path / "rules/bad.cpp").write_text(line)
-    assert complaint in next(check_includes.violations(tmp_path))

@@ -66,6 +66,7 @@ def test_every_dashboard_query_has_data_and_counts_nothing_twice(
                     ), query
 
 
+@pytest.mark.unsanitized
 def test_each_alert_is_tested_both_ways_and_explained():
     cases = ROOT / "test/alerts_test.yaml"
     result = run(["promtool", "test", "rules", cases])

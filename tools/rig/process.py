@@ -1,14 +1,14 @@
 """Child processes, ports and waiting."""
 
 import ctypes
-import itertools
 import os
 import random
 import socket
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TypeVar
 
@@ -18,18 +18,34 @@ PROGRAMS = ROOT / ".tools/bin"
 Value = TypeVar("Value")
 
 # Below the kernel's range for outgoing connections, so that a port stays free while its server restarts.
-_ports = itertools.cycle(random.sample(range(20000, 32000), 12000))
+PORT_BLOCKS = [range(first, first + 50) for first in range(20000, 32000, 50)]
+
+
+def _bound(claim: socket.socket, address: str | tuple[str, int]) -> bool:
+    try:
+        claim.bind(address)
+    except OSError:
+        return False
+    return True
+
+
+def _own_ports() -> Iterator[int]:
+    """Ports that no other process of the rig hands out. An abstract socket holds each block until we exit."""
+    with ExitStack() as claims:
+        for block in random.sample(PORT_BLOCKS, len(PORT_BLOCKS)):
+            if _bound(claims.enter_context(socket.socket(socket.AF_UNIX)), f"\0trimtab-ports-{block.start}"):
+                yield from block
+
+
+_ports = _own_ports()
 _home = tempfile.TemporaryDirectory()
 
 
 def free_port() -> int:
-    for port in itertools.islice(_ports, 1000):
+    for port in _ports:
         with socket.socket() as probe:
-            try:
-                probe.bind(("127.0.0.1", port))
-            except OSError:
-                continue
-            return port
+            if _bound(probe, ("127.0.0.1", port)):
+                return port
     raise OSError("no free port")
 
 
