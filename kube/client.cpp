@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "core/clock.h"
 #include "kube/json.h"
 
 namespace trimtab::kube {
@@ -26,7 +25,10 @@ ApiReply body_or_error(net::TransferResult result) {
 
 struct Client::Exchange : std::enable_shared_from_this<Exchange> {
   Exchange(net::EventLoop& loop, ApiRequest sent, Callback callback)
-      : request(std::move(sent)), on_done(std::move(callback)), failure(loop) {}
+      : request(std::move(sent)),
+        on_done(std::move(callback)),
+        deadline(loop.steady_now() + request.timeout),
+        failure(loop) {}
 
   void finish(const ApiReply& reply) {
     // Moved out, because the callback may drop the call.
@@ -38,7 +40,7 @@ struct Client::Exchange : std::enable_shared_from_this<Exchange> {
 
   ApiRequest request;
   Callback on_done;
-  Instant deadline = steady_now() + request.timeout;
+  Instant deadline;
   bool retried = false;
   net::Timer failure;
   net::HttpClient::Transfer transfer;
@@ -56,7 +58,7 @@ Client::Call Client::send(ApiRequest request, Callback on_done) {
 void Client::attempt(Exchange& exchange) {
   const auto credentials = login_.get();
   // In whole seconds, so that a repeated timeout is told of in the same words.
-  const Duration left = std::chrono::ceil<std::chrono::seconds>(exchange.deadline - steady_now());
+  const Duration left = std::chrono::ceil<std::chrono::seconds>(exchange.deadline - loop_.steady_now());
   if (!credentials || left <= Duration::zero()) {
     waiting_.push_back(exchange.weak_from_this());
     exchange.fail_in(left, "there were no credentials in time");

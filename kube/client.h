@@ -54,6 +54,7 @@ class Client {
   /// `on_done` runs once, and never before this returns.
   [[nodiscard]] Call send(ApiRequest request, Callback on_done);
   std::string own_namespace() { return login_.name_space(); }
+  const net::EventLoop& loop() const { return loop_; }
 
  private:
   void attempt(Exchange& exchange);

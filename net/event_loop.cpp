@@ -7,9 +7,47 @@
 #include <boost/asio/signal_set.hpp>
 #include <boost/asio/steady_timer.hpp>
 
+#include "net/client/curl_transport.h"
+
 namespace trimtab::net {
 
 namespace asio = boost::asio;
+
+namespace {
+
+class AsioAlarm final : public Alarm, public std::enable_shared_from_this<AsioAlarm> {
+ public:
+  explicit AsioAlarm(asio::io_context& context) : timer_(context) {}
+
+  void start(Duration delay, std::function<void()> handler) override {
+    handler_ = std::move(handler);
+    timer_.expires_after(delay);
+    timer_.async_wait([weak = weak_from_this(), generation = ++generation_](auto /*error*/) {
+      std::function<void()> due;
+      if (const auto self = weak.lock(); self && self->generation_ == generation) {
+        due = std::exchange(self->handler_, nullptr);
+      }
+      if (due) {
+        due();
+      }
+    });
+  }
+
+  void cancel() override {
+    handler_ = nullptr;
+    timer_.cancel();
+  }
+
+  bool running() const override { return handler_ != nullptr; }
+
+ private:
+  asio::steady_timer timer_;
+  std::function<void()> handler_;
+  /// A wait that has already expired cannot be cancelled, only recognised as an old one.
+  std::uint64_t generation_ = 0;
+};
+
+}  // namespace
 
 EventLoop::EventLoop() : context_(std::make_unique<asio::io_context>(1)) {}
 
@@ -27,45 +65,27 @@ void EventLoop::stop() {
   context_->stop();
 }
 
+std::chrono::steady_clock::time_point EventLoop::precise_now() const {
+  return std::chrono::steady_clock::now();
+}
+
+WallTime EventLoop::wall_now() const {
+  return std::chrono::floor<Duration>(std::chrono::system_clock::now());
+}
+
+std::shared_ptr<Alarm> EventLoop::make_alarm() {
+  return std::make_shared<AsioAlarm>(*context_);
+}
+
+std::unique_ptr<Transport> EventLoop::make_transport() {
+  return make_curl_transport(*this);
+}
+
 LoopThread::LoopThread(EventLoop& loop) : loop_(loop), thread_([&loop] { loop.run(); }) {}
 
 LoopThread::~LoopThread() {
   loop_.stop();
   thread_.join();
-}
-
-struct Timer::State {
-  asio::steady_timer timer;
-  std::function<void()> handler;
-  /// A wait that has already expired cannot be cancelled, only recognised as an old one.
-  std::uint64_t generation = 0;
-};
-
-Timer::Timer(EventLoop& loop) : state_(std::make_shared<State>(State{asio::steady_timer(loop.context())})) {}
-
-Timer::~Timer() = default;
-
-void Timer::start(Duration delay, std::function<void()> handler) {
-  state_->handler = std::move(handler);
-  state_->timer.expires_after(delay);
-  state_->timer.async_wait([weak = std::weak_ptr(state_), generation = ++state_->generation](auto /*error*/) {
-    std::function<void()> due;
-    if (const auto state = weak.lock(); state && state->generation == generation) {
-      due = std::exchange(state->handler, nullptr);
-    }
-    if (due) {
-      due();
-    }
-  });
-}
-
-void Timer::cancel() {
-  state_->handler = nullptr;
-  state_->timer.cancel();
-}
-
-bool Timer::running() const {
-  return state_->handler != nullptr;
 }
 
 struct SignalWatch::State {

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <chrono>
 #include <functional>
 #include <initializer_list>
 #include <memory>
 #include <thread>
+#include <utility>
 
-#include "core/duration.h"
+#include "core/time.h"
 
 namespace boost::asio {
 class io_context;  // NOLINT(readability-identifier-naming)
@@ -13,20 +15,45 @@ class io_context;  // NOLINT(readability-identifier-naming)
 
 namespace trimtab::net {
 
-/// An Asio loop for one thread. What is built on it is used on that thread, and is destroyed before it.
+class Transport;
+
+/// What a `Timer` is made of.
+class Alarm {
+ public:
+  virtual ~Alarm() = default;
+
+  virtual void start(Duration delay, std::function<void()> handler) = 0;
+  virtual void cancel() = 0;
+  virtual bool running() const = 0;
+};
+
+/// An Asio loop for one thread. What is built on it is used on that thread, and is destroyed before it. That
+/// code takes its clocks, timers and HTTP from the loop, so a test can put a simulated loop in its place.
 class EventLoop {
  public:
   EventLoop();
-  ~EventLoop();
+  virtual ~EventLoop();
 
   /// Until `stop`.
   void run();
   /// From any thread.
   void stop();
 
+  Moment now() const { return {steady_now(), wall_now()}; }
+  Instant steady_now() const { return std::chrono::floor<Duration>(precise_now()); }
+  /// The steady clock before it is rounded to milliseconds, for measuring latency.
+  virtual std::chrono::steady_clock::time_point precise_now() const;
+  virtual WallTime wall_now() const;
+
   boost::asio::io_context& context() { return *context_; }
 
  private:
+  friend class HttpClient;
+  friend class Timer;
+
+  virtual std::shared_ptr<Alarm> make_alarm();
+  virtual std::unique_ptr<Transport> make_transport();
+
   std::unique_ptr<boost::asio::io_context> context_;
 };
 
@@ -46,18 +73,16 @@ class LoopThread {
 /// Its handler never runs once it has been cancelled, started again or destroyed.
 class Timer {
  public:
-  explicit Timer(EventLoop& loop);
-  ~Timer();
+  explicit Timer(EventLoop& loop) : alarm_(loop.make_alarm()) {}
   Timer(const Timer&) = delete;
   Timer& operator=(const Timer&) = delete;
 
-  void start(Duration delay, std::function<void()> handler);
-  void cancel();
-  bool running() const;
+  void start(Duration delay, std::function<void()> handler) { alarm_->start(delay, std::move(handler)); }
+  void cancel() { alarm_->cancel(); }
+  bool running() const { return alarm_->running(); }
 
  private:
-  struct State;
-  std::shared_ptr<State> state_;
+  std::shared_ptr<Alarm> alarm_;
 };
 
 /// Turns signals into calls on the loop.

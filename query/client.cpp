@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "core/clock.h"
 #include "core/log.h"
 #include "query/access.h"
 
@@ -14,10 +13,10 @@ constexpr std::chrono::minutes failover_log_period(5);
 constexpr std::chrono::seconds most_clock_skew(10);
 
 /// A query names its time, so by a wrong clock it would take an old load, or none, for the present one.
-std::optional<Fault> clock_fault(const net::ClientResponse& response, Moment sent) {
+std::optional<Fault> clock_fault(const net::ClientResponse& response, Moment sent, Instant now) {
   const WallTime date = response.date.value_or(sent.wall);
   const bool ahead = date < sent.wall - most_clock_skew;
-  if (!ahead && date <= sent.wall_time_of(steady_now()) + most_clock_skew) {
+  if (!ahead && date <= sent.wall_time_of(now) + most_clock_skew) {
     return std::nullopt;
   }
   return Fault{FaultKind::query_error,
@@ -37,7 +36,8 @@ class Client::Attempts {
   };
 
   Attempts(Client& client, const config::Prometheus& source, Question question, Handlers handlers)
-      : http_(client.http_),
+      : loop_(client.loop_),
+        http_(client.http_),
         source_(source),
         question_(std::move(question)),
         handlers_(std::move(handlers)),
@@ -73,7 +73,7 @@ class Client::Attempts {
     request.url = source_.urls[index] + question_.path;
     request.body = question_.form;
     request.timeout =
-        index == 0 ? source_.timeout : std::max(source_.timeout - (steady_now() - began_), Duration(1));
+        index == 0 ? source_.timeout : std::max(source_.timeout - (loop_.steady_now() - began_), Duration(1));
     transfers_.push_back(http_.send(
         std::move(request), [this, index](const net::TransferResult& result) { take(index, result); }));
     if (transfers_.size() < source_.urls.size()) {
@@ -110,12 +110,13 @@ class Client::Attempts {
 
   void give_up(Fault fault) { std::exchange(handlers_.give_up, nullptr)(std::move(fault)); }
 
+  net::EventLoop& loop_;
   net::HttpClient& http_;
   const config::Prometheus& source_;
   Question question_;
   Handlers handlers_;
   net::ClientRequest access_;
-  Instant began_ = steady_now();
+  Instant began_ = loop_.steady_now();
   std::size_t answering_ = 0;
   net::Timer next_;
   std::vector<net::HttpClient::Transfer> transfers_;
@@ -129,10 +130,10 @@ void Client::configure(const config::Sources& sources) {
 
 const Result<net::ClientRequest>& Client::access_to(const std::string& source) {
   Access& access = accesses_[source];
-  if (steady_now() < access.look_again_at) {
+  if (loop_.steady_now() < access.look_again_at) {
     return access.request;
   }
-  access.look_again_at = steady_now() + look_period;
+  access.look_again_at = loop_.steady_now() + look_period;
   if (const std::string stamp = access_stamp(sources_.at(source));
       std::exchange(access.stamp, stamp) != stamp) {
     if (auto fresh = read_access(sources_.at(source)); fresh || !access.request) {
@@ -146,8 +147,8 @@ const Result<net::ClientRequest>& Client::access_to(const std::string& source) {
 
 void Client::note_failover(const std::string& source, const std::string& cause) {
   on_failover_();
-  if (Access& access = accesses_[source]; steady_now() >= access.quiet_until) {
-    access.quiet_until = steady_now() + failover_log_period;
+  if (Access& access = accesses_[source]; loop_.steady_now() >= access.quiet_until) {
+    access.quiet_until = loop_.steady_now() + failover_log_period;
     log::warn("{}: a later URL has answered in place of the first ({})", config::key_of_source(source),
               cause);
   }
@@ -179,9 +180,9 @@ Client::Call Client::instant(const std::string& source, std::string_view promql,
                              const std::function<void(const Reply&)>& on_done) {
   return ask(
       source, instant_question(sources_.at(source), promql, time.wall),
-      [this, sent = time + (steady_now() - time.steady)](const net::TransferResult& result) {
+      [this, sent = time + (loop_.steady_now() - time.steady)](const net::TransferResult& result) {
         return parser_.parse(result).and_then([&](InstantVector vector) -> Reply {
-          auto fault = clock_fault(*result, sent);
+          auto fault = clock_fault(*result, sent, loop_.steady_now());
           return fault ? Reply(tl::unexpected(std::move(*fault))) : Reply(std::move(vector));
         });
       },

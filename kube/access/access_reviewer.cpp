@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "core/clock.h"
 #include "core/log.h"
 #include "kube/json.h"
 
@@ -15,7 +14,7 @@ constexpr std::size_t most_under_way = 64;
 
 void AccessReviewer::review(const AccessQuestion& question, AccessCallback on_answer) {
   const std::string key = cache_key(question);
-  if (const auto allowed = cache_.find(key, steady_now())) {
+  if (const auto allowed = cache_.find(key, client_.loop().steady_now())) {
     on_answer(*allowed);
     return;
   }
@@ -36,7 +35,7 @@ void AccessReviewer::review(const AccessQuestion& question, AccessCallback on_an
 
 void AccessReviewer::finish(const std::string& key, const Result<bool>& allowed) {
   if (allowed) {
-    cache_.store(key, *allowed, steady_now());
+    cache_.store(key, *allowed, client_.loop().steady_now());
   } else if (!failing_) {
     log::error("cannot review access, so callers are refused: {}", allowed.error().message);
   }

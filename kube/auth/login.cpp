@@ -1,6 +1,5 @@
 #include "kube/auth/login.h"
 
-#include "core/clock.h"
 #include "core/log.h"
 #include "core/text.h"
 
@@ -26,7 +25,7 @@ std::optional<Login::Outcome> Login::get() {
   if (!files_ || !(*files_)->plugin) {
     return files_;
   }
-  if (issued_ && steady_now() < issue_again_at_) {
+  if (issued_ && loop_.steady_now() < issue_again_at_) {
     return issued_;
   }
   if (!plugin_) {
@@ -48,7 +47,7 @@ std::string Login::name_space() {
 }
 
 void Login::read_files() {
-  if (steady_now() < read_again_at_) {
+  if (loop_.steady_now() < read_again_at_) {
     return;
   }
   auto fresh = load_credentials(settings_);
@@ -65,12 +64,12 @@ void Login::read_files() {
   } else {
     files_ = forward_error(fresh);
   }
-  read_again_at_ = steady_now() + (files_ ? file_lifetime : plugin_rest);
+  read_again_at_ = loop_.steady_now() + (files_ ? file_lifetime : plugin_rest);
 }
 
 void Login::take_reply(const Result<std::string>& output) {
   plugin_.reset();
-  const Moment now = read_clocks();
+  const Moment now = loop_.now();
   Credentials credentials = **files_;
   Duration valid_for{};
   if (auto reply = output.and_then(read_plugin_reply)) {

@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "core/clock.h"
 #include "core/log.h"
 #include "kube/identity.h"
 
@@ -22,7 +21,8 @@ Result<LeaseRecord> record_in(const ApiReply& reply) {
 }  // namespace
 
 Lease::Lease(net::EventLoop& loop, Client& client, config::Lease settings, Callback on_change)
-    : client_(client),
+    : loop_(loop),
+      client_(client),
       settings_(std::move(settings)),
       name_space_(settings_.name_space.value_or(client.own_namespace())),
       on_change_(std::move(on_change)),
@@ -33,7 +33,7 @@ Lease::Lease(net::EventLoop& loop, Client& client, config::Lease settings, Callb
 }
 
 bool Lease::leads() const {
-  return election_.leads(steady_now());
+  return election_.leads(loop_.steady_now());
 }
 
 void Lease::read() {
@@ -42,7 +42,7 @@ void Lease::read() {
         const Result<LeaseRecord> record =
             !reply && reply.error().status == 404 ? LeaseRecord{} : record_in(reply);
         if (record) {
-          election_.observe(*record, steady_now());
+          election_.observe(*record, loop_.steady_now());
           claim();
         } else {
           end_attempt(record.error().message);
@@ -51,7 +51,7 @@ void Lease::read() {
 }
 
 void Lease::claim() {
-  const Moment sent = read_clocks();
+  const Moment sent = loop_.now();
   const std::optional<LeaseRecord> wanted = election_.claim(sent);
   if (!wanted) {
     end_attempt("");
@@ -60,8 +60,8 @@ void Lease::claim() {
   call_ = client_.send(writing(*wanted), [this, sent](const ApiReply& reply) {
     const Result<LeaseRecord> stored = record_in(reply);
     if (stored) {
-      election_.win(*stored, sent.steady, steady_now());
-      term_.start(election_.term_ends() - steady_now(), [this] { tell(); });
+      election_.win(*stored, sent.steady, loop_.steady_now());
+      term_.start(election_.term_ends() - loop_.steady_now(), [this] { tell(); });
     }
     // Another instance was quicker, and the Lease says which.
     if (!reply && reply.error().status == 409 && !std::exchange(lost_race_, true)) {
@@ -83,12 +83,12 @@ ApiRequest Lease::writing(const LeaseRecord& record) const {
 void Lease::end_attempt(const std::string& error) {
   lost_race_ = false;
   election_.note_error(error);
-  next_.start(election_.wait(steady_now()), [this] { read(); });
+  next_.start(election_.wait(loop_.steady_now()), [this] { read(); });
   tell();
 }
 
 void Lease::tell() {
-  const rules::Leadership leadership = election_.leadership(steady_now());
+  const rules::Leadership leadership = election_.leadership(loop_.steady_now());
   if (std::exchange(told_, leadership) == leadership) {
     return;
   }

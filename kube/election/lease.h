@@ -32,6 +32,7 @@ class Lease {
   void tell();
   ApiRequest writing(const LeaseRecord& record) const;
 
+  net::EventLoop& loop_;
   Client& client_;
   config::Lease settings_;
   std::string name_space_;

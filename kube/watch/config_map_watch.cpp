@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "core/clock.h"
 #include "core/log.h"
 #include "kube/json.h"
 
@@ -55,8 +54,9 @@ void ConfigMapWatch::reconnect(const ApiReply& outcome) {
   if (!outcome) {
     complain(outcome.error().message);
   }
-  retry_.start(backoff_.next(steady_now(), outcome ? Duration::zero() : outcome.error().retry_after),
-               [this] { connect(); });
+  retry_.start(
+      backoff_.next(client_.loop().steady_now(), outcome ? Duration::zero() : outcome.error().retry_after),
+      [this] { connect(); });
 }
 
 void ConfigMapWatch::complain(const std::string& message) {

@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "core/clock.h"
 #include "core/text.h"
 #include "net/url.h"
 
@@ -41,7 +40,8 @@ FaultKind kind_of(const ApiError& error) {
 }  // namespace
 
 ListWatch::ListWatch(net::EventLoop& loop, Client& client, WatchSpec spec, Callbacks callbacks)
-    : client_(client),
+    : loop_(loop),
+      client_(client),
       spec_(std::move(spec)),
       callbacks_(std::move(callbacks)),
       lost_({FaultKind::unreachable,
@@ -115,7 +115,7 @@ void ListWatch::take_page(const ApiReply& reply) {
 void ListWatch::watch() {
   const auto length =
       std::chrono::floor<std::chrono::seconds>(backoff_.between(shortest_watch, longest_watch));
-  watch_began_ = steady_now();
+  watch_began_ = loop_.steady_now();
   silence_.start(longest_silence, [this] { watch(); });
   proof_.start(longest_wait_for_head,
                [this] { retry({{"no answer within " + format_duration(longest_wait_for_head)}}); });
@@ -167,7 +167,7 @@ void ListWatch::expect_newer(const TargetId& id, const std::string& version) {
 void ListWatch::take_end(const ApiReply& reply) {
   if (!reply) {
     retry(reply.error());
-  } else if (steady_now() - watch_began_ < shortest_sound_watch) {
+  } else if (loop_.steady_now() - watch_began_ < shortest_sound_watch) {
     retry({{"the API server ended the watch at once"}});
   } else {
     watch();
@@ -193,7 +193,7 @@ void ListWatch::retry(const ApiError& error) {
   proof_.cancel();
   silence_.cancel();
   expected_.cancel();
-  next_.start(backoff_.next(steady_now(), error.retry_after), [this] { connect(); });
+  next_.start(backoff_.next(loop_.steady_now(), error.retry_after), [this] { connect(); });
   const Fault fault{kind_of(error),
                     fmt::format("cannot watch the kind {}: {}", spec_.kind.name, error.message)};
   call_.reset();

@@ -58,6 +58,7 @@ class ListWatch {
   void mark_found();
   void retry(const ApiError& error);
 
+  net::EventLoop& loop_;
   Client& client_;
   WatchSpec spec_;
   Callbacks callbacks_;

@@ -3,7 +3,6 @@
 #include <boost/json/serialize.hpp>
 #include <boost/json/value.hpp>
 
-#include "core/clock.h"
 #include "core/log.h"
 #include "core/names.h"
 #include "core/text.h"
@@ -59,7 +58,7 @@ bool EventBudget::spend(const Event& event, Instant now) {
 }
 
 void Events::send(const Event& event) {
-  const Moment now = read_clocks();
+  const Moment now = client_.loop().now();
   if (waiting_.size() >= most_waiting || !budget_.spend(event, now.steady)) {
     observer_("dropped");
     return;
@@ -84,8 +83,8 @@ void Events::send_more() {
 void Events::take_reply(const ApiReply& reply) {
   const bool exists = reply || reply.error().status == 409;
   observer_(exists ? "sent" : "error");
-  if (!exists && steady_now() >= quiet_until_) {
-    quiet_until_ = steady_now() + warning_period;
+  if (!exists && client_.loop().steady_now() >= quiet_until_) {
+    quiet_until_ = client_.loop().steady_now() + warning_period;
     log::warn("cannot make an Event: {}", reply.error().message);
   }
 }

@@ -1,6 +1,6 @@
 #include "kube/write/writer.h"
 
-#include "core/clock.h"
+#include <algorithm>
 
 namespace trimtab::kube {
 namespace {
@@ -47,14 +47,19 @@ std::deque<Patch> patches_for(const rules::WriteOrder& order, const Workloads& w
 
 }  // namespace
 
+std::size_t Writer::TargetHash::operator()(const TargetId& target) const {
+  return std::hash<std::string>()(target.path());
+}
+
 Writer::Job::Job(net::EventLoop& loop, rules::WriteOrder wanted)
-    : order(std::move(wanted)), expires(steady_now() + order_lifetime), pause(loop) {}
+    : order(std::move(wanted)), expires(loop.steady_now() + order_lifetime), pause(loop) {}
 
 Writer::Writer(net::EventLoop& loop, Client& client, Workloads& workloads, Callbacks callbacks)
     : loop_(loop), client_(client), workloads_(workloads), callbacks_(std::move(callbacks)), start_(loop) {}
 
 void Writer::write(rules::WriteOrder order) {
-  waiting_.emplace_back(loop_, std::move(order));
+  const auto job = waiting_.emplace(waiting_.end(), loop_, std::move(order));
+  by_target_.emplace(job->order.target, job);
   start_soon();
 }
 
@@ -65,7 +70,21 @@ std::vector<TargetId> Writer::cancel() {
     targets.push_back(job.order.target);
   }
   waiting_.clear();
+  by_target_.clear();
   return targets;
+}
+
+bool Writer::cancel(const TargetId& target) {
+  const auto [first, last] = by_target_.equal_range(target);
+  if (first == last) {
+    return false;
+  }
+  for (auto entry = first; entry != last; ++entry) {
+    (entry->second->has_begun ? under_way_ : waiting_).erase(entry->second);
+  }
+  by_target_.erase(first, last);
+  start_soon();
+  return true;
 }
 
 void Writer::start_soon() {
@@ -78,6 +97,7 @@ void Writer::start_more() {
   while (!waiting_.empty() && under_way_.size() < most_writes_under_way) {
     const auto job = waiting_.begin();
     under_way_.splice(under_way_.end(), waiting_, job);
+    job->has_begun = true;
     job->patches = patches_for(job->order, workloads_);
     if (job->patches.empty()) {
       finish(job, {Outcome::overtaken});
@@ -93,7 +113,7 @@ void Writer::send(Jobs::iterator job) {
   }
   if (job->patches.empty()) {
     finish(job, {job->has_written ? Outcome::written : Outcome::overtaken});
-  } else if (steady_now() >= job->expires || !callbacks_.may_write()) {
+  } else if (loop_.steady_now() >= job->expires || !callbacks_.may_write()) {
     finish(job, {Outcome::overtaken});
   } else {
     ++job->attempts;
@@ -123,7 +143,7 @@ void Writer::take_reply(Jobs::iterator job, const ApiReply& reply) {
   if (job->attempts < most_attempts && error.status == 409) {
     job->call = client_.send(job->patches.front().reread(), std::bind_front(&Writer::take_reread, this, job));
   } else if (job->attempts < most_attempts && error.status == 429 &&
-             steady_now() + wait + std::chrono::seconds(1) < job->expires) {
+             loop_.steady_now() + wait + std::chrono::seconds(1) < job->expires) {
     job->pause.start(wait, [this, job] { send(job); });
   } else {
     finish(job, failure(error));
@@ -145,6 +165,8 @@ void Writer::take_reread(Jobs::iterator job, const ApiReply& reply) {
 void Writer::finish(Jobs::iterator job, WriteResult result) {
   const TargetId target = job->order.target;
   result.conflicts = job->conflicts;
+  const auto [first, last] = by_target_.equal_range(target);
+  by_target_.erase(std::find_if(first, last, [&](const auto& entry) { return &*entry.second == &*job; }));
   under_way_.erase(job);
   start_soon();
   callbacks_.on_end(target, result);

@@ -3,6 +3,7 @@
 #include <deque>
 #include <functional>
 #include <list>
+#include <unordered_map>
 
 #include "kube/workloads/workloads.h"
 #include "kube/write/patch.h"
@@ -25,6 +26,9 @@ class Writer {
   void write(rules::WriteOrder order);
   /// Drops all that has not ended, and gives its targets.
   std::vector<TargetId> cancel();
+  /// Drops the target's write, waiting or under way, and says whether it had one. `on_end` does not hear of
+  /// it. A request that has been sent may still take effect.
+  bool cancel(const TargetId& target);
 
  private:
   struct Job {
@@ -32,6 +36,7 @@ class Writer {
 
     rules::WriteOrder order;
     Instant expires;
+    bool has_begun = false;
     /// Yet to be made.
     std::deque<Patch> patches;
     bool has_written = false;
@@ -42,6 +47,10 @@ class Writer {
     Client::Call call;
   };
   using Jobs = std::list<Job>;
+
+  struct TargetHash {
+    std::size_t operator()(const TargetId& target) const;
+  };
 
   void start_soon();
   void start_more();
@@ -56,6 +65,7 @@ class Writer {
   Callbacks callbacks_;
   Jobs waiting_;
   Jobs under_way_;
+  std::unordered_multimap<TargetId, Jobs::iterator, TargetHash> by_target_;
   net::Timer start_;
 };
 

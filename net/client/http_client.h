@@ -63,30 +63,41 @@ struct ClientResponse {
 struct TransferFailure {
   enum class Kind : std::uint8_t { no_answer, too_large };
 
+  static TransferFailure timed_out(Duration timeout);
+
   Kind kind;
   std::string message;
 };
 
 using TransferResult = tl::expected<ClientResponse, TransferFailure>;
 
-/// HTTP on an event loop, with connections kept open. It follows no redirect and uses no proxy.
-class HttpClient {
-  class Pending;
-  class Transfers;
-
+/// What an `HttpClient` is made of.
+class Transport {
  public:
-  /// Dropping it cancels the request: no callback runs after that. It must not outlive its client.
-  using Transfer = std::shared_ptr<Pending>;
+  using Transfer = std::shared_ptr<const void>;
   using Callback = std::function<void(TransferResult)>;
 
-  explicit HttpClient(EventLoop& loop);
-  ~HttpClient();
+  virtual ~Transport() = default;
+
+  virtual Transfer send(ClientRequest request, Callback on_done) = 0;
+};
+
+/// HTTP on an event loop, with connections kept open. It follows no redirect and uses no proxy.
+class HttpClient {
+ public:
+  /// Dropping it cancels the request: no callback runs after that. It must not outlive its client.
+  using Transfer = Transport::Transfer;
+  using Callback = Transport::Callback;
+
+  explicit HttpClient(EventLoop& loop) : transport_(loop.make_transport()) {}
 
   /// `on_done` runs once, and never before this returns.
-  [[nodiscard]] Transfer send(ClientRequest request, Callback on_done);
+  [[nodiscard]] Transfer send(ClientRequest request, Callback on_done) {
+    return transport_->send(std::move(request), std::move(on_done));
+  }
 
  private:
-  std::unique_ptr<Transfers> transfers_;
+  std::unique_ptr<Transport> transport_;
 };
 
 }  // namespace trimtab::net
