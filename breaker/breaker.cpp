@@ -2,10 +2,6 @@
 
 namespace trimtab::breaker {
 
-std::string_view name(State state) {
-  return state_names.at(static_cast<std::size_t>(state));
-}
-
 void Breaker::record_faults(FaultSet faults, const Settings& settings, Instant now) {
   if (state_ == State::closed) {
     first_fault_ = now;

@@ -1,23 +1,19 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
 
+#include "core/enum.h"
 #include "core/fault.h"
 #include "core/replicas.h"
 #include "core/time.h"
 
 namespace trimtab::breaker {
 
-/// The numbers are the values of the `trimtab_breaker_state` gauge.
-enum class State : std::uint8_t { closed = 0, suspect = 1, open = 2, recovering = 3 };
+/// Their positions, from 0, are the values of the `trimtab_breaker_state` gauge.
+BOOST_DEFINE_FIXED_ENUM_CLASS(State, std::uint8_t, closed, suspect, open, recovering)
 enum class Action : std::uint8_t { freeze, max, fallback, webhook };
-
-inline constexpr std::array<std::string_view, 4> state_names{"closed", "suspect", "open", "recovering"};
-
-std::string_view name(State state);
 
 /// Whether the action is in force.
 constexpr bool is_tripped(State state) {

@@ -2,7 +2,6 @@
 
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "config/address.h"
 #include "core/text.h"
 #include "net/client/http_client.h"
 #include "net/url.h"
@@ -43,7 +42,7 @@ Result<std::string> fetch(const std::string& base, const std::string& path, bool
 }
 
 Exit show(const Inquiry& inquiry, const std::string& path) {
-  const auto base = config::parse_base_url(inquiry.url);
+  const auto base = net::parse_base_url(inquiry.url);
   if (!base) {
     complain("--url: " + base.error().message);
     return Exit::usage;
@@ -69,9 +68,8 @@ Exit explain(const Inquiry& inquiry, std::string_view target) {
     complain(quote(target) + " is not of the form NAMESPACE/NAME");
     return Exit::usage;
   }
-  return show(inquiry,
-              fmt::format("/{}/{}", net::percent_encode(parts.size() == 2 ? parts.front() : "default"),
-                          net::percent_encode(parts.back())));
+  return show(inquiry, fmt::format("/{}/{}", percent_encode(parts.size() == 2 ? parts.front() : "default"),
+                                   percent_encode(parts.back())));
 }
 
 }  // namespace trimtab::cli

@@ -30,8 +30,8 @@ std::shared_ptr<const rules::Rule> without_jump_checks(rules::Rule rule) {
   return std::make_shared<const rules::Rule>(std::move(rule));
 }
 
-std::optional<Fault> try_alone(const config::Prometheus& source, const std::string& url) {
-  config::Sources alone{{"", source}};
+std::optional<Fault> try_alone(const query::Prometheus& source, const std::string& url) {
+  query::Sources alone{{"", source}};
   alone.at("").urls = {url};
   net::EventLoop loop;
   query::Client client(loop);
@@ -47,13 +47,13 @@ std::optional<Fault> try_alone(const config::Prometheus& source, const std::stri
 
 }  // namespace
 
-std::vector<std::string> failing_urls(const config::Sources& sources) {
+std::vector<std::string> failing_urls(const query::Sources& sources) {
   std::vector<std::string> lines;
   for (const auto& [name, source] : sources) {
     for (std::size_t index = 0; source.urls.size() > 1 && index < source.urls.size(); ++index) {
       if (const auto fault = try_alone(source, source.urls[index])) {
         lines.push_back(
-            fmt::format("{}: URL {}: {}", config::key_of_source(name), index + 1, render::describe(*fault)));
+            fmt::format("{}: URL {}: {}", query::key_of_source(name), index + 1, render::describe(*fault)));
       }
     }
   }

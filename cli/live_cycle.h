@@ -18,7 +18,7 @@ struct LiveCycle {
 };
 
 /// One line for each URL that does not answer, of the sources that have several. A cycle would not show them.
-std::vector<std::string> failing_urls(const config::Sources& sources);
+std::vector<std::string> failing_urls(const query::Sources& sources);
 
 /// Runs each query once, and decides on that alone: without history, and calling no webhook.
 LiveCycle run_live_cycle(config::Settings settings);

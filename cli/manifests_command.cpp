@@ -5,6 +5,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/live_cycle.h"
+#include "net/url.h"
 #include "render/manifests.h"
 
 namespace trimtab::cli {
@@ -48,7 +49,7 @@ std::optional<Targets> find_targets(config::Settings settings) {
 // Prints all or nothing: half a list, piped to `kubectl apply --prune`, would delete the other half.
 Exit manifests(const std::filesystem::path& config_path, const ManifestFlags& flags) {
   const bool for_keda = flags.consumer == "keda";
-  const auto url = config::parse_base_url(flags.url.empty() ? chart_url : flags.url);
+  const auto url = net::parse_base_url(flags.url.empty() ? chart_url : flags.url);
   if (!url || (!for_keda && !flags.url.empty())) {
     complain("--url: " + (url ? "it is only for --for keda" : url.error().message));
     return Exit::usage;

@@ -79,7 +79,7 @@ Result<void> check_report(const std::filesystem::path& report,
   return {};
 }
 
-Result<std::vector<rules::WorkloadCache>> present_workloads(const config::Kubernetes& settings,
+Result<std::vector<rules::WorkloadCache>> present_workloads(const kube::ClusterSettings& settings,
                                                             const rules::Rules& rules) {
   std::vector<rules::WorkloadCache> all = list_workloads(settings, rules);
   for (const rules::WorkloadCache& watched : all) {

@@ -6,7 +6,7 @@
 
 namespace trimtab::cli {
 
-std::vector<rules::WorkloadCache> list_workloads(const config::Kubernetes& settings,
+std::vector<rules::WorkloadCache> list_workloads(const kube::ClusterSettings& settings,
                                                  const rules::Rules& rules) {
   std::vector<rules::WorkloadCache> all(rules.size());
   std::set<std::size_t> untold;

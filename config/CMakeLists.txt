@@ -1,9 +1,9 @@
 trimtab_module(config
   SOURCES
-    address.cpp load.cpp time_zone.cpp
+    load.cpp time_zone.cpp
     document/files.cpp document/problem.cpp document/section.cpp
     schema/bounds.cpp schema/identity.cpp schema/policy.cpp schema/pool.cpp schema/query.cpp schema/record.cpp
     schema/rule_parts.cpp schema/saturation.cpp schema/shaping.cpp schema/signal.cpp schema/source.cpp
     schema/target.cpp schema/watch.cpp
-  PUBLIC trimtab::rules
-  PRIVATE CURL::libcurl PkgConfig::toml)
+  PUBLIC trimtab::kube trimtab::net trimtab::query trimtab::rules
+  PRIVATE PkgConfig::toml)

@@ -24,8 +24,8 @@ log::Settings read_log(Section section) {
   return settings;
 }
 
-Lease read_lease(Section section) {
-  Lease lease{.name_space = section.text("namespace")};
+kube::LeaseSettings read_lease(Section section) {
+  kube::LeaseSettings lease{.name_space = section.text("namespace")};
   lease.name = section.text("name").value_or(lease.name);
   if (!is_dns_subdomain(lease.name)) {
     section.report("name", fmt::format("{} is not a valid Kubernetes name", quote(lease.name)));
@@ -44,8 +44,8 @@ void read_kubernetes(Section section, Settings& settings) {
   section.finish();
 }
 
-std::optional<ExternalMetrics> read_external_metrics(Section& root, const ListenAddress& server,
-                                                     const Kubernetes& cluster) {
+std::optional<ExternalMetrics> read_external_metrics(Section& root, const net::ListenAddress& server,
+                                                     const kube::ClusterSettings& cluster) {
   if (!root.has("external_metrics")) {
     return std::nullopt;
   }
@@ -54,7 +54,7 @@ std::optional<ExternalMetrics> read_external_metrics(Section& root, const Listen
   }
   Section section = root.table("external_metrics");
   section.require({"listen", "cert_file", "key_file"});
-  ExternalMetrics settings{section.parsed("listen", parse_listen_address).value_or(ListenAddress{}),
+  ExternalMetrics settings{section.parsed("listen", net::parse_listen_address).value_or(net::ListenAddress{}),
                            section.path("cert_file").value_or(""), section.path("key_file").value_or(""),
                            cluster};
   if (settings.listen.overlaps(server)) {
@@ -81,7 +81,7 @@ Settings read_settings(Section root) {
   settings.interval = root.duration("interval", 10ms, 1h).value_or(settings.interval);
   settings.log = read_log(root.table("log"));
   Section server = root.table("server");
-  settings.listen = server.parsed("listen", parse_listen_address).value_or(settings.listen);
+  settings.listen = server.parsed("listen", net::parse_listen_address).value_or(settings.listen);
   server.finish();
   settings.sources = read_sources(root, settings.interval);
   read_kubernetes(root.table("kubernetes"), settings);

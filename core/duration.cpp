@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 
+#include "core/number.h"
 #include "core/text.h"
 
 namespace trimtab {
@@ -43,12 +43,11 @@ Result<Duration> parse_duration(std::string_view text) {
     if (number.empty() || unit == duration_units.end()) {
       return fail(R"({} is not a duration such as "500ms", "15s" or "1m30s")", quote(text));
     }
-    Duration::rep count = 0;
-    const bool fits = std::from_chars(number.begin(), number.end(), count).ec == std::errc{};
-    if (!fits || count > (longest - total) / unit->length) {
+    const auto count = parse_number<Duration::rep>(number);
+    if (!count || *count > (longest - total) / unit->length) {
       return fail("{} is longer than {}", quote(text), format_duration(longest));
     }
-    total += count * unit->length;
+    total += *count * unit->length;
     ++unit;
   } while (!rest.empty());
   return total;

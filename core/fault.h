@@ -9,35 +9,20 @@
 
 #include <tl/expected.hpp>
 
+#include "core/enum.h"
+
 namespace trimtab {
 
-enum class FaultKind : std::uint8_t {
-  unreachable,
-  query_error,
-  partial,
-  empty,
-  ambiguous,
-  nan,
-  infinite,
-  out_of_range,
-  stale,
-  jump,
-  guard,
-};
-
-inline constexpr std::array<std::string_view, 11> fault_names{
-    "unreachable", "query_error",  "partial", "empty", "ambiguous", "nan",
-    "infinite",    "out_of_range", "stale",   "jump",  "guard"};
+BOOST_DEFINE_FIXED_ENUM_CLASS(FaultKind, std::uint8_t, unreachable, query_error, partial, empty, ambiguous,
+                              nan, infinite, out_of_range, stale, jump, guard)
 
 /// Both are indexed by `FaultKind`.
-using FaultSet = std::bitset<fault_names.size()>;
-using FaultCounts = std::array<std::uint32_t, fault_names.size()>;
+using FaultSet = std::bitset<enum_count<FaultKind>>;
+using FaultCounts = std::array<std::uint32_t, enum_count<FaultKind>>;
 
 inline FaultSet only(FaultKind kind) {
   return FaultSet().set(static_cast<std::size_t>(kind));
 }
-
-std::string_view name(FaultKind kind);
 
 std::vector<std::string> names(FaultSet faults);
 

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include "core/enum.h"
+
 namespace trimtab {
 
 using Replicas = std::int32_t;
@@ -9,6 +11,6 @@ using Replicas = std::int32_t;
 /// The most that a user can ask for.
 inline constexpr Replicas most_replicas = 1'000'000;
 
-enum class Direction : std::uint8_t { up, down };
+BOOST_DEFINE_FIXED_ENUM_CLASS(Direction, std::uint8_t, up, down)
 
 }  // namespace trimtab

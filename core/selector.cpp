@@ -1,9 +1,9 @@
 #include "core/selector.h"
 
 #include <algorithm>
-#include <charconv>
 #include <optional>
 
+#include "core/number.h"
 #include "core/text.h"
 
 namespace trimtab {
@@ -11,12 +11,6 @@ namespace {
 
 using Operator = Selector::Operator;
 using Term = Selector::Term;
-
-std::optional<std::int64_t> parse_integer(std::string_view text) {
-  std::int64_t value = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-  return error == std::errc{} && end == text.end() ? std::optional(value) : std::nullopt;
-}
 
 class Parser {
  public:
@@ -90,7 +84,7 @@ class Parser {
   static Result<Term> check_values(Term result) {
     const bool numeric = result.comparison == Operator::greater || result.comparison == Operator::less;
     for (const std::string& value : result.values) {
-      if (numeric && !parse_integer(value)) {
+      if (numeric && !parse_number<std::int64_t>(value)) {
         return fail("{} is not a whole number", quote(value));
       }
       if (!is_kubernetes_label_value(value)) {
@@ -123,7 +117,7 @@ class Parser {
 
 bool holds(const Term& term, const std::string* value) {
   const auto listed = [&] { return value != nullptr && std::ranges::count(term.values, *value) > 0; };
-  const auto number = [&] { return value != nullptr ? parse_integer(*value) : std::nullopt; };
+  const auto number = [&] { return value != nullptr ? parse_number<std::int64_t>(*value) : std::nullopt; };
   switch (term.comparison) {
     case Operator::in:
       return listed();
@@ -134,9 +128,9 @@ bool holds(const Term& term, const std::string* value) {
     case Operator::absent:
       return value == nullptr;
     case Operator::greater:
-      return number() > parse_integer(term.values.front());
+      return number() > parse_number<std::int64_t>(term.values.front());
     case Operator::less:
-      return number() && number() < parse_integer(term.values.front());
+      return number() && number() < parse_number<std::int64_t>(term.values.front());
   }
   return false;
 }

@@ -5,6 +5,8 @@
 #include <numeric>
 
 #include <boost/locale/utf.hpp>
+#include <boost/url/encode.hpp>
+#include <boost/url/rfc/unreserved_chars.hpp>
 #include <fmt/core.h>
 
 namespace trimtab {
@@ -67,6 +69,10 @@ std::string format_number(double value) {
 
 std::string count_of(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string percent_encode(std::string_view text) {
+  return boost::urls::encode(text, boost::urls::unreserved_chars);
 }
 
 std::string lower_case(std::string_view text) {

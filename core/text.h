@@ -19,6 +19,9 @@ std::string format_number(double value);
 /// `1 target`, `2 targets`
 std::string count_of(std::size_t count, std::string_view noun);
 
+/// For one segment of a URL's path, or one name or value of its query.
+std::string percent_encode(std::string_view text);
+
 std::string lower_case(std::string_view text);
 inline constexpr auto lower_case_letter = [](char letter) {
   return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;

@@ -10,7 +10,7 @@ namespace {
 
 using rules::Decision;
 
-constexpr std::array<const char*, breaker::state_names.size()> breaker_reasons{
+constexpr std::array<const char*, enum_count<breaker::State>> breaker_reasons{
     "BreakerClosed", "BreakerSuspect", "BreakerOpen", "BreakerRecovering"};
 
 kube::Event count_event(const rules::Change& change) {

@@ -6,7 +6,7 @@
 
 namespace trimtab::daemon {
 
-Cluster::Cluster(net::EventLoop& loop, const config::Kubernetes& settings, rules::Engine& engine,
+Cluster::Cluster(net::EventLoop& loop, const kube::ClusterSettings& settings, rules::Engine& engine,
                  exporter::ProcessMetrics& metrics, Callbacks callbacks)
     : loop_(loop),
       settings_(settings),

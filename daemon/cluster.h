@@ -23,10 +23,10 @@ class Cluster {
     std::function<void()> on_settled;
   };
 
-  Cluster(net::EventLoop& loop, const config::Kubernetes& settings, rules::Engine& engine,
+  Cluster(net::EventLoop& loop, const kube::ClusterSettings& settings, rules::Engine& engine,
           exporter::ProcessMetrics& metrics, Callbacks callbacks);
 
-  const config::Kubernetes& settings() const { return settings_; }
+  const kube::ClusterSettings& settings() const { return settings_; }
   /// Once the engine has the same policy.
   void configure(const config::Settings& settings);
   /// The engine has had first word of all that the job needs, good or bad.
@@ -45,7 +45,7 @@ class Cluster {
   void take_leadership(const rules::Leadership& leadership);
 
   net::EventLoop& loop_;
-  config::Kubernetes settings_;
+  kube::ClusterSettings settings_;
   rules::Engine& engine_;
   exporter::ProcessMetrics& metrics_;
   Callbacks callbacks_;

@@ -23,7 +23,7 @@ namespace {
 Result<void> check_credentials(const config::Settings& settings) {
   for (const auto& [name, source] : settings.sources) {
     if (const auto access = query::read_access(source); !access) {
-      return fail("{}: {}", config::key_of_source(name), access.error().message);
+      return fail("{}: {}", query::key_of_source(name), access.error().message);
     }
   }
   const auto credentials =

@@ -28,7 +28,7 @@ Services::Services(const exporter::SnapshotStore& snapshots, exporter::ProcessMe
 
 Services::~Services() = default;
 
-Result<net::Listener> Services::listen(const config::ListenAddress& address,
+Result<net::Listener> Services::listen(const net::ListenAddress& address,
                                        const std::optional<Port>& present) {
   return present && present->configured == address ? present->listener : net::Listener::open(address);
 }

@@ -25,12 +25,11 @@ class Services {
   class PlainService;
 
   struct Port {
-    config::ListenAddress configured;
+    net::ListenAddress configured;
     net::Listener listener;
   };
 
-  static Result<net::Listener> listen(const config::ListenAddress& address,
-                                      const std::optional<Port>& present);
+  static Result<net::Listener> listen(const net::ListenAddress& address, const std::optional<Port>& present);
 
   const exporter::SnapshotStore& snapshots_;
   exporter::ProcessMetrics& metrics_;

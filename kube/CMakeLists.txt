@@ -8,5 +8,5 @@ trimtab_module(kube
     watch/object_reader.cpp watch/store.cpp
     workloads/facts.cpp workloads/watch_specs.cpp workloads/workloads.cpp
     write/events.cpp write/patch.cpp write/writer.cpp
-  PUBLIC trimtab::net
+  PUBLIC trimtab::net trimtab::rules
   PRIVATE Boost::json simdjson::simdjson yaml-cpp)

@@ -46,7 +46,7 @@ struct Client::Exchange : std::enable_shared_from_this<Exchange> {
   net::HttpClient::Transfer transfer;
 };
 
-Client::Client(net::EventLoop& loop, config::Kubernetes settings)
+Client::Client(net::EventLoop& loop, ClusterSettings settings)
     : loop_(loop), http_(loop), login_(loop, std::move(settings), [this] { resume(); }) {}
 
 Client::Call Client::send(ApiRequest request, Callback on_done) {

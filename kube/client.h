@@ -7,9 +7,10 @@
 #include <string_view>
 #include <vector>
 
-#include "config/settings.h"
+#include "core/duration.h"
 #include "core/time.h"
 #include "kube/auth/login.h"
+#include "kube/settings.h"
 #include "net/client/http_client.h"
 
 namespace trimtab::kube {
@@ -49,7 +50,7 @@ class Client {
   using Call = std::shared_ptr<Exchange>;
   using Callback = std::function<void(const ApiReply&)>;
 
-  Client(net::EventLoop& loop, config::Kubernetes settings);
+  Client(net::EventLoop& loop, ClusterSettings settings);
 
   /// `on_done` runs once, and never before this returns.
   [[nodiscard]] Call send(ApiRequest request, Callback on_done);

@@ -18,15 +18,43 @@ std::string form_decode(std::string_view text) {
   return percent_decode(spaced);
 }
 
+bool has_part(CURLU* url, CURLUPart part) {
+  char* text = nullptr;
+  const bool present = curl_url_get(url, part, &text, 0) == CURLUE_OK;
+  curl_free(text);
+  return present;
+}
+
 }  // namespace
 
-std::string percent_encode(std::string_view text) {
-  // To libcurl, a length of 0 means "up to the first NUL".
-  if (text.empty()) {
-    return {};
+// libcurl is the judge, since it is what will use the URL. A second parser could find another host in it.
+Result<std::string> parse_url(std::string_view text) {
+  std::string written(trim(text));
+  if (const std::string lowered = lower_case(written);
+      !lowered.starts_with("http://") && !lowered.starts_with("https://")) {
+    return fail("the URL must start with http:// or https://");
   }
-  const CurlText encoded(curl_easy_escape(nullptr, text.data(), static_cast<int>(text.size())), curl_free);
-  return encoded ? encoded.get() : "";
+  const std::unique_ptr<CURLU, decltype(&curl_url_cleanup)> url(curl_url(), curl_url_cleanup);
+  const CURLUcode code = written.find('\0') == std::string::npos
+                             ? curl_url_set(url.get(), CURLUPART_URL, written.c_str(), 0)
+                             : CURLUE_MALFORMED_INPUT;
+  if (code != CURLUE_OK) {
+    return fail("the URL is not valid: {}", curl_url_strerror(code));
+  }
+  if (has_part(url.get(), CURLUPART_USER) || has_part(url.get(), CURLUPART_PASSWORD)) {
+    return fail("the URL must not hold a user name or a password");
+  }
+  return written;
+}
+
+Result<std::string> parse_base_url(std::string_view text) {
+  return parse_url(text).and_then([](std::string&& base) -> Result<std::string> {
+    if (base.find_first_of("?#") != std::string::npos) {
+      return fail("the URL must end with its path, without ? or #");
+    }
+    base.erase(base.find_last_not_of('/') + 1);
+    return std::move(base);
+  });
 }
 
 std::string percent_decode(std::string_view text) {

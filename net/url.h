@@ -5,9 +5,15 @@
 #include <string_view>
 #include <vector>
 
+#include "core/result.h"
+
 namespace trimtab::net {
 
-std::string percent_encode(std::string_view text);
+/// An http or https URL. The error never repeats it, since it may hold a password.
+Result<std::string> parse_url(std::string_view text);
+/// One that paths can be appended to.
+Result<std::string> parse_base_url(std::string_view text);
+
 std::string percent_decode(std::string_view text);
 
 /// The decoded parts of a path between its slashes; a closing slash adds none.

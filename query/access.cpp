@@ -44,7 +44,7 @@ Result<std::string> clean_certificates(std::string_view text) {
   return net::ClientAuthority::parse(text).map([&](const auto& /*readable*/) { return std::string(text); });
 }
 
-Result<void> check_pair(const config::ClientTls& files, const net::ClientTls& texts) {
+Result<void> check_pair(const ClientTls& files, const net::ClientTls& texts) {
   if (files.key_file.empty()) {
     return {};
   }
@@ -56,8 +56,8 @@ Result<void> check_pair(const config::ClientTls& files, const net::ClientTls& te
 
 }  // namespace
 
-Result<net::ClientRequest> read_access(const config::Prometheus& source) {
-  const config::BasicAuth basic = source.basic_auth.value_or(config::BasicAuth{});
+Result<net::ClientRequest> read_access(const Prometheus& source) {
+  const BasicAuth basic = source.basic_auth.value_or(BasicAuth{});
   net::ClientTls tls{.verify_server = source.tls.verify, .server_name = source.tls.server_name};
   std::string token;
   std::string username = basic.username;
@@ -83,8 +83,8 @@ Result<net::ClientRequest> read_access(const config::Prometheus& source) {
       });
 }
 
-std::string access_stamp(const config::Prometheus& source) {
-  const config::BasicAuth basic = source.basic_auth.value_or(config::BasicAuth{});
+std::string access_stamp(const Prometheus& source) {
+  const BasicAuth basic = source.basic_auth.value_or(BasicAuth{});
   std::string stamp;
   for (const fs::path* path : {&source.bearer_token_file, &basic.username_file, &basic.password_file,
                                &source.tls.ca_file, &source.tls.cert_file, &source.tls.key_file}) {

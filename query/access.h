@@ -2,14 +2,14 @@
 
 #include <string>
 
-#include "config/settings.h"
 #include "net/client/http_client.h"
+#include "query/source.h"
 
 namespace trimtab::query {
 
 /// What all requests to a source have in common, with the secrets from its files.
-Result<net::ClientRequest> read_access(const config::Prometheus& source);
+Result<net::ClientRequest> read_access(const Prometheus& source);
 /// Differs whenever one of those files has changed.
-std::string access_stamp(const config::Prometheus& source);
+std::string access_stamp(const Prometheus& source);
 
 }  // namespace trimtab::query

@@ -35,7 +35,7 @@ class Client::Attempts {
     std::function<void(Fault)> give_up;
   };
 
-  Attempts(Client& client, const config::Prometheus& source, Question question, Handlers handlers)
+  Attempts(Client& client, const Prometheus& source, Question question, Handlers handlers)
       : loop_(client.loop_),
         http_(client.http_),
         source_(source),
@@ -112,7 +112,7 @@ class Client::Attempts {
 
   net::EventLoop& loop_;
   net::HttpClient& http_;
-  const config::Prometheus& source_;
+  const Prometheus& source_;
   Question question_;
   Handlers handlers_;
   net::ClientRequest access_;
@@ -123,7 +123,7 @@ class Client::Attempts {
   std::map<std::size_t, Fault> faults_;
 };
 
-void Client::configure(const config::Sources& sources) {
+void Client::configure(const Sources& sources) {
   sources_ = sources;
   accesses_.clear();
 }
@@ -149,8 +149,7 @@ void Client::note_failover(const std::string& source, const std::string& cause) 
   on_failover_();
   if (Access& access = accesses_[source]; loop_.steady_now() >= access.quiet_until) {
     access.quiet_until = loop_.steady_now() + failover_log_period;
-    log::warn("{}: a later URL has answered in place of the first ({})", config::key_of_source(source),
-              cause);
+    log::warn("{}: a later URL has answered in place of the first ({})", key_of_source(source), cause);
   }
 }
 

@@ -26,8 +26,8 @@ class Client {
       : loop_(loop), http_(loop), on_failover_(std::move(on_failover)) {}
 
   /// Only while no query is under way.
-  void configure(const config::Sources& sources);
-  const config::Sources& sources() const { return sources_; }
+  void configure(const Sources& sources);
+  const Sources& sources() const { return sources_; }
 
   /// `on_done` runs once, and never before this returns. The labels of its reply last only during the call.
   [[nodiscard]] Call instant(const std::string& source, std::string_view promql, Moment time,
@@ -52,7 +52,7 @@ class Client {
   net::HttpClient http_;
   std::function<void()> on_failover_;
   ReplyParser parser_;
-  config::Sources sources_;
+  Sources sources_;
   std::map<std::string, Access> accesses_;
 };
 

@@ -7,11 +7,11 @@
 #include <optional>
 #include <vector>
 
-#include "config/settings.h"
 #include "query/client.h"
 #include "query/plan.h"
 #include "query/reply.h"
 #include "query/send_queue.h"
+#include "query/source.h"
 #include "rules/answer.h"
 
 namespace trimtab::query {

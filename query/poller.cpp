@@ -9,7 +9,7 @@ namespace trimtab::query {
 namespace {
 
 /// A query that takes longer than this is slow.
-Duration patience_with(const config::Prometheus& source) {
+Duration patience_with(const Prometheus& source) {
   return source.timeout / 10;
 }
 

@@ -7,14 +7,15 @@
 #include <string_view>
 #include <vector>
 
-#include "config/settings.h"
 #include "core/time.h"
 #include "net/event_loop.h"
 #include "query/client.h"
 #include "query/plan.h"
 #include "query/reply.h"
 #include "query/send_queue.h"
+#include "query/source.h"
 #include "rules/answer.h"
+#include "rules/policy/policy.h"
 
 namespace trimtab::query {
 

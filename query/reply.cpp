@@ -1,11 +1,11 @@
 #include "query/reply.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include <simdjson.h>
 
+#include "core/number.h"
 #include "core/text.h"
 
 namespace trimtab::query {
@@ -39,12 +39,11 @@ bool means_unavailable(int status) {
 Verdict read_sample(const Node& sample) {
   std::string_view text = text_of(sample.at(1));
   text.remove_prefix(text.starts_with('+') ? 1 : 0);
-  double value = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-  if (error != std::errc{} || end != text.end()) {
+  const auto value = parse_number<double>(text);
+  if (!value) {
     return malformed("a sample has no number");
   }
-  return value;
+  return *value;
 }
 
 Fault native_histogram() {

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "net/url.h"
+#include "core/text.h"
 
 namespace trimtab::query {
 namespace {
@@ -11,26 +11,26 @@ std::string unix_time(WallTime time) {
   return fmt::format("{:.3f}", to_seconds(time.time_since_epoch()));
 }
 
-Question question(const config::Prometheus& source, std::string_view endpoint, std::string_view promql,
+Question question(const Prometheus& source, std::string_view endpoint, std::string_view promql,
                   std::string_view times) {
   std::string path = fmt::format("/api/v1/{}", endpoint);
   char separator = '?';
   for (const auto& [name, value] : source.parameters) {
-    path += fmt::format("{}{}={}", std::exchange(separator, '&'), net::percent_encode(name),
-                        net::percent_encode(value));
+    path +=
+        fmt::format("{}{}={}", std::exchange(separator, '&'), percent_encode(name), percent_encode(value));
   }
-  return {path, fmt::format("query={}&{}&timeout={:.3f}", net::percent_encode(promql), times,
+  return {path, fmt::format("query={}&{}&timeout={:.3f}", percent_encode(promql), times,
                             to_seconds(source.timeout))};
 }
 
 }  // namespace
 
-Question instant_question(const config::Prometheus& source, std::string_view promql, WallTime time) {
+Question instant_question(const Prometheus& source, std::string_view promql, WallTime time) {
   return question(source, "query", promql, "time=" + unix_time(time));
 }
 
 // As a float, a step could lose a millisecond in Prometheus's conversion, and then drift.
-Question range_question(const config::Prometheus& source, std::string_view promql, const Steps& steps) {
+Question range_question(const Prometheus& source, std::string_view promql, const Steps& steps) {
   return question(
       source, "query_range", promql,
       fmt::format("start={}&end={}&step={}ms", unix_time(steps.first),

@@ -3,9 +3,9 @@
 #include <string>
 #include <string_view>
 
-#include "config/settings.h"
 #include "core/file.h"
 #include "core/time.h"
+#include "query/source.h"
 
 namespace trimtab::query {
 
@@ -25,7 +25,7 @@ struct Question {
   std::string form;
 };
 
-Question instant_question(const config::Prometheus& source, std::string_view promql, WallTime time);
-Question range_question(const config::Prometheus& source, std::string_view promql, const Steps& steps);
+Question instant_question(const Prometheus& source, std::string_view promql, WallTime time);
+Question range_question(const Prometheus& source, std::string_view promql, const Steps& steps);
 
 }  // namespace trimtab::query

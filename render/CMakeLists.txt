@@ -11,5 +11,5 @@ trimtab_module(render
     chart.cpp columns.cpp explanation.cpp html.cpp json.cpp manifests.cpp page.cpp table.cpp words.cpp
     ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp
   PUBLIC trimtab::rules
-  PRIVATE trimtab::net Boost::json yaml-cpp)
+  PRIVATE Boost::json yaml-cpp)
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/assets.cpp PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)

@@ -159,9 +159,7 @@ std::string error_json(std::string_view message) {
 }
 
 std::string webhook_json(const rules::WebhookEvent& event) {
-  constexpr std::array<std::string_view, 3> kinds{"opened", "open", "closed"};
-  return fmt::format(R"({{"event":"{}","target":{}}})", kinds.at(static_cast<std::size_t>(event.kind)),
-                     target_json(*event.decision));
+  return fmt::format(R"({{"event":"{}","target":{}}})", name(event.kind), target_json(*event.decision));
 }
 
 Result<std::optional<Replicas>> read_advice(std::string_view body) {

@@ -6,7 +6,6 @@
 
 #include "core/names.h"
 #include "core/text.h"
-#include "net/url.h"
 
 namespace trimtab::render {
 namespace {
@@ -110,9 +109,8 @@ std::string hpa_spec(const TargetId& target, const rules::Rule& rule) {
 
 // KEDA's Prometheus scaler would take a missing gauge for 0. This one holds on an error.
 std::string keda_spec(const TargetId& target, const rules::Rule& rule, const std::string& url) {
-  const std::string route =
-      fmt::format("{}/api/v1/targets/{}/{}/desired", url, net::percent_encode(target.name_space),
-                  net::percent_encode(target.name));
+  const std::string route = fmt::format("{}/api/v1/targets/{}/{}/desired", url,
+                                        percent_encode(target.name_space), percent_encode(target.name));
   return fmt::format(R"(  minReplicaCount: {}
   maxReplicaCount: {}
   pollingInterval: {}

@@ -6,7 +6,6 @@
 #include <fmt/core.h>
 
 #include "core/text.h"
-#include "net/url.h"
 #include "render/assets.h"
 #include "render/explanation.h"
 #include "render/html.h"
@@ -89,7 +88,7 @@ std::string pager(const Listing& listing, std::size_t page, std::size_t pages) {
   const auto link = [&](std::size_t to, std::string_view text) {
     return to < 1 || to > pages ? ""
                                 : fmt::format(R"(<a href="?search={}&amp;page={}">{}</a>)",
-                                              net::percent_encode(listing.search), to, text);
+                                              percent_encode(listing.search), to, text);
   };
   return pages < 2 ? ""
                    : fmt::format("<nav>{} Page {} of {} {}</nav>\n", link(page - 1, "Previous"), page, pages,
@@ -134,9 +133,9 @@ std::string list_page(const rules::Snapshot& snapshot, const Listing& listing, s
     const Decision& decision = *found[index].second;
     const TargetId& target = decision.target;
     rows.push_back(with_state(
-        fmt::format(R"(<a href="?namespace={}&amp;{}={}">{}</a>{})", net::percent_encode(target.name_space),
-                    decision.rule->pool ? "pool" : "name", net::percent_encode(target.name),
-                    escape(target.path()), decision.rule->pool ? " (pool)" : ""),
+        fmt::format(R"(<a href="?namespace={}&amp;{}={}">{}</a>{})", percent_encode(target.name_space),
+                    decision.rule->pool ? "pool" : "name", percent_encode(target.name), escape(target.path()),
+                    decision.rule->pool ? " (pool)" : ""),
         Mark::of(decision)));
   }
   const std::string count = fmt::format(

@@ -6,5 +6,5 @@ trimtab_module(replay
     score/comparison.cpp score/formats.cpp score/report.cpp score/summary.cpp
     trace/prometheus_feed.cpp trace/series.cpp trace/table_feed.cpp trace/times.cpp
     trace/csv/csv.cpp trace/csv/layout.cpp trace/csv/numbers.cpp trace/csv/sheet.cpp trace/csv/time_column.cpp
-  PUBLIC trimtab::query trimtab::render
+  PUBLIC trimtab::config trimtab::query trimtab::render
   PRIVATE Boost::json csv::csv PkgConfig::toml)

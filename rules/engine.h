@@ -36,6 +36,7 @@ struct Clash {
 /// A cycle that a target's webhook is to hear of.
 struct WebhookEvent {
   enum class Kind : std::uint8_t { opened, open, closed };
+  BOOST_DESCRIBE_NESTED_ENUM(Kind, opened, open, closed)
 
   Kind kind;
   Snapshot::Entry decision;

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 
 #include "config/time_zone.h"
+#include "core/number.h"
 #include "core/text.h"
 
 namespace trimtab::config {
@@ -16,8 +16,9 @@ constexpr std::array<std::string_view, 7> day_names{"mon", "tue", "wed", "thu", 
 
 Result<std::chrono::minutes> parse_time_of_day(std::string_view text) {
   const auto read = [](std::string_view digits, unsigned& value) {
-    const auto [end, error] = std::from_chars(digits.begin(), digits.end(), value);
-    return error == std::errc{} && end == digits.end() && digits.size() <= 2;
+    const auto number = parse_number<unsigned>(digits);
+    value = number.value_or(0);
+    return number && digits.size() <= 2;
   };
   const std::vector<std::string_view> parts = split(text, ':');
   unsigned hours = 0;

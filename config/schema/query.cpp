@@ -78,7 +78,7 @@ Labels read_joined_labels(Section section) {
 
 }  // namespace
 
-std::optional<std::string> read_source(Section& section, const Sources& sources) {
+std::optional<std::string> read_source(Section& section, const query::Sources& sources) {
   auto name = section.text("source");
   if (name && !sources.contains(*name)) {
     section.report("source", fmt::format("there is no [source.{}]", printable(*name)));

@@ -12,7 +12,7 @@ namespace trimtab::config {
 
 /// What a query takes from its surroundings.
 struct Context {
-  const Sources& sources;
+  const query::Sources& sources;
   Duration interval;
   bool has_kubernetes = false;
   std::vector<std::string> compat;
@@ -23,7 +23,7 @@ struct Context {
   bool for_record = false;
 };
 
-std::optional<std::string> read_source(Section& section, const Sources& sources);
+std::optional<std::string> read_source(Section& section, const query::Sources& sources);
 std::optional<rules::Join> read_join(Section& parent, const Context& context);
 
 /// The query that is the value of `key`: PromQL, or a table of a query's keys.

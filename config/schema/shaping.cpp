@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "config/address.h"
+#include "net/url.h"
 #include "rules/policy/kinds.h"
 
 namespace trimtab::config {
@@ -87,14 +87,14 @@ breaker::Settings read_breaker(Section section) {
   breaker::Settings settings;
   settings.action =
       section.choice<Action>("action", {"freeze", "max", "fallback", "webhook"}).value_or(settings.action);
-  if (const auto faults = section.choices("on", fault_names)) {
+  if (const auto faults = section.choices("on", enum_names<FaultKind>)) {
     settings.on.reset();
     for (const std::size_t fault : *faults) {
       settings.on.set(fault);
     }
   }
   settings.replicas = section.integer("replicas", 0, most_replicas).value_or(0);
-  settings.url = section.parsed("url", parse_url).value_or("");
+  settings.url = section.parsed("url", net::parse_url).value_or("");
   check_action_key(section, "replicas", settings.action == Action::fallback, "fallback");
   check_action_key(section, "url", settings.action == Action::webhook, "webhook");
   settings.trip_after = section.integer("trip_after", 1, most_cycles).value_or(settings.trip_after);

@@ -5,6 +5,7 @@
 #include <cctype>
 
 #include "core/text.h"
+#include "net/url.h"
 
 namespace trimtab::config {
 namespace {
@@ -17,7 +18,7 @@ constexpr std::array<std::string_view, 6> own_parameters{"query", "time", "start
 std::vector<std::string> read_urls(Section& section) {
   std::vector<std::string> urls;
   for (const std::string& text : section.texts("url")) {
-    if (auto url = parse_base_url(text)) {
+    if (auto url = net::parse_base_url(text)) {
       urls.push_back(std::move(*url));
     } else {
       section.report("url", "`url`: " + url.error().message);
@@ -67,10 +68,10 @@ std::vector<std::pair<std::string, std::string>> read_parameters(Section section
   return parameters;
 }
 
-BasicAuth read_basic_auth(Section section) {
+query::BasicAuth read_basic_auth(Section section) {
   section.require({"password_file"});
-  BasicAuth settings{section.text("username").value_or(""), section.path("username_file").value_or(""),
-                     section.path("password_file").value_or("")};
+  query::BasicAuth settings{section.text("username").value_or(""), section.path("username_file").value_or(""),
+                            section.path("password_file").value_or("")};
   if (section.has("username") == section.has("username_file")) {
     section.report_missing("`basic_auth` needs one of `username` and `username_file`");
   }
@@ -78,10 +79,10 @@ BasicAuth read_basic_auth(Section section) {
   return settings;
 }
 
-ClientTls read_tls(Section section) {
-  ClientTls settings{section.path("ca_file").value_or(""), section.path("cert_file").value_or(""),
-                     section.path("key_file").value_or(""), section.text("server_name").value_or(""),
-                     !section.flag("insecure_skip_verify")};
+query::ClientTls read_tls(Section section) {
+  query::ClientTls settings{section.path("ca_file").value_or(""), section.path("cert_file").value_or(""),
+                            section.path("key_file").value_or(""), section.text("server_name").value_or(""),
+                            !section.flag("insecure_skip_verify")};
   if (section.has("cert_file") != section.has("key_file")) {
     section.report_missing("`cert_file` and `key_file` go together");
   }
@@ -92,7 +93,7 @@ ClientTls read_tls(Section section) {
   return settings;
 }
 
-void read_access(Section& section, Prometheus& settings) {
+void read_access(Section& section, query::Prometheus& settings) {
   settings.bearer_token_file = section.path("bearer_token_file").value_or("");
   if (section.has("basic_auth")) {
     settings.basic_auth = read_basic_auth(section.table("basic_auth"));
@@ -107,11 +108,12 @@ void read_access(Section& section, Prometheus& settings) {
   }
 }
 
-Prometheus read_prometheus(Section section, std::string_view path, Duration interval) {
+query::Prometheus read_prometheus(Section section, std::string_view path, Duration interval) {
   if (!section.has("url")) {
     section.report_missing(fmt::format("`{}.url` is required", path));
   }
-  Prometheus settings{.urls = read_urls(section), .parameters = read_parameters(section.table("params"))};
+  query::Prometheus settings{.urls = read_urls(section),
+                             .parameters = read_parameters(section.table("params"))};
   settings.timeout = section.duration("timeout", Duration(1)).value_or(std::min(settings.timeout, interval));
   if (settings.timeout > interval) {
     section.report("timeout", fmt::format("`timeout` ({}) is longer than `interval` ({})",
@@ -124,14 +126,15 @@ Prometheus read_prometheus(Section section, std::string_view path, Duration inte
 
 }  // namespace
 
-Sources read_sources(Section& root, Duration interval) {
-  Sources sources{{"", read_prometheus(root.table("prometheus"), "prometheus", interval)}};
+query::Sources read_sources(Section& root, Duration interval) {
+  query::Sources sources{{"", read_prometheus(root.table("prometheus"), "prometheus", interval)}};
   Section section = root.table("source");
   for (const std::string_view name : section.keys()) {
     if (name.empty()) {
       section.report(name, "a source needs a name");
     } else if (section.has(name)) {
-      sources.emplace(name, read_prometheus(section.table(name), key_of_source(printable(name)), interval));
+      sources.emplace(name,
+                      read_prometheus(section.table(name), query::key_of_source(printable(name)), interval));
     }
   }
   return sources;

@@ -6,6 +6,6 @@
 namespace trimtab::config {
 
 /// `[prometheus]`, and every `[source.NAME]`.
-Sources read_sources(Section& root, Duration interval);
+query::Sources read_sources(Section& root, Duration interval);
 
 }  // namespace trimtab::config

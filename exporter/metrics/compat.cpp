@@ -28,7 +28,7 @@ void write_changes(const rules::Snapshot& snapshot, const std::string& name, std
     labels.erase("accelerator_type");
     decision->changes_seen.for_each([&](rules::CountChange change, std::uint32_t count) {
       writer.add(text_of(labels), count,
-                 {{"direction", rules::name(change.direction)}, {"reason", rules::name(change.cause)}});
+                 {{"direction", trimtab::name(change.direction)}, {"reason", trimtab::name(change.cause)}});
     });
   }
 }

@@ -79,7 +79,7 @@ void write_faults(const Decision& decision, const Series& series) {
   decision.for_each_reading([&](const rules::Reading& reading) {
     for (std::size_t kind = 0; kind < reading.faults_seen.size(); ++kind) {
       if (const auto count = reading.faults_seen.at(kind); count > 0) {
-        series.add(count, {{"signal", reading.name}, {"fault", fault_names.at(kind)}});
+        series.add(count, {{"signal", reading.name}, {"fault", enum_names<FaultKind>.at(kind)}});
       }
     }
   });
@@ -87,7 +87,7 @@ void write_faults(const Decision& decision, const Series& series) {
 
 void write_changes(const Decision& decision, const Series& series) {
   decision.changes_seen.for_each([&](rules::CountChange change, std::uint32_t count) {
-    series.add(count, {{"direction", rules::name(change.direction)}, {"cause", name(change.cause)}});
+    series.add(count, {{"direction", name(change.direction)}, {"cause", name(change.cause)}});
   });
 }
 
@@ -152,11 +152,11 @@ constexpr auto catalogue = std::to_array<TargetFamily>({
     {{"trimtab_write_conflicts_total", "counter", "Writes that met a newer version of the workload."},
      write_tally<&WriteStatus::conflicts>},
     {{"trimtab_write_errors_total", "counter", "Writes that failed."},
-     write_tallies<&WriteStatus::errors, rules::write_error_names>},
+     write_tallies<&WriteStatus::errors, enum_names<rules::WriteError>>},
     {{"trimtab_writes_overwritten_total", "counter", "Writes that something else undid."},
      write_tally<&WriteStatus::overwritten>},
     {{"trimtab_writes_withheld_total", "counter", "Cycles in which the count differed and was not written."},
-     write_tallies<&WriteStatus::withheld, rules::write_state_names>},
+     write_tallies<&WriteStatus::withheld, enum_names<rules::WriteState>>},
 });
 
 void write_demand(const Decision& pool, const Series& series) {

@@ -23,7 +23,7 @@ void for_each_value(const Recording& recording, const auto& visit) {
 void write_faults(const Recording& recording, FamilyWriter& writer) {
   for (std::size_t kind = 0; kind < recording.faults_seen.size(); ++kind) {
     if (const auto count = recording.faults_seen.at(kind); count > 0) {
-      writer.add("", count, {{"record", recording.record->name}, {"fault", fault_names.at(kind)}});
+      writer.add("", count, {{"record", recording.record->name}, {"fault", enum_names<FaultKind>.at(kind)}});
     }
   }
 }

@@ -1,8 +1,8 @@
 #include "exporter/web/routes.h"
 
-#include <charconv>
 #include <span>
 
+#include "core/number.h"
 #include "net/url.h"
 #include "render/explanation.h"
 #include "render/json.h"
@@ -52,9 +52,9 @@ net::Response page_response(std::string_view query, const SnapshotStore& snapsho
   const bool is_pool = !parameter("pool").empty();
   const TargetId target{parameter("namespace"), parameter(is_pool ? "pool" : "name")};
   if (target.name.empty()) {
-    render::Listing listing{parameter("search")};
     const std::string page = parameter("page");
-    std::from_chars(page.data(), page.data() + page.size(), listing.page);
+    std::string_view digits = page;
+    const render::Listing listing{parameter("search"), take_number<std::size_t>(digits).value_or(1)};
     return {200, html, render::list_page(*snapshot, listing, notice_of(snapshots, now))};
   }
   const rules::Decision* decision = is_pool ? snapshot->find_pool(target) : snapshot->find(target);

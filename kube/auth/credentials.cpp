@@ -3,12 +3,13 @@
 #include <cstdlib>
 
 #include "core/file.h"
+#include "core/labels.h"
 #include "core/text.h"
 #include "kube/auth/kubeconfig.h"
 
 namespace trimtab::kube {
 
-Result<Credentials> load_credentials(const config::Kubernetes& settings) {
+Result<Credentials> load_credentials(const ClusterSettings& settings) {
   if (settings.kubeconfig) {
     return load_kubeconfig(*settings.kubeconfig);
   }

@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
-#include "config/settings.h"
 #include "core/result.h"
+#include "kube/settings.h"
 #include "net/client/http_client.h"
 #include "net/program.h"
 
@@ -25,7 +25,7 @@ struct Credentials {
 
 /// Reads them afresh: from the configured kubeconfig, or else from the pod's service account. Neither
 /// `$KUBECONFIG` nor `~/.kube` is ever looked at.
-Result<Credentials> load_credentials(const config::Kubernetes& settings);
+Result<Credentials> load_credentials(const ClusterSettings& settings);
 
 Result<Credentials> load_service_account(const std::string& host, const std::string& port,
                                          const std::filesystem::path& folder);

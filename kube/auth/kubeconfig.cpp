@@ -3,8 +3,10 @@
 #include <yaml-cpp/yaml.h>
 
 #include "core/file.h"
+#include "core/labels.h"
 #include "core/text.h"
 #include "kube/auth/plugin.h"
+#include "net/url.h"
 
 namespace trimtab::kube {
 namespace {
@@ -59,7 +61,7 @@ Result<void> read_pem(const YAML::Node& map, const std::string& key, const fs::p
 }
 
 Result<void> read_cluster(const YAML::Node& cluster, const fs::path& folder, Credentials& credentials) {
-  auto server = config::parse_base_url(text_at(cluster, "server"));
+  auto server = net::parse_base_url(text_at(cluster, "server"));
   if (!server) {
     return fail("`server`: {}", server.error().message);
   }

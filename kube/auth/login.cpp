@@ -17,7 +17,7 @@ constexpr Duration longest_validity = 24h;
 
 }  // namespace
 
-Login::Login(net::EventLoop& loop, config::Kubernetes settings, std::function<void()> on_ready)
+Login::Login(net::EventLoop& loop, ClusterSettings settings, std::function<void()> on_ready)
     : loop_(loop), settings_(std::move(settings)), on_ready_(std::move(on_ready)) {}
 
 std::optional<Login::Outcome> Login::get() {

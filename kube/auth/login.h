@@ -16,7 +16,7 @@ class Login {
   using Outcome = Result<std::shared_ptr<const Credentials>>;
 
   /// `on_ready` hears when `get` is worth calling again.
-  Login(net::EventLoop& loop, config::Kubernetes settings, std::function<void()> on_ready);
+  Login(net::EventLoop& loop, ClusterSettings settings, std::function<void()> on_ready);
 
   /// None while a plugin is running.
   std::optional<Outcome> get();
@@ -30,7 +30,7 @@ class Login {
   void take_reply(const Result<std::string>& output);
 
   net::EventLoop& loop_;
-  config::Kubernetes settings_;
+  ClusterSettings settings_;
   std::function<void()> on_ready_;
   Outcome files_;
   Instant read_again_at_ = Instant::min();

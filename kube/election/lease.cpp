@@ -20,7 +20,7 @@ Result<LeaseRecord> record_in(const ApiReply& reply) {
 
 }  // namespace
 
-Lease::Lease(net::EventLoop& loop, Client& client, config::Lease settings, Callback on_change)
+Lease::Lease(net::EventLoop& loop, Client& client, LeaseSettings settings, Callback on_change)
     : loop_(loop),
       client_(client),
       settings_(std::move(settings)),

@@ -15,9 +15,9 @@ class Lease {
   using Callback = std::function<void(const rules::Leadership&)>;
 
   /// `on_change` hears the outcome of the first attempt, and then each other one.
-  Lease(net::EventLoop& loop, Client& client, config::Lease settings, Callback on_change);
+  Lease(net::EventLoop& loop, Client& client, LeaseSettings settings, Callback on_change);
 
-  const config::Lease& settings() const { return settings_; }
+  const LeaseSettings& settings() const { return settings_; }
   /// By the clock, so it is right even if the process has been stopped for a while.
   bool leads() const;
   /// `on_change` has been called.
@@ -34,7 +34,7 @@ class Lease {
 
   net::EventLoop& loop_;
   Client& client_;
-  config::Lease settings_;
+  LeaseSettings settings_;
   std::string name_space_;
   Callback on_change_;
   Election election_;

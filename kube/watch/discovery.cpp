@@ -5,7 +5,6 @@
 
 #include "core/text.h"
 #include "kube/json_view.h"
-#include "net/url.h"
 #include "rules/policy/kinds.h"
 
 namespace trimtab::kube {
@@ -72,7 +71,7 @@ void Discovery::try_next_version() {
     give_up(unknown_kind);
     return;
   }
-  resource_.version = net::percent_encode(versions_.front());
+  resource_.version = percent_encode(versions_.front());
   versions_.pop_front();
   const std::string& group = spec_.kind.group;
   resource_.root = (group.empty() ? "/api/" : "/apis/" + group + '/') + resource_.version;
@@ -85,7 +84,7 @@ void Discovery::take_resources(const std::string& body) {
   const JsonView found = find_kind(resources, spec_);
   const bool is_workload = spec_.use == WatchSpec::Use::workloads;
   resource_.kind = found["kind"].string();
-  resource_.plural = net::percent_encode(found["name"].text());
+  resource_.plural = percent_encode(found["name"].text());
   if (!found.exists()) {
     try_next_version();
   } else if (found["namespaced"].flag() != true) {

@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "core/text.h"
-#include "net/url.h"
 
 namespace trimtab::kube {
 namespace {
@@ -75,18 +74,17 @@ void ListWatch::take_resource(const tl::expected<Resource, ApiError>& resource) 
 
 std::string ListWatch::address(const std::string& parameters) const {
   return reader_->resource().path(spec_.name_space) + '?' + parameters +
-         (spec_.selector.empty() ? "" : "&labelSelector=" + net::percent_encode(spec_.selector));
+         (spec_.selector.empty() ? "" : "&labelSelector=" + percent_encode(spec_.selector));
 }
 
 // Without a version, the list is the present state and comes in pages. From a cache it could be old, and
 // whole.
 void ListWatch::list(const std::string& next) {
-  call_ = client_.send(
-      {.path = address(fmt::format("limit={}{}", page_size,
-                                   next.empty() ? "" : "&continue=" + net::percent_encode(next))),
-       .timeout = list_timeout,
-       .size_limit = largest_page},
-      std::bind_front(&ListWatch::take_page, this));
+  call_ = client_.send({.path = address(fmt::format("limit={}{}", page_size,
+                                                    next.empty() ? "" : "&continue=" + percent_encode(next))),
+                        .timeout = list_timeout,
+                        .size_limit = largest_page},
+                       std::bind_front(&ListWatch::take_page, this));
 }
 
 void ListWatch::take_page(const ApiReply& reply) {
@@ -122,7 +120,7 @@ void ListWatch::watch() {
   const Duration proven_after = std::exchange(just_listed_, false) ? Duration::zero() : probation;
   call_ = client_.send(
       {.path = address(fmt::format("watch=true&allowWatchBookmarks=true&timeoutSeconds={}&resourceVersion={}",
-                                   length.count(), net::percent_encode(version_))),
+                                   length.count(), percent_encode(version_))),
        .timeout = length + longest_wait_for_head,
        .on_line = std::bind_front(&ListWatch::take_line, this),
        .on_open = [this, proven_after] { proof_.start(proven_after, [this] { mark_found(); }); }},

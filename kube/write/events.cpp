@@ -7,7 +7,6 @@
 #include "core/names.h"
 #include "core/text.h"
 #include "kube/identity.h"
-#include "net/url.h"
 
 namespace trimtab::kube {
 namespace {
@@ -64,7 +63,7 @@ void Events::send(const Event& event) {
     return;
   }
   waiting_.push_back({.path = fmt::format("/apis/events.k8s.io/v1/namespaces/{}/events",
-                                          net::percent_encode(event.workload->name_space)),
+                                          percent_encode(event.workload->name_space)),
                       .body = event_body(event, now.wall)});
   send_more();
 }

@@ -6,8 +6,8 @@
 #include <boost/json/value.hpp>
 
 #include "core/names.h"
+#include "core/text.h"
 #include "kube/json_view.h"
-#include "net/url.h"
 
 namespace trimtab::kube {
 
@@ -23,7 +23,7 @@ Patch::Patch(std::shared_ptr<const ObjectReader> reader, TargetId id, const Stor
       count_(count) {}
 
 std::string Patch::path() const {
-  return reader_->resource().path(net::percent_encode(id_.name_space)) + '/' + net::percent_encode(id_.name);
+  return reader_->resource().path(percent_encode(id_.name_space)) + '/' + percent_encode(id_.name);
 }
 
 std::optional<Replicas> Patch::count_in(const Object& object) const {

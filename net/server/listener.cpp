@@ -7,15 +7,15 @@
 
 namespace trimtab::net {
 
-Listener::Listener(std::shared_ptr<const int> descriptor, config::ListenAddress address)
+Listener::Listener(std::shared_ptr<const int> descriptor, ListenAddress address)
     : descriptor_(std::move(descriptor)), address_(std::move(address)) {}
 
-Result<Listener> Listener::open(const config::ListenAddress& address) {
+Result<Listener> Listener::open(const ListenAddress& address) {
   namespace ip = boost::asio::ip;
   try {
     boost::asio::io_context context;
     ip::tcp::acceptor acceptor(context, {ip::make_address(address.host), address.port});
-    config::ListenAddress bound{address.host, acceptor.local_endpoint().port()};
+    ListenAddress bound{address.host, acceptor.local_endpoint().port()};
     const auto close = [](const int* descriptor) {
       ::close(*descriptor);
       delete descriptor;

@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "config/address.h"
 #include "core/result.h"
+#include "net/address.h"
 
 namespace trimtab::net {
 
@@ -11,17 +11,17 @@ namespace trimtab::net {
 /// a single connection.
 class Listener {
  public:
-  static Result<Listener> open(const config::ListenAddress& address);
+  static Result<Listener> open(const ListenAddress& address);
 
   int descriptor() const { return *descriptor_; }
   /// With the port that it really has.
-  const config::ListenAddress& address() const { return address_; }
+  const ListenAddress& address() const { return address_; }
 
  private:
-  Listener(std::shared_ptr<const int> descriptor, config::ListenAddress address);
+  Listener(std::shared_ptr<const int> descriptor, ListenAddress address);
 
   std::shared_ptr<const int> descriptor_;
-  config::ListenAddress address_;
+  ListenAddress address_;
 };
 
 }  // namespace trimtab::net

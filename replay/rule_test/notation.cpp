@@ -1,9 +1,9 @@
 #include "replay/rule_test/notation.h"
 
 #include <algorithm>
-#include <charconv>
 #include <optional>
 
+#include "core/number.h"
 #include "core/text.h"
 
 namespace trimtab::replay {
@@ -11,15 +11,11 @@ namespace {
 
 constexpr std::int64_t most_values = 10'000'000;
 
-/// Takes a number off the front.
-std::optional<double> take_number(std::string_view& text) {
-  const bool plus = text.starts_with('+') && !text.starts_with("+-");
-  double value = 0;
-  const auto [end, error] = std::from_chars(text.begin() + (plus ? 1 : 0), text.end(), value);
-  if (error != std::errc{}) {
-    return std::nullopt;
-  }
-  text = {end, text.end()};
+/// Takes a number off the front, with any plus sign.
+std::optional<double> take_signed(std::string_view& text) {
+  std::string_view rest = text.substr(text.starts_with('+') && !text.starts_with("+-") ? 1 : 0);
+  const auto value = take_number<double>(rest);
+  text = value ? rest : text;
   return value;
 }
 
@@ -29,8 +25,7 @@ std::optional<std::int64_t> take_count(std::string_view& text) {
   if (mark == std::string_view::npos || mark == 0 || mark + 1 == text.size() || text[mark] != 'x') {
     return std::nullopt;
   }
-  std::int64_t count = most_values;
-  std::from_chars(text.begin() + mark + 1, text.end(), count);
+  const std::int64_t count = parse_number<std::int64_t>(text.substr(mark + 1)).value_or(most_values);
   text = text.substr(0, mark);
   return std::min(count, most_values);
 }
@@ -54,9 +49,9 @@ std::optional<Series::Run> parse_term(std::string_view text, bool words) {
     run.first = std::string(text);
     return run;
   }
-  const auto first = take_number(text);
+  const auto first = take_signed(text);
   const bool grows = count && (text.starts_with('+') || text.starts_with('-'));
-  const auto increment = grows ? take_number(text) : 0;
+  const auto increment = grows ? take_signed(text) : 0;
   if (!first || !increment || !text.empty()) {
     return std::nullopt;
   }

@@ -131,11 +131,11 @@ Expectation read_expectation(Section& section, Duration interval, const rules::R
                        .current = section.integer("current", 0, most_replicas),
                        .desired = section.integer("desired", 0, most_replicas),
                        .recommended = section.integer("recommended", 0, most_replicas),
-                       .breaker = read_name<breaker::State>(section, "breaker", breaker::state_names),
-                       .reason = read_name<rules::Reason>(section, "reason", rules::reason_names)};
+                       .breaker = read_name<breaker::State>(section, "breaker", enum_names<breaker::State>),
+                       .reason = read_name<rules::Reason>(section, "reason", enum_names<rules::Reason>)};
   expected.variants = read_variants(section.table("variants"), subject);
   expected.until = section.duration("until", expected.from, latest).value_or(expected.from);
-  if (const auto faults = section.choices("faults", fault_names)) {
+  if (const auto faults = section.choices("faults", enum_names<FaultKind>)) {
     expected.faults.emplace();
     for (const std::size_t fault : *faults) {
       expected.faults->set(fault);

@@ -27,7 +27,7 @@ struct BreakerTime {
   Duration not_closed{};
   Duration open{};
   /// A clean cycle on the way to closing counts for the faults of the last faulty one.
-  std::array<Duration, fault_names.size()> by_fault{};
+  std::array<Duration, enum_count<FaultKind>> by_fault{};
 };
 
 /// What a replay found for one target or pool. A pool has no stock HPA, and its tracks are in units of

@@ -43,7 +43,7 @@ json::object breaker_json(const BreakerTime& time) {
   json::object by_fault;
   for (std::size_t fault = 0; fault < time.by_fault.size(); ++fault) {
     if (time.by_fault.at(fault) > Duration::zero()) {
-      by_fault[fault_names.at(fault)] = number(to_seconds(time.by_fault.at(fault)));
+      by_fault[enum_names<FaultKind>.at(fault)] = number(to_seconds(time.by_fault.at(fault)));
     }
   }
   return {{"not_closed_seconds", number(to_seconds(time.not_closed))},

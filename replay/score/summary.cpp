@@ -90,7 +90,7 @@ std::string Figures::breaker_sentence() const {
   std::vector<std::string> causes;
   for (std::size_t fault = 0; fault < breaker.by_fault.size(); ++fault) {
     if (const Duration time = breaker.by_fault.at(fault); time > Duration::zero()) {
-      causes.push_back(fmt::format("{} {}", fault_names.at(fault), format_duration(time)));
+      causes.push_back(fmt::format("{} {}", enum_names<FaultKind>.at(fault), format_duration(time)));
     }
   }
   return fmt::format(

@@ -28,7 +28,7 @@ query::Plan as_one_job(query::Plan plan) {
 
 }  // namespace
 
-PrometheusFeed::PrometheusFeed(config::Sources sources, rules::Rules rules)
+PrometheusFeed::PrometheusFeed(query::Sources sources, rules::Rules rules)
     : rules_(std::move(rules)), plan_(as_one_job(query::Plan({rules_}, rules::Tense::past))) {
   for (auto& [name, source] : sources) {
     source.timeout = std::max<Duration>(source.timeout, range_timeout);

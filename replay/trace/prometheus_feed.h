@@ -14,7 +14,7 @@ namespace trimtab::replay {
 /// Answers rules' queries from the past of their Prometheus, one bounded piece at a time.
 class PrometheusFeed {
  public:
-  PrometheusFeed(config::Sources sources, rules::Rules rules);
+  PrometheusFeed(query::Sources sources, rules::Rules rules);
 
   /// Gives the engine the memory that a daemon which started with the period would have.
   Result<void> warm_up(rules::Engine& engine, const Period& period);

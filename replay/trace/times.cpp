@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
 #include <cmath>
 
+#include "core/number.h"
 #include "core/text.h"
 
 namespace trimtab::replay {
@@ -21,10 +21,11 @@ bool is_plain_number(std::string_view text) {
 
 std::optional<WallTime> read_unix_time(std::string text) {
   std::ranges::replace(text, ',', '.');
-  double value = 0;
-  if (std::from_chars(text.data(), text.data() + text.size(), value).ec != std::errc{}) {
+  const auto number = parse_number<double>(text);
+  if (!number) {
     return std::nullopt;
   }
+  const double value = *number;
   if (value >= latest_second && (value < earliest_millisecond || value >= latest_second * 1000)) {
     return std::nullopt;
   }

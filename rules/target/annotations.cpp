@@ -1,9 +1,9 @@
 #include "rules/target/annotations.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
+#include "core/number.h"
 #include "core/text.h"
 
 namespace trimtab::rules {
@@ -11,13 +11,6 @@ namespace {
 
 constexpr std::string_view per_replica_prefix = "per-replica.";
 constexpr std::size_t most_problems = 8;
-
-template <typename Number>
-std::optional<Number> parse_number(std::string_view text) {
-  Number value{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  return error == std::errc{} && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
-}
 
 /// Leaves `bound` as it is if the text is no count.
 Result<void> read_bound(std::string_view text, Replicas ceiling, std::optional<Replicas>& bound) {

@@ -4,34 +4,6 @@
 
 namespace trimtab::rules {
 
-std::string_view name(Direction direction) {
-  return direction == Direction::up ? "up" : "down";
-}
-
-std::string_view name(Cause cause) {
-  return cause == Cause::decision ? "decision" : "drift";
-}
-
-std::string_view name(Action action) {
-  constexpr std::array<std::string_view, 3> names{"up", "down", "no_change"};
-  return names.at(static_cast<std::size_t>(action));
-}
-
-std::string_view name(Stage stage) {
-  constexpr std::array<std::string_view, 9> names{
-      "recommendation", "window", "rate_limit", "breaker", "rollout", "zero", "bounds", "pause", "share"};
-  return names.at(static_cast<std::size_t>(stage));
-}
-
-std::string_view name(Reason reason) {
-  return reason_names.at(static_cast<std::size_t>(reason));
-}
-
-std::string_view name(ReadingStatus use) {
-  constexpr std::array<std::string_view, 4> names{"believed", "faulty", "covered", "absent"};
-  return names.at(static_cast<std::size_t>(use));
-}
-
 Action Decision::action() const {
   if (!counts || counts->desired == counts->current) {
     return Action::no_change;

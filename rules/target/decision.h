@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "breaker/breaker.h"
+#include "core/enum.h"
 #include "core/fault.h"
 #include "core/small_vector.h"
 #include "core/target_id.h"
@@ -20,54 +21,16 @@
 
 namespace trimtab::rules {
 
-enum class Cause : std::uint8_t { decision, drift };
-enum class Action : std::uint8_t { up, down, no_change };
-enum class Stage : std::uint8_t {
-  recommendation,
-  window,
-  rate_limit,
-  breaker,
-  rollout,
-  zero,
-  bounds,
-  pause,
-  share
-};
+BOOST_DEFINE_FIXED_ENUM_CLASS(Cause, std::uint8_t, decision, drift)
+BOOST_DEFINE_FIXED_ENUM_CLASS(Action, std::uint8_t, up, down, no_change)
+BOOST_DEFINE_FIXED_ENUM_CLASS(Stage, std::uint8_t, recommendation, window, rate_limit, breaker, rollout, zero,
+                              bounds, pause, share)
 
-enum class Reason : std::uint8_t {
-  signal,
-  tolerance,
-  missing_pods,
-  activity,
-  idle,
-  no_signal,
-  starting,
-  scale_down_window,
-  scale_up_window,
-  rate_limit,
-  breaker_hold,
-  breaker_max,
-  breaker_fallback,
-  breaker_webhook,
-  recovery_hold,
-  rollout,
-  idle_wait,
-  min_replicas,
-  max_replicas,
-  parked,
-  paused,
-  at_least,
-  standing_in,
-  awaiting_ready,
-  current_unknown,
-};
-
-inline constexpr std::array<std::string_view, 25> reason_names{
-    "signal",       "tolerance",   "missing_pods",      "activity",        "idle",
-    "no_signal",    "starting",    "scale_down_window", "scale_up_window", "rate_limit",
-    "breaker_hold", "breaker_max", "breaker_fallback",  "breaker_webhook", "recovery_hold",
-    "rollout",      "idle_wait",   "min_replicas",      "max_replicas",    "parked",
-    "paused",       "at_least",    "standing_in",       "awaiting_ready",  "current_unknown"};
+BOOST_DEFINE_FIXED_ENUM_CLASS(Reason, std::uint8_t, signal, tolerance, missing_pods, activity, idle,
+                              no_signal, starting, scale_down_window, scale_up_window, rate_limit,
+                              breaker_hold, breaker_max, breaker_fallback, breaker_webhook, recovery_hold,
+                              rollout, idle_wait, min_replicas, max_replicas, parked, paused, at_least,
+                              standing_in, awaiting_ready, current_unknown)
 
 /// The names of the readings that are neither signals nor guards.
 namespace fact {
@@ -80,22 +43,14 @@ inline constexpr std::array all{current, ready, rollout, activity, state};
 }  // namespace fact
 
 /// What became of a reading.
-enum class ReadingStatus : std::uint8_t {
-  believed,
-  /// A fault that the breaker hears of.
-  faulty,
-  /// A fault for which something else stands in fully: a fallback query, or the last known state.
-  covered,
-  /// Empty or NaN where that is to be expected, and no fault.
-  absent,
-};
-
-std::string_view name(Direction direction);
-std::string_view name(Cause cause);
-std::string_view name(Action action);
-std::string_view name(Stage stage);
-std::string_view name(Reason reason);
-std::string_view name(ReadingStatus use);
+BOOST_DEFINE_FIXED_ENUM_CLASS(
+    ReadingStatus, std::uint8_t, believed,
+    /// A fault that the breaker hears of.
+    faulty,
+    /// A fault for which something else stands in fully: a fallback query, or the last known state.
+    covered,
+    /// Empty or NaN where that is to be expected, and no fault.
+    absent)
 
 /// A change that `current` showed.
 struct CountChange {

@@ -36,8 +36,9 @@ def first_column(text):
     return [name for cell in cells for name in re.findall(r"`(.*?)`", cell)]
 
 
-def names_in(source, array):
-    return re.findall(r'"(\w+)"', re.search(rf"{array}\{{(.*?)\}}", (ROOT / source).read_text(), re.S)[1])
+def names_in(source, enum):
+    values = re.search(rf"ENUM_CLASS\(\s*{enum},\s*[\w:]+,(.*?)\)", (ROOT / source).read_text(), re.S)[1]
+    return re.findall(r"\w+", values)
 
 
 def check(tmp_path, text, *flags):
@@ -127,13 +128,13 @@ def test_keys_are_those_of_the_binary(tmp_path):
 
 def test_faults_and_reasons_are_those_of_the_binary():
     assert first_column(section("docs/decisions.md", "Reasons")) == names_in(
-        "rules/target/decision.h", "reason_names"
+        "rules/target/decision.h", "Reason"
     )
     assert first_column(section("docs/kubernetes.md", "Writing")) == names_in(
-        "rules/write/write_status.h", "write_state_names"
+        "rules/write/write_status.h", "WriteState"
     )
     faults_and_verdicts = first_column(section("docs/breaker.md", "Faults"))
-    assert faults_and_verdicts[:-4] == names_in("core/fault.h", "fault_names")
+    assert faults_and_verdicts[:-4] == names_in("core/fault.h", "FaultKind")
 
 
 def test_series_and_routes_are_those_of_the_binary(daemon, scripted):

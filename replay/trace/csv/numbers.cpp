@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 
+#include "core/number.h"
 #include "core/text.h"
 
 namespace trimtab::replay {
@@ -25,7 +25,7 @@ std::string_view take_digits(std::string_view& text) {
   return digits;
 }
 
-/// As `from_chars` wants it.
+/// As `parse_number` wants it.
 std::optional<std::string> plain_form(std::string_view text, char decimal_mark) {
   std::string plain;
   for (const std::string_view sign : {"+", "-", "\u2212"}) {
@@ -55,11 +55,8 @@ std::optional<std::string> plain_form(std::string_view text, char decimal_mark) 
 
 std::optional<Cell> read_number(std::string_view text, char decimal_mark) {
   if (const auto plain = plain_form(text, decimal_mark)) {
-    double value = 0;
-    const char* last = plain->data() + plain->size();
-    if (const auto [end, error] = std::from_chars(plain->data(), last, value);
-        error == std::errc{} && end == last) {
-      return value;
+    if (const auto value = parse_number<double>(*plain)) {
+      return *value;
     }
   }
   const std::string word = lower_case(text);

@@ -6,7 +6,7 @@
 
 #include "core/result.h"
 
-namespace trimtab::config {
+namespace trimtab::net {
 
 struct ListenAddress {
   /// A numeric IPv4 or IPv6 address.
@@ -23,9 +23,4 @@ struct ListenAddress {
 /// `127.0.0.1:9789`, `[::1]:9789`, `localhost:9789`, or `:9789` for every IPv4 interface.
 Result<ListenAddress> parse_listen_address(std::string_view text);
 
-/// An http or https URL. The error never repeats it, since it may hold a password.
-Result<std::string> parse_url(std::string_view text);
-/// One that paths can be appended to.
-Result<std::string> parse_base_url(std::string_view text);
-
-}  // namespace trimtab::config
+}  // namespace trimtab::net

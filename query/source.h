@@ -1,0 +1,48 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "core/duration.h"
+
+namespace trimtab::query {
+
+/// A path is empty where there is no such file.
+struct BasicAuth {
+  std::string username;
+  std::filesystem::path username_file;
+  std::filesystem::path password_file;
+};
+
+struct ClientTls {
+  std::filesystem::path ca_file;
+  std::filesystem::path cert_file;
+  std::filesystem::path key_file;
+  std::string server_name;
+  bool verify = true;
+};
+
+struct Prometheus {
+  /// In the order in which they are tried. Each has any path prefix, and no closing slash.
+  std::vector<std::string> urls;
+  Duration timeout = std::chrono::seconds(10);
+  /// Each as `Name: value`.
+  std::vector<std::string> headers;
+  std::vector<std::pair<std::string, std::string>> parameters;
+  std::filesystem::path bearer_token_file;
+  std::optional<BasicAuth> basic_auth;
+  ClientTls tls;
+};
+
+/// By name. `[prometheus]` has the empty one.
+using Sources = std::map<std::string, Prometheus, std::less<>>;
+
+inline std::string key_of_source(const std::string& name) {
+  return name.empty() ? "prometheus" : "source." + name;
+}
+
+}  // namespace trimtab::query
