@@ -1,0 +1,1 @@
+externalMetrics: {enabled: true, certManager: {enabled: true}}
