@@ -1,4 +1,5 @@
 import os
+from collections import Counter
 
 import pytest
 from browser import Browser
@@ -10,6 +11,12 @@ from rig.prometheus import Exporter, Prometheus
 from rig.provider import Provider
 from scripted import ScriptedPrometheus
 from space import Space, prepare
+
+
+def pytest_collection_modifyitems(items):
+    """The files with the most tests on a cluster are the slowest, and go first, so no worker ends late."""
+    on_a_cluster = Counter(item.path for item in items if "cluster" in item.fixturenames)
+    items.sort(key=lambda item: -on_a_cluster[item.path])
 
 
 @pytest.hookimpl(hookwrapper=True)

@@ -235,6 +235,8 @@ def test_a_restart_reads_its_own_gauge_back(space, daemon, scraping_the_daemon):
         + space.target(more="write = true\nscale_up.replicas = 1", window="10m", load="vector(300)")
     )
     space.prometheus.wait_for("trimtab_current_replicas offset 1s == 15")
+    # A failed scrape would leave a gap in the gauge, which the daemon fills with the present count.
+    space.prometheus.stop_scraping()
     daemon.process.child.terminate()
     daemon.process.child.wait()
     space.kubectl("scale", "deployment/web", "--replicas=1")

@@ -94,6 +94,12 @@ class Prometheus:
     def kill(self) -> None:
         self.process.kill()
 
+    def stop_scraping(self) -> None:
+        """By a restart, which marks no series as stale."""
+        self.kill()
+        (self.folder / "prometheus.yml").write_text("{}")
+        self.start()
+
     def record(self, rules: dict[str, str], interval: str) -> None:
         """Adds recording rules, by name."""
         listed = [{"record": name, "expr": promql} for name, promql in rules.items()]
