@@ -11,15 +11,19 @@ add_executable(unit_tests
   exporter/routes_test.cpp
   kube/election_test.cpp kube/kube_test.cpp kube/objects_test.cpp
   net/connection_limiter_test.cpp net/event_loop_test.cpp net/program_test.cpp net/request_reader_test.cpp
+  promises/common_properties.cpp promises/engine_adapter.cpp promises/fleet_properties.cpp
+  promises/generators.cpp promises/hpa_stage.cpp promises/model_hpa.cpp promises/play.cpp
+  promises/pool_properties.cpp promises/promises_test.cpp promises/stage.cpp promises/story.cpp
+  promises/target_properties.cpp promises/write_properties.cpp promises/writing_stage.cpp
+  promises/zero_properties.cpp
   query/client_test.cpp query/query_test.cpp
   render/words_test.cpp
   replay/csv_test.cpp replay/notation_test.cpp replay/stock_hpa_test.cpp
   rules/action_test.cpp rules/bounds_test.cpp rules/decision_test.cpp rules/fleet_test.cpp rules/jump_test.cpp
-  rules/key_index_test.cpp rules/mix_test.cpp rules/pool_test.cpp rules/promises_test.cpp
-  rules/restart_test.cpp rules/saturation_test.cpp rules/shaping_test.cpp rules/signal_test.cpp
-  rules/watched_test.cpp rules/writing_test.cpp
-  support/model_hpa.cpp support/scenario.cpp support/simulated_loop.cpp support/story.cpp
-  support/watched_scenario.cpp)
+  rules/key_index_test.cpp rules/mix_test.cpp rules/pool_test.cpp rules/restart_test.cpp
+  rules/saturation_test.cpp rules/shaping_test.cpp rules/signal_test.cpp rules/watched_test.cpp
+  rules/writing_test.cpp
+  support/scenario.cpp support/simulated_loop.cpp support/watched_scenario.cpp)
 target_link_libraries(unit_tests PRIVATE trimtab::cli GTest::gmock_main PkgConfig::prometheus rapidcheck)
 compile_by_folder(unit_tests)
 # Optimising the tests would double the time of a build, and gain nothing.

@@ -1,8 +1,8 @@
-#include "test/support/model_hpa.h"
+#include "test/promises/model_hpa.h"
 
 #include <algorithm>
 
-namespace trimtab::test {
+namespace trimtab::promises {
 namespace {
 
 constexpr std::size_t hpa_window_cycles = 4;
@@ -32,4 +32,4 @@ Replicas ModelHpa::scrape() {
   return shown;
 }
 
-}  // namespace trimtab::test
+}  // namespace trimtab::promises

@@ -4,7 +4,7 @@
 
 #include "core/replicas.h"
 
-namespace trimtab::test {
+namespace trimtab::promises {
 
 /// A workload under the HPA that `trimtab manifests` prints, and what Prometheus shows of it.
 class ModelHpa {
@@ -31,4 +31,4 @@ class ModelHpa {
   std::deque<Replicas> unscraped_;
 };
 
-}  // namespace trimtab::test
+}  // namespace trimtab::promises
