@@ -3,6 +3,7 @@ project(trimtab VERSION 0.1.0 LANGUAGES CXX)
 
 option(TRIMTAB_TESTS "Build the unit tests" OFF)
 option(TRIMTAB_WERROR "Treat warnings as errors" OFF)
+option(TRIMTAB_PRECOMPILE "Precompile the common headers" OFF)
 option(TRIMTAB_SANITIZE "With Clang: AddressSanitizer, UBSan, and the fuzzers among the tests" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -18,7 +19,8 @@ include(cmake/dependencies.cmake)
 include(cmake/embed.cmake)
 include(cmake/module.cmake)
 
-foreach(folder core breaker rules config net query kube render exporter replay daemon cli)
+set(folders core breaker rules config net query kube render exporter replay daemon cli)
+foreach(folder IN LISTS folders)
   add_subdirectory(${folder})
 endforeach()
 
@@ -27,4 +29,8 @@ include(cmake/install.cmake)
 if(TRIMTAB_TESTS)
   enable_testing()
   add_subdirectory(test)
+endif()
+
+if(TRIMTAB_PRECOMPILE)
+  include(cmake/precompile.cmake)
 endif()
