@@ -30,6 +30,8 @@ struct Settings {
   std::string url;
   int trip_after = 3;
   int close_after = 3;
+
+  bool operator==(const Settings&) const = default;
 };
 
 /// Whether one target's readings are trusted, from the run of its clean and faulty cycles.

@@ -15,6 +15,8 @@ struct JumpSettings {
   /// Without one, nothing is a jump.
   std::optional<double> factor = 4;
   Duration confirm{};
+
+  bool operator==(const JumpSettings&) const = default;
 };
 
 /// Doubts a value that is far from the recent ones, until it has lasted.

@@ -21,6 +21,8 @@ struct Screen {
   std::optional<Reduce> reduce;
   std::optional<double> on_empty;
   std::optional<double> on_nan;
+
+  bool operator==(const Screen&) const = default;
 };
 
 /// Judges the values that one query gave for one target.
@@ -44,6 +46,8 @@ std::optional<Fault> judge_age(std::span<const double> timestamps, Duration max_
 struct GuardBounds {
   std::optional<double> above;
   std::optional<double> below;
+
+  bool operator==(const GuardBounds&) const = default;
 };
 
 Verdict judge_guard(Verdict verdict, const GuardBounds& bounds);

@@ -10,15 +10,24 @@
 namespace trimtab::cli {
 namespace {
 
+template <typename Kind>
+std::size_t count_rules(const rules::Rules& all) {
+  return static_cast<std::size_t>(
+      std::ranges::count_if(all, [](const rules::Rule& rule) { return rule.as<Kind>() != nullptr; }));
+}
+
 std::string summary(const config::Settings& settings) {
-  const rules::Policy& policy = settings.policy;
-  const auto fleets = static_cast<std::size_t>(std::ranges::count_if(policy.rules, &rules::Rule::is_fleet));
-  const auto pools = static_cast<std::size_t>(
-      std::ranges::count_if(policy.rules, [](const auto& rule) { return rule->pool.has_value(); }));
+  const std::size_t fleets = count_rules<rules::Fleet>(settings.rules);
+  const std::size_t pools = count_rules<rules::Pool>(settings.rules);
+  const std::size_t records = count_rules<rules::Record>(settings.rules);
+  std::size_t parts = 0;
+  for (const rules::Rule& rule : settings.rules) {
+    parts += parts_of(rule).size();
+  }
   return fmt::format("{}{}{} and {}, on {} every {}", pools == 0 ? "" : count_of(pools, "pool") + ", ",
-                     policy.records.empty() ? "" : count_of(policy.records.size(), "record") + ", ",
-                     count_of(policy.rules.size() - fleets - pools, "named target"),
-                     count_of(fleets, "fleet"), count_of(query::Plan(policy).requests.size(), "request"),
+                     records == 0 ? "" : count_of(records, "record") + ", ",
+                     count_of(parts - fleets, "named target"), count_of(fleets, "fleet"),
+                     count_of(query::Plan(settings.rules).requests_in_a_cycle(), "request"),
                      format_duration(settings.interval));
 }
 

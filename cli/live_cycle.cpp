@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "cli/workload_listing.h"
-#include "core/clock.h"
+#include "core/overloaded.h"
 #include "daemon/evaluator.h"
 #include "render/words.h"
 #include "rules/engine.h"
@@ -12,22 +12,30 @@ namespace trimtab::cli {
 
 namespace {
 
-void note_if_empty(const rules::Inputs& inputs, LiveCycle& result) {
-  const rules::Rule& rule = *inputs.rule();
-  if (rule.is_fleet() && (inputs.census_failure() || inputs.census_size() == 0)) {
-    const auto fault = inputs.census_failure().value_or(
-        Fault{FaultKind::empty, rule.watch ? "no workload matches" : "the result has no series"});
-    result.empty_fleets.push_back(
-        fmt::format("{}: the fleet has no targets (current: {})", rule.origin, render::describe(fault)));
-  }
+/// A jump is told by the readings before and after it, and a single cycle has neither.
+void drop_jump_checks(rules::Rule& rule) {
+  rules::RuleKind kind = *rule.kind;
+  std::visit(Overloaded{[](rules::Record& /*record*/) {},
+                        [](auto& other) {
+                          for (rules::Signal& signal : other.policy.signals) {
+                            signal.jump.factor.reset();
+                          }
+                        }},
+             kind);
+  rule.kind = std::make_shared<const rules::RuleKind>(std::move(kind));
 }
 
-/// A jump is told by the readings before and after it, and a single cycle has neither.
-std::shared_ptr<const rules::Rule> without_jump_checks(rules::Rule rule) {
-  for (rules::Signal& signal : rule.signals) {
-    signal.jump.factor.reset();
+void take_findings(const rules::Engine& engine, LiveCycle& result) {
+  result.snapshot = engine.snapshot();
+  for (const auto& decision : result.snapshot->decisions) {
+    result.owners.emplace(decision->target, *engine.rule_of(decision->target));
   }
-  return std::make_shared<const rules::Rule>(std::move(rule));
+  for (const rules::Rule& rule : engine.rules()) {
+    if (const auto fault = rule.as<rules::Fleet>() != nullptr ? engine.why_empty(rule.id) : std::nullopt) {
+      result.empty_fleets.push_back(
+          fmt::format("{}: the fleet has no targets (current: {})", rule.origin, render::describe(*fault)));
+    }
+  }
 }
 
 std::optional<Fault> try_alone(const query::Prometheus& source, const std::string& url) {
@@ -37,7 +45,7 @@ std::optional<Fault> try_alone(const query::Prometheus& source, const std::strin
   query::Client client(loop);
   client.configure(alone);
   std::optional<Fault> fault;
-  const auto call = client.instant("", "vector(1)", read_clocks(), [&](const query::Reply& reply) {
+  const auto call = client.instant("", "vector(1)", loop.now(), [&](const query::Reply& reply) {
     fault = reply ? std::nullopt : std::optional(reply.error());
     loop.stop();
   });
@@ -61,30 +69,24 @@ std::vector<std::string> failing_urls(const query::Sources& sources) {
 }
 
 LiveCycle run_live_cycle(config::Settings settings) {
-  rules::Rules& rules = settings.policy.rules;
-  for (auto& rule : rules) {
-    rule = without_jump_checks(*rule);
-  }
+  std::ranges::for_each(settings.rules, drop_jump_checks);
   LiveCycle result;
-  rules::Engine engine;
-  const auto on_job = [&](std::size_t job, const rules::Answers& answers, const rules::Report& report) {
-    if (job < rules.size()) {
-      note_if_empty({rules[job], answers, read_clocks(), engine.watched(job)}, result);
-    }
+  const auto on_report = [&](const rules::Report& report) {
     std::ranges::transform(report.clashes, std::back_inserter(result.clashes), render::clash_line);
   };
 
+  rules::Engine engine;
   net::EventLoop loop;
-  daemon::Evaluator evaluator(loop, engine, daemon::Evaluator::Start::cold,
-                              {.on_query = [](auto...) {}, .on_job = on_job, .on_end = [&] { loop.stop(); }});
-  evaluator.configure(settings);
-  std::vector<rules::WorkloadCache> workloads = list_workloads(settings.kubernetes, rules);
-  for (std::size_t job = 0; job < rules.size(); ++job) {
-    engine.see(job, std::move(workloads[job]), steady_now());
+  daemon::Evaluator evaluator(
+      loop, engine, daemon::Evaluator::Start::cold,
+      {.on_query = [](auto...) {}, .on_report = on_report, .on_end = [&] { loop.stop(); }});
+  evaluator.configure(settings.sources, settings.interval, engine.reload(settings.rules).edits);
+  for (auto& [part, workloads] : list_workloads(settings.kubernetes, settings.rules)) {
+    engine.replace_workloads(part, std::move(workloads), loop.steady_now());
   }
-  evaluator.start_cycle(read_clocks(), settings.interval);
+  evaluator.start_cycle(loop.now(), settings.interval);
   loop.run();
-  result.snapshot = engine.snapshot();
+  take_findings(engine, result);
   return result;
 }
 

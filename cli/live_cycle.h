@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -15,6 +16,8 @@ struct LiveCycle {
   std::vector<std::string> empty_fleets;
   /// One line for each target that two fleets match.
   std::vector<std::string> clashes;
+  /// The rule that has each target.
+  std::map<TargetId, rules::Rule> owners;
 };
 
 /// One line for each URL that does not answer, of the sources that have several. A cycle would not show them.

@@ -12,7 +12,8 @@ namespace trimtab::cli {
 namespace {
 
 struct Found {
-  std::shared_ptr<const rules::Rule> rule;
+  std::string origin;
+  std::shared_ptr<const rules::TargetPolicy> policy;
   /// Only for a target of `workloads`.
   std::shared_ptr<const rules::WorkloadFacts> workload;
 };
@@ -22,23 +23,26 @@ using Targets = std::map<TargetId, Found>;
 std::optional<Targets> find_targets(config::Settings settings) {
   Targets targets;
   std::set<std::tuple<std::string, rules::Kind, std::string>> named;
-  for (const auto& rule : settings.policy.rules) {
-    if (rule->workload) {
-      named.emplace(rule->name_space, rule->workload->kind, rule->workload->name);
-    }
-    if (const auto& name = rule->name; name && !rule->pool) {
-      targets.try_emplace({rule->name_space, *name}, Found{rule});
+  for (const rules::Rule& rule : settings.rules) {
+    for (const auto& [target, policy] : parts_of(rule)) {
+      if (target != nullptr && policy.workload) {
+        named.emplace(target->name_space, policy.workload->kind, policy.workload->name);
+      }
+      if (target != nullptr) {
+        targets.try_emplace(*target, Found{rule.origin, rule.share(policy)});
+      }
     }
   }
-  std::erase_if(settings.policy.rules, std::not_fn(&rules::Rule::is_fleet));
-  settings.policy.records.clear();
+  std::erase_if(settings.rules, [](const rules::Rule& rule) { return rule.as<rules::Fleet>() == nullptr; });
   const LiveCycle cycle = run_live_cycle(std::move(settings));
   std::ranges::for_each(cycle.clashes, complain);
   std::ranges::for_each(cycle.empty_fleets, complain);
   for (const auto& decision : cycle.snapshot->decisions) {
     if (!decision->workload || !named.contains({decision->target.name_space, decision->workload->object.kind,
                                                 decision->workload->object.name})) {
-      targets.try_emplace(decision->target, Found{decision->rule, decision->workload});
+      const rules::Rule& fleet = cycle.owners.at(decision->target);
+      targets.try_emplace(decision->target, Found{fleet.origin, fleet.share(fleet.as<rules::Fleet>()->policy),
+                                                  decision->workload});
     }
   }
   return cycle.empty_fleets.empty() ? std::optional(std::move(targets)) : std::nullopt;
@@ -66,8 +70,8 @@ Exit manifests(const std::filesystem::path& config_path, const ManifestFlags& fl
   render::Manifests all(for_keda ? std::optional(*url) : std::nullopt);
   bool complete = true;
   for (const auto& [target, found] : *targets) {
-    if (const auto added = all.add(target, *found.rule, found.workload.get()); !added) {
-      complain(fmt::format("{}: {}", found.rule->origin, added.error().message));
+    if (const auto added = all.add(target, *found.policy, found.workload.get()); !added) {
+      complain(fmt::format("{}: {}", found.origin, added.error().message));
       complete = false;
     }
   }

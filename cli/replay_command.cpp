@@ -79,11 +79,11 @@ Result<void> check_report(const std::filesystem::path& report,
   return {};
 }
 
-Result<std::vector<rules::WorkloadCache>> present_workloads(const kube::ClusterSettings& settings,
-                                                            const rules::Rules& rules) {
-  std::vector<rules::WorkloadCache> all = list_workloads(settings, rules);
-  for (const rules::WorkloadCache& watched : all) {
-    if (const auto& lost = watched.lost ? watched.lost : watched.states_lost) {
+Result<replay::Workloads> present_workloads(const kube::ClusterSettings& settings,
+                                            const rules::Rules& rules) {
+  replay::Workloads all = list_workloads(settings, rules);
+  for (const auto& [part, cache] : all) {
+    if (const auto& lost = cache.lost ? cache.lost : cache.states_lost) {
       return fail("{}", lost->detail);
     }
   }

@@ -1,36 +1,32 @@
 #include "cli/workload_listing.h"
 
-#include <set>
-
 #include "kube/workloads/workloads.h"
 
 namespace trimtab::cli {
 
-std::vector<rules::WorkloadCache> list_workloads(const kube::ClusterSettings& settings,
-                                                 const rules::Rules& rules) {
-  std::vector<rules::WorkloadCache> all(rules.size());
-  std::set<std::size_t> untold;
-  for (std::size_t job = 0; job < rules.size(); ++job) {
-    if (rules[job]->watch) {
-      untold.insert(job);
+std::map<rules::PartId, rules::WorkloadCache> list_workloads(const kube::ClusterSettings& settings,
+                                                             const rules::Rules& rules) {
+  std::size_t watching = 0;
+  for (const rules::Rule& rule : rules) {
+    for (const rules::RulePart& part : parts_of(rule)) {
+      watching += part.policy.watch() != nullptr ? 1 : 0;
     }
   }
-  if (untold.empty()) {
+  std::map<rules::PartId, rules::WorkloadCache> all;
+  if (watching == 0) {
     return all;
   }
   net::EventLoop loop;
   kube::Client client(loop, settings);
-  const auto on_all = [&](std::size_t job, rules::WorkloadCache watched) {
-    if (untold.erase(job) > 0) {
-      all[job] = std::move(watched);
-    }
-    if (untold.empty()) {
+  const auto on_all = [&](const rules::PartId& part, rules::WorkloadCache cache) {
+    all.try_emplace(part, std::move(cache));
+    if (all.size() == watching) {
       loop.stop();
     }
   };
   kube::Workloads workloads(loop, client,
                             {.on_all = on_all, .on_one = [](auto&&...) {}, .on_incident = [](auto&&...) {}});
-  workloads.configure(rules);
+  workloads.apply({.upserted = rules});
   loop.run();
   return all;
 }

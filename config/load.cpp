@@ -88,7 +88,7 @@ Settings read_settings(Section root) {
   settings.external_metrics = read_external_metrics(root, settings.listen, settings.kubernetes);
   const Context context{settings.sources, settings.interval, root.has("kubernetes"),
                         read_compat(root.table("export"))};
-  settings.policy = read_policy(root, context);
+  settings.rules = read_rules(root, context);
   root.finish();
   return settings;
 }

@@ -8,7 +8,7 @@
 #include "kube/settings.h"
 #include "net/address.h"
 #include "query/source.h"
-#include "rules/policy/policy.h"
+#include "rules/policy/rule.h"
 
 namespace trimtab::config {
 
@@ -31,7 +31,7 @@ struct Settings {
   kube::ClusterSettings kubernetes;
   kube::LeaseSettings lease;
   std::optional<ExternalMetrics> external_metrics;
-  rules::Policy policy;
+  rules::Rules rules;
 };
 
 }  // namespace trimtab::config

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "kube/write/events.h"
-#include "rules/engine.h"
+#include "rules/report.h"
 
 namespace trimtab::daemon {
 

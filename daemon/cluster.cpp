@@ -1,6 +1,7 @@
 #include "daemon/cluster.h"
 
-#include "core/clock.h"
+#include <algorithm>
+
 #include "core/log.h"
 #include "daemon/change_events.h"
 
@@ -16,31 +17,32 @@ Cluster::Cluster(net::EventLoop& loop, const kube::ClusterSettings& settings, ru
       client_(loop, settings),
       workloads_(loop, client_,
                  {.on_all =
-                      [this](std::size_t job, rules::WorkloadCache watched) {
-                        callbacks_.on_report(engine_.see(job, std::move(watched), steady_now()));
+                      [this](const rules::PartId& part, rules::WorkloadCache workloads) {
+                        callbacks_.on_report(
+                            engine_.replace_workloads(part, std::move(workloads), loop_.steady_now()));
                         callbacks_.on_settled();
                       },
                   .on_one =
-                      [this](std::size_t job, const TargetId& target, auto facts) {
-                        callbacks_.on_report(engine_.notice(job, target, std::move(facts), steady_now()));
+                      [this](const rules::PartId& part, const TargetId& target, auto facts) {
+                        callbacks_.on_report(
+                            engine_.update_workload(part, target, std::move(facts), loop_.steady_now()));
                       },
                   .on_incident = std::bind_front(&Cluster::take_incident, this)}),
       writer_(loop, client_, workloads_,
               {.may_write = [this] { return lease_ && lease_->leads(); },
                .on_end =
                    [this](const TargetId& target, const rules::WriteResult& result) {
-                     callbacks_.on_report(engine_.end_write(target, result, steady_now()));
+                     callbacks_.on_report(engine_.end_write(target, result, loop_.steady_now()));
                    }}),
       events_(client_, std::bind_front(&exporter::ProcessMetrics::record_event, &metrics)) {}
 
-void Cluster::configure(const config::Settings& settings) {
-  rules_ = settings.policy.rules;
+void Cluster::configure(const config::Settings& settings, const rules::RuleEdits& edits) {
   configure_lease(settings);
-  workloads_.configure(rules_);
+  workloads_.apply(edits);
 }
 
 void Cluster::configure_lease(const config::Settings& settings) {
-  const bool writes = settings.policy.writes();
+  const bool writes = std::ranges::any_of(settings.rules, rules::writes);
   if (writes && lease_ && lease_->settings() == settings.lease) {
     return;
   }
@@ -51,9 +53,8 @@ void Cluster::configure_lease(const config::Settings& settings) {
   }
 }
 
-bool Cluster::settled(std::size_t job) const {
-  return workloads_.settled(job) &&
-         (!lease_ || lease_->settled() || job >= rules_.size() || !rules_[job]->watch);
+bool Cluster::settled(const rules::Rule& rule) const {
+  return workloads_.settled(rule.id) && (!lease_ || lease_->settled() || !watches(rule));
 }
 
 void Cluster::take_leadership(const rules::Leadership& leadership) {
@@ -67,7 +68,7 @@ void Cluster::take_leadership(const rules::Leadership& leadership) {
       }
     }
   }
-  callbacks_.on_report(engine_.lead(leadership, steady_now()));
+  callbacks_.on_report(engine_.set_leadership(leadership, loop_.steady_now()));
   callbacks_.on_settled();
 }
 
@@ -81,6 +82,9 @@ void Cluster::take_incident(const kube::Incident& incident) {
 }
 
 void Cluster::carry_out(const rules::Report& report) {
+  for (const TargetId& target : report.cancelled_writes) {
+    writer_.cancel(target);
+  }
   for (const rules::WriteOrder& order : report.writes) {
     writer_.write(order);
   }
@@ -91,12 +95,6 @@ void Cluster::carry_out(const rules::Report& report) {
     for (const kube::Event& event : events_of(change)) {
       events_.send(event);
     }
-  }
-}
-
-void Cluster::cancel_writes() {
-  for (const TargetId& target : writer_.cancel()) {
-    engine_.end_write(target, {rules::WriteResult::Outcome::overtaken}, steady_now());
   }
 }
 

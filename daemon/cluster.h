@@ -19,7 +19,7 @@ class Cluster {
   struct Callbacks {
     /// What the engine has made of something that happened between cycles.
     std::function<void(const rules::Report&)> on_report;
-    /// `settled` may have become true for some job.
+    /// `settled` may have become true for some rule.
     std::function<void()> on_settled;
   };
 
@@ -27,15 +27,12 @@ class Cluster {
           exporter::ProcessMetrics& metrics, Callbacks callbacks);
 
   const kube::ClusterSettings& settings() const { return settings_; }
-  /// Once the engine has the same policy.
-  void configure(const config::Settings& settings);
-  /// The engine has had first word of all that the job needs, good or bad.
-  bool settled(std::size_t job) const;
+  /// With the edits that the engine has just had.
+  void configure(const config::Settings& settings, const rules::RuleEdits& edits);
+  /// The engine has had first word of all that the rule needs, good or bad.
+  bool settled(const rules::Rule& rule) const;
   void carry_out(const rules::Report& report);
 
-  /// Drops the writes that have not ended. For just after the engine has been configured, when it orders
-  /// none.
-  void cancel_writes();
   /// Stops writing for good, and frees the Lease.
   void leave(std::function<void()> on_done);
 
@@ -55,7 +52,6 @@ class Cluster {
   kube::Events events_;
   /// Only while some target writes, so that an instance which only looks on never keeps another from writing.
   std::optional<kube::Lease> lease_;
-  rules::Rules rules_;
 };
 
 }  // namespace trimtab::daemon

@@ -1,8 +1,10 @@
 #include "daemon/cycle_loop.h"
 
+#include <algorithm>
+#include <functional>
+#include <string_view>
 #include <utility>
 
-#include "core/clock.h"
 #include "core/log.h"
 #include "daemon/report_log.h"
 
@@ -21,55 +23,75 @@ CycleLoop::CycleLoop(net::EventLoop& loop, exporter::SnapshotStore& snapshots,
       metrics_(metrics),
       evaluator_(loop, engine_, Evaluator::Start::warm,
                  {.on_query = std::bind_front(&CycleLoop::on_query, this),
-                  .on_job =
-                      [this](std::size_t, const rules::Answers&, const rules::Report& report) {
+                  .on_report =
+                      [this](const rules::Report& report) {
                         pass_on(report);
                         publish_soon();
                       },
                   .on_end = std::bind_front(&CycleLoop::on_cycle_end, this),
                   .on_failover = [&metrics] { metrics.record_failover(); },
-                  .may_decide = [this](std::size_t job) { return !cluster_ || cluster_->settled(job); }}),
-      webhooks_(loop, metrics, std::bind_front(&rules::Engine::advise, &engine_)),
+                  .knows_workloads =
+                      [this](const rules::Rule& rule) { return !cluster_ || cluster_->settled(rule); }}),
+      webhooks_(loop, metrics, std::bind_front(&rules::Engine::set_webhook_advice, &engine_)),
       next_cycle_(loop),
-      next_publication_(loop) {}
+      next_publication_(loop),
+      next_reload_(loop) {}
 
-void CycleLoop::configure(const config::Settings& settings) {
+void CycleLoop::configure(config::Settings settings) {
+  waiting_ = std::move(settings);
   // A cycle under way ends first. Were it abandoned, a run of reloads could keep a target with a slow
   // query from ever being decided.
-  if (!evaluator_.idle() || stopping_) {
-    waiting_ = settings;
-    return;
+  if (evaluator_.idle()) {
+    reload();
   }
-  waiting_.reset();
-  interval_ = settings.interval;
-  evaluator_.configure(settings);
-  configure_cluster(settings);
-  snapshots_.expect_cycle(steady_now(), interval_);
-  next_cycle_.cancel();
-  start_cycle();
 }
 
-void CycleLoop::configure_cluster(const config::Settings& settings) {
-  if (cluster_) {
-    cluster_->cancel_writes();
+void CycleLoop::reload() {
+  if (!waiting_ || stopping_) {
+    return;
   }
-  if (!settings.policy.watches() || (cluster_ && cluster_->settings() != settings.kubernetes)) {
+  if (waiting_->interval != interval_) {
+    start_cycle();
+    return;
+  }
+  apply_waiting_settings();
+  started_ = loop_.precise_now();
+  evaluator_.start_cycle(time_, interval_, Evaluator::Scope::edited);
+}
+
+void CycleLoop::apply_waiting_settings() {
+  const config::Settings settings = *std::exchange(waiting_, std::nullopt);
+  const bool watches = std::ranges::any_of(settings.rules, rules::watches);
+  // Other servers may say something else about any target.
+  const bool other_cluster = cluster_ && cluster_->settings() != settings.kubernetes;
+  const bool other_servers = other_cluster || settings.sources != evaluator_.sources();
+  const auto [edits, report] = engine_.reload(
+      settings.rules, other_servers ? rules::Engine::Replace::all : rules::Engine::Replace::changed);
+  interval_ = settings.interval;
+  evaluator_.configure(settings.sources, interval_, edits);
+  pass_on(report);
+  if (!watches || other_cluster) {
     cluster_.reset();
     metrics_.record_leadership(false);
   }
-  if (settings.policy.watches() && !cluster_) {
-    const auto on_report = [this](const rules::Report& report) {
-      pass_on(report);
-      if (report.revised) {
-        publish_soon();
-      }
-    };
-    cluster_.emplace(loop_, settings.kubernetes, engine_, metrics_,
-                     Cluster::Callbacks{on_report, [this] { evaluator_.reconsider(); }});
+  if (watches && !cluster_) {
+    connect_to_cluster(settings.kubernetes);
   }
   if (cluster_) {
-    cluster_->configure(settings);
+    cluster_->configure(settings, edits);
   }
+  snapshots_.expect_cycle(loop_.steady_now(), interval_);
+}
+
+void CycleLoop::connect_to_cluster(const kube::ClusterSettings& settings) {
+  const auto on_report = [this](const rules::Report& report) {
+    pass_on(report);
+    if (report.revised) {
+      publish_soon();
+    }
+  };
+  cluster_.emplace(loop_, settings, engine_, metrics_,
+                   Cluster::Callbacks{on_report, [this] { evaluator_.reconsider(); }});
 }
 
 void CycleLoop::stop(std::function<void()> on_done) {
@@ -80,10 +102,16 @@ void CycleLoop::stop(std::function<void()> on_done) {
   }
 }
 
+// Edited rules that are still waiting for their queries delay no other: they take part in this cycle instead.
 void CycleLoop::start_cycle() {
-  const auto [time, allowed] = cadence_.begin(read_clocks(), interval_);
+  next_cycle_.cancel();
+  evaluator_.abandon_cycle();
+  if (waiting_ && !stopping_) {
+    apply_waiting_settings();
+  }
+  const auto [time, allowed] = cadence_.begin(loop_.now(), interval_);
   time_ = time;
-  started_ = std::chrono::steady_clock::now();
+  started_ = loop_.precise_now();
   evaluator_.start_cycle(time, allowed);
 }
 
@@ -112,25 +140,30 @@ void CycleLoop::publish_soon() {
 }
 
 void CycleLoop::on_cycle_end() {
-  pass_on(engine_.end_cycle(time_));
   next_publication_.cancel();
   const auto snapshot = engine_.snapshot();
   snapshots_.publish(snapshot);
 
-  const Moment now = read_clocks();
+  const Moment now = loop_.now();
   const std::size_t refused = engine_.refused();
-  metrics_.record_cycle({now.wall, std::chrono::steady_clock::now() - started_, snapshot->decisions.size(),
-                         refused, engine_.clashes(), interval_});
+  metrics_.record_cycle({now.wall, loop_.precise_now() - started_, snapshot->decisions.size(), refused,
+                         engine_.clashes(), interval_});
   if (refused > 0 && !full_) {
     log::error("there can be at most {} targets, so {} more are left out", rules::most_targets, refused);
   }
   full_ = refused > 0;
   snapshots_.expect_cycle(now.steady, interval_);
   snapshots_.mark_ready();
-  if (waiting_) {
-    next_cycle_.start(Duration::zero(), [this, settings = std::move(*waiting_)] { configure(settings); });
-  } else {
+
+  if (!next_cycle_.running()) {
     next_cycle_.start(cadence_.wait(now, interval_), [this] { start_cycle(); });
+  }
+  if (waiting_) {
+    next_reload_.start(Duration::zero(), [this] {
+      if (evaluator_.idle()) {
+        reload();
+      }
+    });
   }
 }
 

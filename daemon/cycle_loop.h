@@ -20,14 +20,17 @@ class CycleLoop {
  public:
   CycleLoop(net::EventLoop& loop, exporter::SnapshotStore& snapshots, exporter::ProcessMetrics& metrics);
 
-  /// Starts a cycle under the new settings at once, or as soon as one that is under way has ended.
-  void configure(const config::Settings& settings);
+  /// Takes the settings on at once, or as soon as a cycle that is under way has ended. The rules that they
+  /// change are then decided, and no other.
+  void configure(config::Settings settings);
 
   /// `on_done` follows once the Lease is free, or within a second.
   void stop(std::function<void()> on_done);
 
  private:
-  void configure_cluster(const config::Settings& settings);
+  void reload();
+  void apply_waiting_settings();
+  void connect_to_cluster(const kube::ClusterSettings& settings);
   void start_cycle();
   void on_query(std::string_view promql, query::Latency latency, const Fault* failure);
   void pass_on(const rules::Report& report);
@@ -45,6 +48,7 @@ class CycleLoop {
   Cadence cadence_;
   net::Timer next_cycle_;
   net::Timer next_publication_;
+  net::Timer next_reload_;
   Duration interval_{};
   /// Of the latest cycle.
   Moment time_;

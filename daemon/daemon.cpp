@@ -1,5 +1,6 @@
 #include "daemon/daemon.h"
 
+#include <algorithm>
 #include <csignal>
 
 #include <malloc.h>
@@ -26,8 +27,9 @@ Result<void> check_credentials(const config::Settings& settings) {
       return fail("{}: {}", query::key_of_source(name), access.error().message);
     }
   }
-  const auto credentials =
-      settings.policy.watches() ? kube::load_credentials(settings.kubernetes) : kube::Credentials();
+  const auto credentials = std::ranges::any_of(settings.rules, rules::watches)
+                               ? kube::load_credentials(settings.kubernetes)
+                               : kube::Credentials();
   return credentials ? Result<void>() : fail("kubernetes: {}", credentials.error().message);
 }
 
@@ -77,7 +79,7 @@ class Daemon {
   /// Applies the configuration whole, or not at all.
   bool load() {
     files_.mark_seen();
-    const config::Loaded settings = config::load(config_path_);
+    config::Loaded settings = config::load(config_path_);
     if (!settings) {
       for (const config::Problem& problem : settings.error()) {
         log::error("{}", problem.text());
@@ -93,7 +95,7 @@ class Daemon {
       return false;
     }
     log_settings_ = settings->log;
-    cycles_.configure(*settings);
+    cycles_.configure(std::move(*settings));
     return true;
   }
 

@@ -1,78 +1,70 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
-#include <map>
 #include <optional>
-#include <vector>
 
-#include "config/settings.h"
 #include "query/history_reader.h"
 #include "query/poller.h"
-#include "rules/engine.h"
+#include "rules/scheduler.h"
 
 namespace trimtab::daemon {
 
-/// Runs single cycles: has the queries sent, and hands each job to the engine as soon as it can be decided.
-class Evaluator {
+/// Runs the scheduler's cycles on the loop: has their queries sent and their history read, and ends each on
+/// time.
+class Evaluator : private rules::CycleSource {
  public:
   enum class Start : std::uint8_t {
     /// New targets are first taken through the recent past.
     warm,
     cold,
   };
+  using Scope = rules::Scheduler::Scope;
 
   struct Callbacks {
     query::QueryObserver on_query;
-    /// A job has been decided.
-    std::function<void(std::size_t job, const rules::Answers& answers, const rules::Report& report)> on_job;
+    /// A rule has been decided, or the cycle is ending.
+    std::function<void(const rules::Report& report)> on_report;
     std::function<void()> on_end;
     std::function<void()> on_failover = [] {};
-    /// A job for which this is false is not decided before `reconsider`, or the end of the cycle.
-    std::function<bool(std::size_t job)> may_decide = [](std::size_t) { return true; };
+    /// A rule for which this is false is not decided before `reconsider`, or the end of the cycle.
+    std::function<bool(const rules::Rule& rule)> knows_workloads = [](const rules::Rule&) { return true; };
   };
 
   Evaluator(net::EventLoop& loop, rules::Engine& engine, Start start, Callbacks callbacks);
 
-  /// Only while idle, like `start_cycle`.
-  void configure(const config::Settings& settings);
-  /// Whatever is not answered after `allowed` is a fault.
-  void start_cycle(Moment time, Duration allowed);
-
+  /// Only while idle, with the edits that the engine has just had.
+  void configure(const query::Sources& sources, Duration interval, const rules::RuleEdits& edits);
+  const query::Sources& sources() const { return client_.sources(); }
+  /// Only while idle. Whatever is not answered after `allowed` is a fault.
+  void start_cycle(Moment time, Duration allowed, Scope scope = Scope::all);
+  /// Drops the cycle under way, if there is one, and decides nothing more in it.
+  void abandon_cycle();
   void reconsider();
-
   bool idle() const { return !end_.running(); }
 
  private:
-  void consider(std::size_t job);
-  void consider_all();
-  void consider_woken();
-  void refill(std::size_t job, rules::WarmStart refill);
-  void end_refill(std::size_t job, const std::optional<Fault>& failure);
-  void decide(std::size_t job);
+  rules::Answers answers(const rules::Rule& rule) override { return poller_.answers(rule.id); }
+  Progress progress(const rules::Rule& rule) const override { return poller_.progress(rule.id); }
+  bool knows_workloads(const rules::Rule& rule) const override { return callbacks_.knows_workloads(rule); }
+  bool offers_history(const rules::Rule& rule) const override;
+  void read_history(rules::WarmStart& warm_start) override;
+  void take_report(const rules::Report& report) override { callbacks_.on_report(report); }
+
+  void end_history(const rules::Rule& rule, const std::optional<Fault>& failure);
   void end_soon_if_done();
   void end_cycle();
 
-  rules::Engine& engine_;
   Start start_;
   Callbacks callbacks_;
+  rules::Scheduler scheduler_;
   query::Client client_;
   query::Poller poller_;
-  rules::Answers answers_;
-  query::Plan past_plan_;
-  std::vector<std::vector<std::size_t>> prerequisites_;
-  std::vector<std::size_t> order_;
-  /// For each job, those that wait for it.
-  std::vector<std::vector<std::size_t>> dependants_;
-  std::vector<std::size_t> woken_;
-  net::Timer wake_;
   net::Timer end_;
   net::Timer second_look_;
   Duration interval_{};
 
   Moment time_;
-  enum class Progress : std::uint8_t { waiting, refilling, decided };
-  std::vector<Progress> progress_;
-  std::map<std::size_t, rules::WarmStart> refills_;
   std::optional<query::HistoryReader> history_;
   bool ending_ = false;
 };

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rules/engine.h"
+#include "rules/report.h"
 
 namespace trimtab::daemon {
 

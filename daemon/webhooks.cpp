@@ -31,9 +31,9 @@ Webhooks::Webhooks(net::EventLoop& loop, exporter::ProcessMetrics& metrics, Advi
     : metrics_(metrics), advise_(std::move(advise)), http_(loop) {}
 
 void Webhooks::tell(const rules::WebhookEvent& event) {
-  const std::string& url = event.decision->rule->breaker.url;
+  const std::string& url = event.decision->policy->breaker.url;
   Endpoint& endpoint = endpoints_[url];
-  const auto [entry, is_new] = endpoint.lines.try_emplace(event.decision->target);
+  const auto [entry, is_new] = endpoint.lines.try_emplace(Subject(*event.decision));
   std::deque<rules::WebhookEvent>& unsent = entry->second.unsent;
   // A webhook that is slower than the cycles hears of openings and closings, and otherwise of the latest
   // state.
@@ -69,27 +69,27 @@ void Webhooks::send_more(const std::string& url) {
 }
 
 void Webhooks::finish(const rules::WebhookEvent& event, const net::TransferResult& result) {
-  const TargetId& target = event.decision->target;
-  const std::string& url = event.decision->rule->breaker.url;
+  const Subject subject(*event.decision);
+  const std::string& url = event.decision->policy->breaker.url;
   Endpoint& endpoint = endpoints_.at(url);
-  const std::deque<rules::WebhookEvent>& unsent = endpoint.lines.at(target).unsent;
+  const std::deque<rules::WebhookEvent>& unsent = endpoint.lines.at(subject).unsent;
 
   const auto answer = read_answer(result);
   metrics_.record_webhook(answer.has_value());
   if (!answer) {
     log::write(event.kind == Kind::open ? log::Level::debug : log::Level::warn,
-               fmt::format("{}: the webhook failed: {}", target.path(), answer.error().message));
+               fmt::format("{}: the webhook failed: {}", subject.id.path(), answer.error().message));
   }
   // An answer about one outage says nothing about the next.
   if (event.kind != Kind::closed &&
       std::ranges::count(unsent, Kind::closed, &rules::WebhookEvent::kind) == 0) {
-    advise_(target, answer.value_or(std::nullopt));
+    advise_(*event.decision, answer.value_or(std::nullopt));
   }
   --endpoint.in_flight;
   if (unsent.empty()) {
-    endpoint.lines.erase(target);
+    endpoint.lines.erase(subject);
   } else {
-    endpoint.waiting.push_back(target);
+    endpoint.waiting.push_back(subject);
   }
   send_more(url);
 }

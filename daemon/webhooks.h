@@ -8,7 +8,7 @@
 
 #include "exporter/metrics/process_metrics.h"
 #include "net/client/http_client.h"
-#include "rules/engine.h"
+#include "rules/report.h"
 
 namespace trimtab::daemon {
 
@@ -16,22 +16,31 @@ namespace trimtab::daemon {
 class Webhooks {
  public:
   /// Takes each answer, or the lack of one.
-  using Advise = std::function<void(const TargetId& target, std::optional<Replicas> advice)>;
+  using Advise = std::function<void(const rules::Decision& told, std::optional<Replicas> advice)>;
 
   Webhooks(net::EventLoop& loop, exporter::ProcessMetrics& metrics, Advise advise);
 
   void tell(const rules::WebhookEvent& event);
 
  private:
+  /// A pool may have the name of a target.
+  struct Subject {
+    TargetId id;
+    bool is_pool;
+
+    explicit Subject(const rules::Decision& decision) : id(decision.target), is_pool(decision.is_pool()) {}
+    auto operator<=>(const Subject&) const = default;
+  };
+
   struct Line {
     std::deque<rules::WebhookEvent> unsent;
     net::HttpClient::Transfer transfer;
   };
   /// For each URL, so that a slow one takes no room from the others.
   struct Endpoint {
-    std::map<TargetId, Line> lines;
+    std::map<Subject, Line> lines;
     /// The lines that have an event and no call under way.
-    std::deque<TargetId> waiting;
+    std::deque<Subject> waiting;
     std::size_t in_flight = 0;
   };
 

@@ -40,7 +40,7 @@ Result<Replicas> fresh_desired(const rules::Decision& decision, Instant now) {
   if (!decision.counts || decision.paused) {
     return fail("{}: {}", decision.target.path(), render::sentence(decision));
   }
-  if (const auto fresh = check_fresh(decision.time.steady, decision.rule->interval, now); !fresh) {
+  if (const auto fresh = check_fresh(decision.time.steady, decision.policy->interval, now); !fresh) {
     return fail("{}: no fresh decision; {}", decision.target.path(), fresh.error().message);
   }
   return decision.counts->desired;

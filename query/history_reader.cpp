@@ -1,29 +1,45 @@
 #include "query/history_reader.h"
 
 #include <algorithm>
-#include <bit>
+
+#include <fmt/format.h>
 
 #include "core/text.h"
 #include "query/join.h"
 
 namespace trimtab::query {
+namespace {
+
+RangeAnswers join_range(RangeReply vectors, const Plan::Request& request) {
+  if (!vectors) {
+    return {rules::Answer(vectors.error())};
+  }
+  RangeAnswers range;
+  range.steps.reserve(vectors->size());
+  for (InstantVector& vector : *vectors) {
+    range.series = std::max(range.series, vector.size());
+    range.steps.push_back(join_series(Reply(std::move(vector)), request));
+  }
+  return range;
+}
+
+}  // namespace
 
 HistoryReader::HistoryReader(Client& client, const Plan& plan, Moment present, Duration interval)
     : client_(client), plan_(plan), present_(present), interval_(interval) {}
 
 void HistoryReader::read(Order order) {
-  // Each step of a shared piece is also a cycle of each of its readers, during which the loop does nothing
-  // else.
-  std::size_t width = std::max<std::size_t>(order.series, 1);
-  for (const std::size_t request : plan_.jobs[order.job].required) {
-    width = std::max(width, plan_.requests[request].readers.size());
-  }
-  // With a power of two, jobs of about the same width cut the past at the same places.
-  const auto steps = static_cast<int>(
-      std::bit_floor(std::clamp<std::size_t>(samples_in_a_piece / width, 1, most_steps_in_a_piece)));
   const int cycles = order.cycles;
-  ask_from(walks_.insert(walks_.end(), Walk{std::move(order), steps}), cycles);
+  ask_from(walks_.insert(walks_.end(), Walk{std::move(order)}), cycles);
   run();
+}
+
+void HistoryReader::give_up(const Fault& why) {
+  pending_.clear();
+  queues_.clear();
+  for (const Walk& walk : std::exchange(walks_, {})) {
+    walk.order.on_end(why);
+  }
 }
 
 Steps HistoryReader::steps_of(Span span) const {
@@ -31,13 +47,12 @@ Steps HistoryReader::steps_of(Span span) const {
 }
 
 void HistoryReader::ask_from(Walks::iterator walk, int oldest) {
-  walk->span = {oldest, oldest - ((oldest - 1) % walk->steps_in_a_piece)};
-  const Plan::Job& job = plan_.jobs[walk->order.job];
-  for (const auto* requests : {&job.required, &job.standby}) {
-    for (const std::size_t request : *requests) {
-      const std::shared_ptr<Piece>& piece = walk->pieces[request] = piece_for(request, walk->span);
-      if (!piece->ended()) {
-        piece->waiting.push_back(walk);
+  walk->span = {oldest, oldest - ((oldest - 1) % walk->order.cycles_in_a_piece)};
+  for (const auto* requests : {&walk->order.required, &walk->order.optional}) {
+    for (const RequestId request : *requests) {
+      const std::shared_ptr<Fetch>& fetch = walk->fetches[request] = fetch_for(request, walk->span);
+      if (!fetch->answers) {
+        fetch->waiting.push_back(walk);
         ++walk->missing;
       }
     }
@@ -47,15 +62,15 @@ void HistoryReader::ask_from(Walks::iterator walk, int oldest) {
   }
 }
 
-std::shared_ptr<HistoryReader::Piece> HistoryReader::piece_for(std::size_t request, Span span) {
-  std::weak_ptr<Piece>& known = shared_[{request, span}];
-  std::shared_ptr<Piece> piece = known.lock();
-  if (!piece) {
-    known = piece = std::make_shared<Piece>(Piece{request, span});
-    pending_[next_ticket_] = piece;
-    queues_[plan_.requests[request].source].add(next_ticket_++);
+std::shared_ptr<HistoryReader::Fetch> HistoryReader::fetch_for(RequestId request, Span span) {
+  std::weak_ptr<Fetch>& known = shared_[{request, span}];
+  std::shared_ptr<Fetch> fetch = known.lock();
+  if (!fetch) {
+    known = fetch = std::make_shared<Fetch>(Fetch{request, span});
+    pending_[next_ticket_] = fetch;
+    queues_[plan_.request(request).source].add(next_ticket_++);
   }
-  return piece;
+  return fetch;
 }
 
 void HistoryReader::run() {
@@ -66,28 +81,19 @@ void HistoryReader::run() {
   }
   for (auto& [source, queue] : queues_) {
     while (const auto ticket = queue.take()) {
-      Piece& piece = *pending_.at(*ticket);
-      piece.call = client_.range(source, plan_.requests[piece.request].promql, steps_of(piece.span),
+      Fetch& fetch = *pending_.at(*ticket);
+      fetch.call = client_.range(source, plan_.request(fetch.request).promql, steps_of(fetch.span),
                                  std::bind_front(&HistoryReader::receive, this, *ticket));
     }
   }
 }
 
 void HistoryReader::receive(std::size_t ticket, RangeReply vectors) {
-  const std::shared_ptr<Piece> piece = std::move(pending_.extract(ticket).mapped());
-  const Plan::Request& request = plan_.requests[piece->request];
+  const std::shared_ptr<Fetch> fetch = std::move(pending_.extract(ticket).mapped());
+  const Plan::Request& request = plan_.request(fetch->request);
   queues_[request.source].ended(ticket);
-  if (vectors) {
-    series_seen_ += std::ranges::max_element(*vectors, {}, &InstantVector::size)->size();
-    for (InstantVector& vector : *vectors) {
-      const Reply reply(std::move(vector));
-      std::ranges::transform(request.views, std::back_inserter(piece->answers.emplace_back()),
-                             [&](const rules::SeriesGrouping& view) { return join_series(reply, view); });
-    }
-  } else {
-    piece->failed.emplace(vectors.error());
-  }
-  for (const auto walk : std::exchange(piece->waiting, {})) {
+  fetch->answers = std::make_shared<const RangeAnswers>(join_range(std::move(vectors), request));
+  for (const auto walk : std::exchange(fetch->waiting, {})) {
     if (--walk->missing == 0) {
       ready_.push_back(walk);
     }
@@ -96,7 +102,7 @@ void HistoryReader::receive(std::size_t ticket, RangeReply vectors) {
 }
 
 void HistoryReader::proceed(Walks::iterator walk) {
-  const std::optional<Fault> failure = play_span(*walk);
+  const std::optional<Fault> failure = deliver(*walk);
   if (!failure && walk->span.newest > 1) {
     ask_from(walk, walk->span.newest - 1);
     return;
@@ -105,24 +111,19 @@ void HistoryReader::proceed(Walks::iterator walk) {
   walks_.erase(walk);
 }
 
-std::optional<Fault> HistoryReader::play_span(const Walk& walk) const {
-  for (const std::size_t request : plan_.jobs[walk.order.job].required) {
-    if (const auto& failed = walk.pieces.at(request)->failed) {
+std::optional<Fault> HistoryReader::deliver(const Walk& walk) const {
+  for (const RequestId request : walk.order.required) {
+    if (const auto& failed = walk.fetches.at(request)->answers->failed) {
       const Fault& fault = *failed->failure();
       return Fault{fault.kind,
-                   fmt::format("{}, for {}", fault.detail, printable(plan_.requests[request].promql))};
+                   fmt::format("{}, for {}", fault.detail, printable(plan_.request(request).promql))};
     }
   }
-  for (int ago = walk.span.oldest; ago >= walk.span.newest; --ago) {
-    const auto answers = [&](const rules::Query& query) -> const rules::Answer& {
-      const Plan::Position position = plan_.positions.at(&query);
-      const Piece& piece = *walk.pieces.at(position.request);
-      return piece.failed
-                 ? *piece.failed
-                 : piece.answers[static_cast<std::size_t>(walk.span.oldest - ago)][position.grouping];
-    };
-    walk.order.on_cycle(answers, time_of(ago));
+  HistoryPiece piece{time_of(walk.span.oldest), interval_, steps_of(walk.span).count};
+  for (const auto& [request, fetch] : walk.fetches) {
+    piece.ranges.emplace(request, fetch->answers);
   }
+  walk.order.on_piece(piece);
   return std::nullopt;
 }
 

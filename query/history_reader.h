@@ -5,35 +5,32 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <string>
+#include <utility>
 #include <vector>
 
 #include "query/client.h"
-#include "query/plan.h"
+#include "query/history_piece.h"
 #include "query/reply.h"
 #include "query/send_queue.h"
-#include "query/source.h"
-#include "rules/answer.h"
 
 namespace trimtab::query {
 
-/// Gives jobs the answers of the cycles before `present`, from range queries. A range is read in pieces
-/// of bounded size, and jobs that want the same piece at the same time share it. Destroying it cancels all.
+/// Reads the cycles before `present` with range queries, in pieces of bounded size. Orders that want the same
+/// piece at the same time share it. Destroying it cancels all.
 class HistoryReader {
  public:
-  static constexpr std::size_t samples_in_a_piece = 50'000;
-  /// Prometheus refuses more than 11,000.
-  static constexpr std::size_t most_steps_in_a_piece = 1024;
-
-  /// Its callbacks may run before `read` returns, and must not use the reader.
+  /// Its callbacks may run before `read` returns, and may give further orders.
   struct Order {
-    std::size_t job;
+    /// The failure of one of these ends the order.
+    std::vector<RequestId> required;
+    std::vector<RequestId> optional;
     /// At least 1.
     int cycles;
-    /// How many series to expect of its largest query.
-    std::size_t series;
+    int cycles_in_a_piece;
     /// Oldest first.
-    std::function<void(const rules::Answers& answers, Moment time)> on_cycle;
-    /// With the fault of a required query, if that cut it short.
+    std::function<void(const HistoryPiece& piece)> on_piece;
+    /// With the fault that cut it short, if one did.
     std::function<void(const std::optional<Fault>& failure)> on_end;
   };
 
@@ -41,9 +38,8 @@ class HistoryReader {
   HistoryReader(Client& client, const Plan& plan, Moment present, Duration interval);
 
   void read(Order order);
-
-  /// The most series that one step of each piece so far had, added up.
-  std::size_t series_seen() const { return series_seen_; }
+  /// Ends each order that is under way with that fault. Their callbacks must give no further one.
+  void give_up(const Fault& why);
 
  private:
   /// Cycles are counted back from the present, so `oldest` is the larger.
@@ -53,52 +49,49 @@ class HistoryReader {
 
     auto operator<=>(const Span&) const = default;
   };
-  struct Piece;
+
+  struct Fetch;
+
   struct Walk {
     Order order;
-    int steps_in_a_piece;
     Span span{};
-    /// By request.
-    std::map<std::size_t, std::shared_ptr<Piece>> pieces;
+    std::map<RequestId, std::shared_ptr<Fetch>> fetches;
     std::size_t missing = 0;
   };
   using Walks = std::list<Walk>;
-  struct Piece {
-    std::size_t request;
+
+  /// One range query.
+  struct Fetch {
+    RequestId request;
     Span span;
     Client::Call call;
     /// Empty once it has ended.
     std::vector<Walks::iterator> waiting;
-    std::optional<rules::Answer> failed;
-    /// For each step, then each view.
-    std::vector<std::vector<rules::Answer>> answers;
-
-    bool ended() const { return failed || !answers.empty(); }
+    /// Null until then.
+    std::shared_ptr<const RangeAnswers> answers;
   };
 
   Moment time_of(int cycles_ago) const { return present_ + -(cycles_ago * interval_); }
   Steps steps_of(Span span) const;
   void ask_from(Walks::iterator walk, int oldest);
-  std::shared_ptr<Piece> piece_for(std::size_t request, Span span);
+  std::shared_ptr<Fetch> fetch_for(RequestId request, Span span);
   /// Does all that can be done without waiting.
   void run();
   void receive(std::size_t ticket, RangeReply vectors);
   void proceed(Walks::iterator walk);
-  std::optional<Fault> play_span(const Walk& walk) const;
+  std::optional<Fault> deliver(const Walk& walk) const;
 
   Client& client_;
   const Plan& plan_;
   Moment present_;
   Duration interval_;
-
   Walks walks_;
-  std::map<std::pair<std::size_t, Span>, std::weak_ptr<Piece>> shared_;
-  /// The pieces that have not ended, by their tickets in `queues_`.
-  std::map<std::size_t, std::shared_ptr<Piece>> pending_;
+  std::map<std::pair<RequestId, Span>, std::weak_ptr<Fetch>> shared_;
+  /// Those that have not ended, by their tickets in `queues_`.
+  std::map<std::size_t, std::shared_ptr<Fetch>> pending_;
   std::size_t next_ticket_ = 0;
-  std::size_t series_seen_ = 0;
   std::map<std::string, SendQueue> queues_;
-  /// Walks that have all their pieces.
+  /// Walks that have all of their piece.
   std::vector<Walks::iterator> ready_;
 };
 

@@ -61,8 +61,8 @@ rules::Answer whole_series(const InstantVector& vector, rules::SeriesGrouping::S
   return answer;
 }
 
-rules::Answer by_target(const InstantVector& vector, const rules::SeriesGrouping& view) {
-  const std::optional<rules::Join>& each = view.each;
+rules::Answer by_target(const InstantVector& vector, const rules::SeriesGrouping& grouping) {
+  const std::optional<rules::Join>& each = grouping.each;
   rules::Answer answer(each, vector.size());
   bool joined = false;
   TargetId key;
@@ -72,9 +72,9 @@ rules::Answer by_target(const InstantVector& vector, const rules::SeriesGrouping
       continue;
     }
     joined = true;
-    if (!view.text_label) {
+    if (!grouping.text_label) {
       answer.add(key.name_space, key.name, series.value);
-    } else if (const std::string_view text = series.label(*view.text_label); is_name(text)) {
+    } else if (const std::string_view text = series.label(*grouping.text_label); is_name(text)) {
       answer.add_text(key.name_space, key.name, {std::string(text), series.value});
     }
   }
@@ -86,11 +86,20 @@ rules::Answer by_target(const InstantVector& vector, const rules::SeriesGrouping
 
 }  // namespace
 
-rules::Answer join_series(const Reply& reply, const rules::SeriesGrouping& view) {
+rules::Answer join_series(const Reply& reply, const rules::SeriesGrouping& grouping) {
   if (!reply) {
     return rules::Answer(reply.error());
   }
-  return view.series ? whole_series(*reply, *view.series) : by_target(*reply, view);
+  return grouping.series ? whole_series(*reply, *grouping.series) : by_target(*reply, grouping);
+}
+
+std::vector<rules::Answer> join_series(const Reply& reply, const Plan::Request& request) {
+  std::vector<rules::Answer> answers;
+  answers.reserve(request.groupings.size());
+  for (const auto& [how, references] : request.groupings) {
+    answers.push_back(references > 0 ? join_series(reply, how) : rules::Answer(std::nullopt));
+  }
+  return answers;
 }
 
 }  // namespace trimtab::query

@@ -1,41 +1,121 @@
 #include "query/plan.h"
 
 #include <algorithm>
-#include <map>
+#include <iterator>
+#include <set>
+
+#include "rules/policy/rule_queries.h"
 
 namespace trimtab::query {
 namespace {
 
-std::size_t index_of(const rules::SeriesGrouping& view, std::vector<rules::SeriesGrouping>& views) {
-  const auto index = static_cast<std::size_t>(std::ranges::find(views, view) - views.begin());
-  if (index == views.size()) {
-    views.push_back(view);
+std::vector<RequestId>& list_for(rules::QueryUse use, Plan::Needs& needs) {
+  if (use == rules::QueryUse::required) {
+    return needs.required;
   }
-  return index;
+  return use == rules::QueryUse::fallback ? needs.fallbacks : needs.history;
 }
 
 }  // namespace
 
-Plan::Plan(const rules::Policy& policy, rules::Tense tense) {
-  std::map<std::pair<std::string_view, std::string_view>, std::size_t> known;
-  const auto add = [&](const std::vector<const rules::Query*>& queries, std::vector<std::size_t>& needed) {
-    const std::size_t job = jobs.size() - 1;
-    for (const rules::Query* query : queries) {
-      const auto [entry, is_new] = known.try_emplace({query->source, query->promql}, requests.size());
-      Request& request =
-          is_new ? requests.emplace_back(Request{query->source, query->promql}) : requests[entry->second];
-      if (request.readers.empty() || request.readers.back() != job) {
-        request.readers.push_back(job);
-        needed.push_back(entry->second);
-      }
-      positions[query] = {entry->second, index_of(query->grouping, request.views)};
-    }
-  };
-  for (const rules::QuerySet& needs : policy.needs(tense)) {
-    Job& job = jobs.emplace_back();
-    add(needs.required, job.required);
-    add(needs.standby, job.standby);
+Plan::Plan(const rules::Rules& rules) {
+  for (const rules::Rule& rule : rules) {
+    upsert(rule);
   }
+}
+
+// The new queries are taken before the old are let go, so that those which stay keep their requests.
+std::vector<RequestId> Plan::upsert(const rules::Rule& rule) {
+  Reader reader = acquire(rule);
+  return release(std::exchange(readers_[rule.id], std::move(reader)));
+}
+
+std::vector<RequestId> Plan::remove(const rules::RuleId& rule) {
+  const auto removed = readers_.extract(rule);
+  return removed ? release(removed.mapped()) : std::vector<RequestId>();
+}
+
+Plan::Reader Plan::acquire(const rules::Rule& rule) {
+  Reader reader;
+  std::map<RequestId, rules::QueryUse> uses;
+  rules::for_each_query(*rule.kind, [&](const rules::Query& query, rules::QueryPurpose purpose) {
+    const auto take = [&](const rules::Query& one) {
+      const Position position = acquire(one);
+      rules::QueryUse& use = uses.try_emplace(position.request, purpose.use).first->second;
+      use = std::min(use, purpose.use);
+      return position;
+    };
+    reader.bindings.push_back(
+        {query.slot, take(query), query.timestamp ? std::optional(take(*query.timestamp)) : std::nullopt});
+  });
+  for (const auto& [request, use] : uses) {
+    list_for(use, reader.needs).push_back(request);
+    ++requests_[request].readers;
+  }
+  return reader;
+}
+
+Plan::Position Plan::acquire(const rules::Query& query) {
+  const auto known = ids_.find({query.source, query.promql});
+  const RequestId id = known != ids_.end() ? known->second : add_request(query);
+  std::vector<Grouping>& groupings = requests_[id].groupings;
+  auto place = std::ranges::find(groupings, query.grouping, &Grouping::how);
+  if (place == groupings.end()) {
+    place = std::ranges::find(groupings, std::size_t{0}, &Grouping::references);
+    place = place != groupings.end() ? place : groupings.emplace(place);
+    place->how = query.grouping;
+  }
+  ++place->references;
+  return {id, static_cast<std::size_t>(place - groupings.begin())};
+}
+
+RequestId Plan::add_request(const rules::Query& query) {
+  if (free_.empty()) {
+    free_.push_back(requests_.size());
+    requests_.emplace_back();
+  }
+  const RequestId id = free_.back();
+  free_.pop_back();
+  const Request& request = requests_[id] = {query.source, query.promql};
+  ids_.emplace(std::pair<std::string_view, std::string_view>(request.source, request.promql), id);
+  return id;
+}
+
+std::vector<RequestId> Plan::release(const Reader& reader) {
+  for (const auto& [slot, value, timestamp] : reader.bindings) {
+    --requests_[value.request].groupings[value.grouping].references;
+    if (timestamp) {
+      --requests_[timestamp->request].groupings[timestamp->grouping].references;
+    }
+  }
+  std::vector<RequestId> dropped;
+  for (const auto* list : {&reader.needs.required, &reader.needs.fallbacks, &reader.needs.history}) {
+    std::ranges::copy_if(*list, std::back_inserter(dropped),
+                         [&](RequestId id) { return --requests_[id].readers == 0; });
+  }
+  for (const RequestId id : dropped) {
+    ids_.erase({requests_[id].source, requests_[id].promql});
+    requests_[id] = {};
+    free_.push_back(id);
+  }
+  return dropped;
+}
+
+std::size_t Plan::requests_in_a_cycle() const {
+  std::set<RequestId> sent;
+  for (const auto& [id, reader] : readers_) {
+    sent.insert(reader.needs.required.begin(), reader.needs.required.end());
+    sent.insert(reader.needs.fallbacks.begin(), reader.needs.fallbacks.end());
+  }
+  return sent.size();
+}
+
+rules::Answers Plan::answers(const rules::RuleId& rule, const FindAnswer& find) const {
+  rules::Answers all;
+  for (const auto& [slot, value, timestamp] : readers_.at(rule).bindings) {
+    all.set(slot, {&find(value), timestamp ? &find(*timestamp) : nullptr});
+  }
+  return all;
 }
 
 }  // namespace trimtab::query

@@ -1,42 +1,95 @@
 #pragma once
 
+#include <deque>
+#include <functional>
+#include <map>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
-#include "rules/policy/policy.h"
+#include "rules/observation/answer.h"
+#include "rules/policy/rule.h"
 
 namespace trimtab::query {
 
-/// The distinct queries behind a policy, and which of its jobs wait for each.
-struct Plan {
+/// A small number that stands for a request for as long as some rule needs it. Afterwards another may get it.
+using RequestId = std::size_t;
+
+/// The distinct queries behind some rules, and which rule reads which. A request is there once however many
+/// rules have its query, and for as long as any does.
+class Plan {
+ public:
+  struct Grouping {
+    rules::SeriesGrouping how;
+    /// Its place is free if it has none.
+    std::size_t references = 0;
+  };
+
   struct Request {
     std::string source;
     std::string promql;
     /// The distinct ways in which its series are read.
-    std::vector<rules::SeriesGrouping> views;
-    /// Indices of jobs, each once.
-    std::vector<std::size_t> readers;
-  };
-
-  /// Indices of requests, each once.
-  struct Job {
-    std::vector<std::size_t> required;
-    std::vector<std::size_t> standby;
+    std::vector<Grouping> groupings;
+    /// How many rules have it.
+    std::size_t readers = 0;
   };
 
   struct Position {
-    std::size_t request;
+    RequestId request;
     std::size_t grouping;
   };
 
-  Plan() = default;
-  /// The policy's rules and records have to outlive it.
-  explicit Plan(const rules::Policy& policy, rules::Tense tense = rules::Tense::present);
+  /// The requests of one rule, each in one list, by its `rules::QueryUse`.
+  struct Needs {
+    std::vector<RequestId> required;
+    std::vector<RequestId> fallbacks;
+    std::vector<RequestId> history;
+  };
 
-  std::vector<Request> requests;
-  std::vector<Job> jobs;
-  std::unordered_map<const rules::Query*, Position> positions;
+  using FindAnswer = std::function<const rules::Answer&(Position)>;
+
+  Plan() = default;
+  explicit Plan(const rules::Rules& rules);
+  Plan(const Plan&) = delete;
+  Plan& operator=(const Plan&) = delete;
+
+  /// Both give the requests that no rule needs any more.
+  std::vector<RequestId> upsert(const rules::Rule& rule);
+  std::vector<RequestId> remove(const rules::RuleId& rule);
+
+  const Request& request(RequestId id) const { return requests_[id]; }
+  /// Every id is below this.
+  std::size_t id_limit() const { return requests_.size(); }
+  /// How many a cycle of all the rules sends.
+  std::size_t requests_in_a_cycle() const;
+  const Needs& needs(const rules::RuleId& rule) const { return readers_.at(rule).needs; }
+  rules::Answers answers(const rules::RuleId& rule, const FindAnswer& find) const;
+
+ private:
+  struct Binding {
+    std::size_t slot;
+    Position value;
+    std::optional<Position> timestamp;
+  };
+
+  struct Reader {
+    Needs needs;
+    std::vector<Binding> bindings;
+  };
+
+  Reader acquire(const rules::Rule& rule);
+  Position acquire(const rules::Query& query);
+  RequestId add_request(const rules::Query& query);
+  std::vector<RequestId> release(const Reader& reader);
+
+  std::deque<Request> requests_;
+  std::vector<RequestId> free_;
+  /// By source and query, which point into `requests_`.
+  std::map<std::pair<std::string_view, std::string_view>, RequestId> ids_;
+  std::unordered_map<rules::RuleId, Reader, rules::RuleIdHash> readers_;
 };
 
 }  // namespace trimtab::query

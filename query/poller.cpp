@@ -1,7 +1,6 @@
 #include "query/poller.h"
 
 #include <algorithm>
-#include <numeric>
 
 #include "query/join.h"
 
@@ -16,7 +15,7 @@ Duration patience_with(const Prometheus& source) {
 }  // namespace
 
 Poller::Poller(net::EventLoop& loop, Client& client, Callbacks callbacks)
-    : callbacks_(std::move(callbacks)), client_(client), patience_(loop) {}
+    : loop_(loop), callbacks_(std::move(callbacks)), client_(client), slow_query_timer_(loop) {}
 
 // The quickest go first, and those that hung take turns at the end.
 bool Poller::Pace::goes_before(const Pace& other) const {
@@ -26,34 +25,54 @@ bool Poller::Pace::goes_before(const Pace& other) const {
   return hung ? sent_at < other.sent_at : latency < other.latency;
 }
 
-void Poller::configure(rules::Policy policy) {
-  std::map<std::pair<std::string, std::string>, Pace> known;
-  for (std::size_t request = 0; request < paces_.size(); ++request) {
-    known[{plan_.requests[request].source, plan_.requests[request].promql}] = paces_[request];
+void Poller::apply(const rules::RuleEdits& edits) {
+  for (const rules::Rule& rule : edits.upserted) {
+    forget(plan_.upsert(rule));
   }
-  policy_ = std::move(policy);
-  plan_ = Plan(policy_);
-  paces_.clear();
-  for (const Plan::Request& request : plan_.requests) {
-    paces_.push_back(known[{request.source, request.promql}]);
+  for (const rules::RuleId& rule : edits.removed) {
+    forget(plan_.remove(rule));
   }
 }
 
-void Poller::start_cycle(Moment time) {
-  time_ = time;
-  unfinished_ = plan_.requests.size();
-  progress_.assign(unfinished_, {});
-  std::vector<std::size_t> order(unfinished_);
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(
-      order, [&](std::size_t left, std::size_t right) { return paces_[left].goes_before(paces_[right]); });
-  queues_.clear();
-  for (const std::size_t request : order) {
-    queues_[plan_.requests[request].source].add(request);
+void Poller::forget(const std::vector<RequestId>& requests) {
+  paces_.resize(plan_.id_limit());
+  for (const RequestId request : requests) {
+    paces_[request] = {};
   }
+}
+
+void Poller::start_cycle(Moment time, std::span<const rules::Rule* const> rules) {
+  end_cycle();
+  time_ = time;
+  attempts_.resize(plan_.id_limit());
+  std::vector<RequestId> order;
+  for (const rules::Rule* rule : rules) {
+    const Plan::Needs& needs = plan_.needs(rule->id);
+    for (const auto* list : {&needs.required, &needs.fallbacks}) {
+      for (const RequestId request : *list) {
+        if (attempts_[request].readers.empty()) {
+          order.push_back(request);
+        }
+        attempts_[request].readers.push_back({&rule->id, &needs});
+      }
+    }
+  }
+  std::ranges::stable_sort(
+      order, [&](RequestId left, RequestId right) { return paces_[left].goes_before(paces_[right]); });
+  for (const RequestId request : order) {
+    queues_[plan_.request(request).source].add(request);
+  }
+  unfinished_ = order.size();
   if (!all_ended()) {
     start_slow_query_timer();
   }
+}
+
+void Poller::end_cycle() {
+  slow_query_timer_.cancel();
+  attempts_.clear();
+  queues_.clear();
+  unfinished_ = 0;
 }
 
 void Poller::start_slow_query_timer() {
@@ -62,7 +81,7 @@ void Poller::start_slow_query_timer() {
   for (const auto& [name, source] : client_.sources()) {
     shortest = std::min(shortest, patience_with(source));
   }
-  patience_.start(std::max(shortest, Duration(1)), [this] {
+  slow_query_timer_.start(std::max(shortest, Duration(1)), [this] {
     for (auto& [source, queue] : queues_) {
       queue.lose_patience();
     }
@@ -78,76 +97,84 @@ void Poller::send_more() {
   }
 }
 
-void Poller::send(std::size_t request) {
-  const Plan::Request& planned = plan_.requests[request];
-  progress_[request].sent_at = std::chrono::steady_clock::now();
-  progress_[request].call =
+void Poller::send(RequestId request) {
+  const Plan::Request& planned = plan_.request(request);
+  attempts_[request].sent_at = loop_.precise_now();
+  attempts_[request].call =
       client_.instant(planned.source, planned.promql, time_, [this, request](const Reply& reply) {
-        queues_[plan_.requests[request].source].ended(request);
+        queues_[plan_.request(request).source].ended(request);
         finish(request, reply);
         send_more();
       });
 }
 
-void Poller::finish(std::size_t request, const Reply& reply) {
-  const Plan::Request& planned = plan_.requests[request];
-  Progress& progress = progress_[request];
-  progress.call.reset();
+void Poller::finish(RequestId request, const Reply& reply) {
+  const Plan::Request& planned = plan_.request(request);
+  Attempt& attempt = attempts_[request];
+  attempt.call.reset();
   Latency latency{};
-  if (const auto& sent_at = progress.sent_at) {
-    latency = std::chrono::steady_clock::now() - *sent_at;
+  if (const auto& sent_at = attempt.sent_at) {
+    latency = loop_.precise_now() - *sent_at;
     paces_[request] = {.hung = !reply && latency > patience_with(client_.sources().at(planned.source)),
                        .latency = latency,
                        .sent_at = *sent_at};
   }
   callbacks_.on_query(planned.promql, latency, reply ? nullptr : &reply.error());
-  progress.series = reply ? std::optional(reply->size()) : std::nullopt;
-  for (const rules::SeriesGrouping& view : planned.views) {
-    progress.answers.push_back(join_series(reply, view));
-  }
-  for (const std::size_t job : planned.readers) {
-    if (has_answers(job)) {
-      callbacks_.on_job(job);
+  attempt.series = reply ? std::optional(reply->size()) : std::nullopt;
+  attempt.answers = join_series(reply, planned);
+  for (const auto& [rule, needs] : attempt.readers) {
+    if (all_in(needs->required)) {
+      callbacks_.on_rule(*rule);
     }
   }
   if (--unfinished_ == 0) {
-    patience_.cancel();
+    slow_query_timer_.cancel();
     callbacks_.on_all_ended();
   }
 }
 
 void Poller::give_up() {
-  for (std::size_t request = 0; request < progress_.size(); ++request) {
-    if (progress_[request].answers.empty()) {
+  for (RequestId request = 0; request < attempts_.size(); ++request) {
+    if (const Attempt& attempt = attempts_[request]; !attempt.readers.empty() && attempt.answers.empty()) {
       finish(request, make_fault(FaultKind::unreachable,
-                                 progress_[request].sent_at ? "no whole answer by the end of the cycle"
-                                                            : "not sent: slow queries took the whole cycle"));
+                                 attempt.sent_at ? "no whole answer by the end of the cycle"
+                                                 : "not sent: slow queries took the whole cycle"));
     }
   }
 }
 
-bool Poller::all_in(const std::vector<std::size_t>& requests) const {
+bool Poller::all_in(const std::vector<RequestId>& requests) const {
   return std::ranges::none_of(requests,
-                              [&](std::size_t request) { return progress_[request].answers.empty(); });
+                              [&](RequestId request) { return attempts_[request].answers.empty(); });
 }
 
-bool Poller::succeeded(std::size_t job) const {
-  return std::ranges::all_of(plan_.jobs[job].required,
-                             [&](std::size_t request) { return progress_[request].series.has_value(); });
+rules::CycleSource::Progress Poller::progress(const rules::RuleId& rule) const {
+  using Progress = rules::CycleSource::Progress;
+  const Plan::Needs& needs = plan_.needs(rule);
+  if (!all_in(needs.required)) {
+    return Progress::waiting;
+  }
+  return all_in(needs.fallbacks) ? Progress::complete : Progress::all_but_fallbacks;
 }
 
-std::size_t Poller::most_series(std::size_t job) const {
+bool Poller::succeeded(const rules::RuleId& rule) const {
+  return std::ranges::all_of(plan_.needs(rule).required,
+                             [&](RequestId request) { return attempts_[request].series.has_value(); });
+}
+
+std::size_t Poller::most_series(const rules::RuleId& rule) const {
   std::size_t most = 0;
-  for (const std::size_t request : plan_.jobs[job].required) {
-    most = std::max(most, progress_[request].series.value_or(0));
+  for (const RequestId request : plan_.needs(rule).required) {
+    most = std::max(most, attempts_[request].series.value_or(0));
   }
   return most;
 }
 
-const rules::Answer& Poller::answer(const rules::Query& query) const {
-  const Plan::Position position = plan_.positions.at(&query);
-  const std::vector<rules::Answer>& answers = progress_[position.request].answers;
-  return answers.empty() ? not_yet_ : answers[position.grouping];
+rules::Answers Poller::answers(const rules::RuleId& rule) const {
+  return plan_.answers(rule, [this](Plan::Position position) -> const rules::Answer& {
+    const std::vector<rules::Answer>& joined = attempts_[position.request].answers;
+    return joined.empty() ? not_yet_ : joined[position.grouping];
+  });
 }
 
 }  // namespace trimtab::query

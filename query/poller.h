@@ -4,6 +4,8 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -13,9 +15,7 @@
 #include "query/plan.h"
 #include "query/reply.h"
 #include "query/send_queue.h"
-#include "query/source.h"
-#include "rules/answer.h"
-#include "rules/policy/policy.h"
+#include "rules/scheduler.h"
 
 namespace trimtab::query {
 
@@ -23,45 +23,50 @@ using Latency = std::chrono::duration<double>;
 /// Hears of each query that has ended. `failure` is null for one that was answered.
 using QueryObserver = std::function<void(std::string_view promql, Latency latency, const Fault* failure)>;
 
-/// Sends each distinct query once a cycle, and tells of each job as soon as its answers are in.
+/// Sends each distinct query of a cycle's rules once, and tells of each rule as soon as its answers are in.
 class Poller {
  public:
   /// These may call only the poller's const members.
   struct Callbacks {
     QueryObserver on_query;
-    /// The job has its required answers. It is called again for each standby answer that comes later.
-    std::function<void(std::size_t job)> on_job;
+    /// The rule has its required answers. It is called again for each fallback's that comes later.
+    std::function<void(const rules::RuleId& rule)> on_rule;
     std::function<void()> on_all_ended;
   };
 
   Poller(net::EventLoop& loop, Client& client, Callbacks callbacks);
 
   /// Only between cycles.
-  void configure(rules::Policy policy);
-  /// Asks for the values at `time`.
-  void start_cycle(Moment time);
+  void apply(const rules::RuleEdits& edits);
+  /// Asks for the values at `time`. The rules have to last until the cycle ends.
+  void start_cycle(Moment time, std::span<const rules::Rule* const> rules);
   /// Makes a fault of each query that has not ended.
   void give_up();
-  /// Frees the answers.
-  void end_cycle() { progress_.clear(); }
+  /// Frees the answers, and cancels what is still under way.
+  void end_cycle();
 
   bool all_ended() const { return unfinished_ == 0; }
-  bool has_answers(std::size_t job) const { return all_in(plan_.jobs[job].required); }
-  bool has_standby_answers(std::size_t job) const { return all_in(plan_.jobs[job].standby); }
-  /// Whether each required query of the job gave a result.
-  bool succeeded(std::size_t job) const;
-  /// The most series that any query of the job gave.
-  std::size_t most_series(std::size_t job) const;
-  /// A fault, for a query that has not ended.
-  const rules::Answer& answer(const rules::Query& query) const;
-
+  rules::CycleSource::Progress progress(const rules::RuleId& rule) const;
+  /// Whether each required query of the rule gave a result.
+  bool succeeded(const rules::RuleId& rule) const;
+  /// The most series that any of those gave.
+  std::size_t most_series(const rules::RuleId& rule) const;
+  /// That of a query which has not ended is a fault.
+  rules::Answers answers(const rules::RuleId& rule) const;
   const Plan& plan() const { return plan_; }
 
  private:
-  struct Progress {
+  struct Reader {
+    const rules::RuleId* rule;
+    const Plan::Needs* needs;
+  };
+
+  /// One request in this cycle.
+  struct Attempt {
+    SmallVector<Reader, 1> readers;
     Client::Call call;
     std::optional<std::chrono::steady_clock::time_point> sent_at;
-    /// One for each view, once the request has ended.
+    /// One for each grouping, once the request has ended.
     std::vector<rules::Answer> answers;
     /// Absent unless it gave a result.
     std::optional<std::size_t> series;
@@ -76,23 +81,24 @@ class Poller {
     bool goes_before(const Pace& other) const;
   };
 
-  bool all_in(const std::vector<std::size_t>& requests) const;
+  void forget(const std::vector<RequestId>& requests);
+  bool all_in(const std::vector<RequestId>& requests) const;
   void send_more();
   void start_slow_query_timer();
-  void send(std::size_t request);
-  void finish(std::size_t request, const Reply& reply);
+  void send(RequestId request);
+  void finish(RequestId request, const Reply& reply);
 
+  net::EventLoop& loop_;
   Callbacks callbacks_;
   Client& client_;
-  net::Timer patience_;
+  net::Timer slow_query_timer_;
   rules::Answer not_yet_{Fault{FaultKind::unreachable, "no answer yet"}};
-
-  rules::Policy policy_;
   Plan plan_;
+  /// By request, like `attempts_`.
   std::vector<Pace> paces_;
 
   Moment time_;
-  std::vector<Progress> progress_;
+  std::vector<Attempt> attempts_;
   /// By source, so that a dead one takes no room from the others.
   std::map<std::string, SendQueue> queues_;
   std::size_t unfinished_ = 0;

@@ -16,6 +16,8 @@ struct BasicAuth {
   std::string username;
   std::filesystem::path username_file;
   std::filesystem::path password_file;
+
+  bool operator==(const BasicAuth&) const = default;
 };
 
 struct ClientTls {
@@ -24,6 +26,8 @@ struct ClientTls {
   std::filesystem::path key_file;
   std::string server_name;
   bool verify = true;
+
+  bool operator==(const ClientTls&) const = default;
 };
 
 struct Prometheus {
@@ -36,6 +40,8 @@ struct Prometheus {
   std::filesystem::path bearer_token_file;
   std::optional<BasicAuth> basic_auth;
   ClientTls tls;
+
+  bool operator==(const Prometheus&) const = default;
 };
 
 /// By name. `[prometheus]` has the empty one.

@@ -75,7 +75,7 @@ namespace {
 
 std::optional<rules::Counts> whole_units(const rules::Decision& decision) {
   const auto whole = [&](Replicas count) {
-    return static_cast<Replicas>(std::ceil(decision.rule->in_units(count)));
+    return static_cast<Replicas>(std::ceil(decision.policy->in_units(count)));
   };
   const auto& counts = decision.counts;
   return counts ? std::optional(rules::Counts{whole(counts->current), whole(counts->desired),
@@ -88,7 +88,7 @@ std::optional<rules::Counts> whole_units(const rules::Decision& decision) {
 Mark Mark::of(const rules::Decision& decision) {
   std::optional<double> demand;
   for (std::size_t index = 0; index < decision.signals.size(); ++index) {
-    const rules::Signal& signal = decision.rule->signals[index];
+    const rules::Signal& signal = decision.policy->signals[index];
     if (const auto& value = decision.signals[index].last_accepted;
         value && signal.kind == rules::Signal::Kind::total) {
       demand = std::max(demand.value_or(0), *value / decision.signals[index].goal);

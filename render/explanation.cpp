@@ -15,8 +15,9 @@ std::string detail(const Decision& decision, const rules::Reading& reading) {
   const bool is_state = reading.name == rules::fact::state;
   if (reading.verdict) {
     const bool is_count = reading.name == rules::fact::current || reading.name == rules::fact::ready;
-    return is_state ? decision.state.value_or("")
-                    : format_number(is_count ? decision.rule->in_units(*reading.verdict) : *reading.verdict);
+    return is_state
+               ? decision.state.value_or("")
+               : format_number(is_count ? decision.policy->in_units(*reading.verdict) : *reading.verdict);
   }
   std::string text = describe(reading.verdict.error());
   if (is_state) {
@@ -39,13 +40,13 @@ std::string detail(const Decision& decision, const rules::SignalReading& reading
 std::string readings(const Decision& decision) {
   std::vector<Row> rows{{"READING", "VERDICT", "VALUE"}};
   decision.for_each_reading([&](const auto& reading) {
-    rows.push_back({std::string(reading.name), std::string(name(reading.use)), detail(decision, reading)});
+    rows.push_back({std::string(reading.name), std::string(name(reading.status)), detail(decision, reading)});
   });
   return columns(std::move(rows), table_indent);
 }
 
 std::string steps(const Decision& decision) {
-  std::vector<Row> rows{{"STEP", decision.rule->pool ? "UNITS" : "REPLICAS", "WHY"}};
+  std::vector<Row> rows{{"STEP", decision.is_pool() ? "UNITS" : "REPLICAS", "WHY"}};
   for (const rules::Step& step : decision.steps) {
     rows.push_back({std::string(name(step.stage)), amount(decision, step.replicas),
                     step.reason ? because(decision, step) : ""});
@@ -72,12 +73,12 @@ std::string series_name(const Labels& labels) {
 
 std::string variants(const Decision& pool) {
   std::vector<Row> rows{{"VARIANT", "COST", "CAPACITY", "CURRENT", "READY", "SHARE", "NOTE"}};
-  for (std::size_t index = 0; index < pool.shares.size(); ++index) {
-    const rules::Variant& variant = pool.rule->pool->variants[index];
-    const rules::Share& share = pool.shares[index];
+  for (std::size_t index = 0; index < pool.as_pool()->shares.size(); ++index) {
+    const rules::Variant& variant = pool.as_pool()->pool->variants[index];
+    const rules::Share& share = pool.as_pool()->shares[index];
     const std::string note =
         share.reason ? fmt::format("{}, on the way to {}", name(*share.reason), share.goal) : "";
-    rows.push_back({variant.target.path(), format_number(variant.cost), amount(pool, variant.size),
+    rows.push_back({variant.target.path(), format_number(variant.cost), amount(pool, variant.size.as_count()),
                     std::to_string(share.current), std::to_string(share.ready), std::to_string(share.count),
                     share.unobtainable > 0 ? fmt::format("{} cannot be had", share.unobtainable) : note});
   }
@@ -85,20 +86,21 @@ std::string variants(const Decision& pool) {
 }
 
 std::string own_explanation(const Decision& decision) {
-  return columns({{fmt::format("{}{}: {}", decision.rule->pool ? "The pool " : "", decision.target.path(),
+  return columns({{fmt::format("{}{}: {}", decision.is_pool() ? "The pool " : "", decision.target.path(),
                                sentence(decision))}}) +
          fmt::format("{}At {} the breaker is {}, and the bounds are {} to {}.\n{}\n", table_indent,
                      format_rfc3339(decision.time.wall), name(decision.breaker),
                      amount(decision, decision.bounds.min), amount(decision, decision.bounds.max),
                      workload_line(decision)) +
          readings(decision) + (decision.steps.empty() ? "" : '\n' + steps(decision)) +
-         (decision.rule->pool ? '\n' + variants(decision) : "");
+         (decision.is_pool() ? '\n' + variants(decision) : "");
 }
 
 }  // namespace
 
 std::string explanation(const Decision& decision) {
-  return own_explanation(decision) + (decision.pool ? '\n' + own_explanation(*decision.pool) : "");
+  return own_explanation(decision) +
+         (decision.pool() != nullptr ? '\n' + own_explanation(*decision.pool()) : "");
 }
 
 std::string explanation(const rules::Recording& recording) {

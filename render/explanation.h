@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "rules/policy/record.h"
+#include "rules/record/recording.h"
 #include "rules/target/decision.h"
 
 namespace trimtab::render {

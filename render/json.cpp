@@ -20,15 +20,17 @@ using rules::Decision;
 
 /// Replicas, or for a pool units of capacity.
 json::value count_json(const Decision& decision, Replicas count) {
-  return number(decision.rule->in_units(count));
+  return number(decision.policy->in_units(count));
 }
 
 json::object reading_json(const Decision& decision, const rules::Reading& reading) {
   const Verdict& verdict = reading.verdict;
   const bool is_count = reading.name == rules::fact::current || reading.name == rules::fact::ready;
-  const auto shown = [&](double value) { return number(is_count ? decision.rule->in_units(value) : value); };
+  const auto shown = [&](double value) {
+    return number(is_count ? decision.policy->in_units(value) : value);
+  };
   return {{"name", reading.name},
-          {"verdict", name(reading.use)},
+          {"verdict", name(reading.status)},
           {"value", verdict ? shown(*verdict) : json::value()},
           {"last_accepted", or_null(reading.last_accepted, shown)},
           {"fault", verdict ? json::value() : json::value(name(verdict.error().kind))},
@@ -62,13 +64,13 @@ json::array steps_json(const Decision& decision) {
 
 json::array variants_json(const Decision& pool) {
   json::array variants;
-  for (std::size_t index = 0; index < pool.shares.size(); ++index) {
-    const rules::Variant& variant = pool.rule->pool->variants[index];
-    const rules::Share& share = pool.shares[index];
+  for (std::size_t index = 0; index < pool.as_pool()->shares.size(); ++index) {
+    const rules::Variant& variant = pool.as_pool()->pool->variants[index];
+    const rules::Share& share = pool.as_pool()->shares[index];
     variants.emplace_back(json::object{{"name", variant.target.name},
                                        {"namespace", variant.target.name_space},
                                        {"cost", number(variant.cost)},
-                                       {"capacity", count_json(pool, variant.size)},
+                                       {"capacity", count_json(pool, variant.size.as_count())},
                                        {"current", share.current},
                                        {"ready", share.ready},
                                        {"share", share.count},
@@ -100,7 +102,7 @@ json::value member_of(std::string_view text, std::string_view key) {
 std::string target_json(const Decision& decision) {
   const auto problems = decision.annotation_problems();
   json::object labels;
-  for (const auto& [key, value] : decision.rule->labels) {
+  for (const auto& [key, value] : decision.policy->labels) {
     labels[key] = value;
   }
   const auto count = [&](Replicas rules::Counts::* which) {
@@ -126,9 +128,9 @@ std::string target_json(const Decision& decision) {
       {"annotation_errors", json::array(problems.begin(), problems.end())},
       {"readings", readings_json(decision)},
       {"steps", steps_json(decision)}};
-  if (decision.pool) {
-    target["pool"] = decision.pool->target.path();
-  } else if (decision.rule->pool) {
+  if (decision.pool() != nullptr) {
+    target["pool"] = decision.pool()->target.path();
+  } else if (decision.is_pool()) {
     target["variants"] = variants_json(decision);
   }
   return json::serialize(target);

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "core/result.h"
-#include "rules/engine.h"
+#include "rules/report.h"
 
 namespace trimtab::render {
 

@@ -36,8 +36,9 @@ Result<void> check_names(const TargetId& target, const rules::Workload& workload
   return {};
 }
 
-std::chrono::seconds window_of(const rules::Rule& rule) {
-  return std::min(std::chrono::ceil<std::chrono::seconds>(scale_down_cycles * rule.interval), longest_window);
+std::chrono::seconds window_of(const rules::TargetPolicy& policy) {
+  return std::min(std::chrono::ceil<std::chrono::seconds>(scale_down_cycles * policy.interval),
+                  longest_window);
 }
 
 std::string head(std::string_view api_version, std::string_view kind, const std::string& name,
@@ -62,16 +63,16 @@ spec:
 }
 
 /// An HPA takes no bound of 0.
-Replicas highest(const rules::Rule& rule) {
-  return std::max(rule.limits.widest().max, 1);
+Replicas highest(const rules::TargetPolicy& policy) {
+  return std::max(policy.bounds.widest().max, 1);
 }
 
 /// An annotation can lower a watched workload's floor.
-Replicas lowest(const rules::Rule& rule) {
-  return rule.watch ? 0 : rule.limits.widest().min;
+Replicas lowest(const rules::TargetPolicy& policy) {
+  return policy.watch() != nullptr ? 0 : policy.bounds.widest().min;
 }
 
-std::string behavior(const rules::Rule& rule, std::string_view indent) {
+std::string behavior(const rules::TargetPolicy& policy, std::string_view indent) {
   return fmt::format(R"({0}behavior:
 {0}  scaleUp:
 {0}    stabilizationWindowSeconds: 0
@@ -84,10 +85,10 @@ std::string behavior(const rules::Rule& rule, std::string_view indent) {
 {0}    policies:
 {0}      - {{type: Percent, value: 100, periodSeconds: 1}}
 )",
-                     indent, highest(rule), window_of(rule).count());
+                     indent, highest(policy), window_of(policy).count());
 }
 
-std::string hpa_spec(const TargetId& target, const rules::Rule& rule) {
+std::string hpa_spec(const TargetId& target, const rules::TargetPolicy& policy) {
   return fmt::format(R"(  minReplicas: {}
   maxReplicas: {}
   metrics:
@@ -102,13 +103,13 @@ std::string hpa_spec(const TargetId& target, const rules::Rule& rule) {
           type: AverageValue
           averageValue: "1"
 )",
-                     std::max(lowest(rule), 1), highest(rule), desired_metric, target_label,
+                     std::max(lowest(policy), 1), highest(policy), desired_metric, target_label,
                      yaml_string(target.name)) +
-         behavior(rule, "  ");
+         behavior(policy, "  ");
 }
 
 // KEDA's Prometheus scaler would take a missing gauge for 0. This one holds on an error.
-std::string keda_spec(const TargetId& target, const rules::Rule& rule, const std::string& url) {
+std::string keda_spec(const TargetId& target, const rules::TargetPolicy& policy, const std::string& url) {
   const std::string route = fmt::format("{}/api/v1/targets/{}/{}/desired", url,
                                         percent_encode(target.name_space), percent_encode(target.name));
   return fmt::format(R"(  minReplicaCount: {}
@@ -125,10 +126,10 @@ std::string keda_spec(const TargetId& target, const rules::Rule& rule, const std
   advanced:
     horizontalPodAutoscalerConfig:
 )",
-                     lowest(rule), highest(rule),
-                     std::chrono::ceil<std::chrono::seconds>(rule.interval).count(), window_of(rule).count(),
-                     yaml_string(route)) +
-         behavior(rule, "      ");
+                     lowest(policy), highest(policy),
+                     std::chrono::ceil<std::chrono::seconds>(policy.interval).count(),
+                     window_of(policy).count(), yaml_string(route)) +
+         behavior(policy, "      ");
 }
 
 }  // namespace
@@ -154,11 +155,11 @@ std::string adapter_rule(Duration interval) {
           .count());
 }
 
-Result<void> Manifests::add(const TargetId& target, const rules::Rule& rule,
+Result<void> Manifests::add(const TargetId& target, const rules::TargetPolicy& policy,
                             const rules::WorkloadFacts* seen) {
   const rules::Workload workload =
       seen != nullptr ? seen->object
-                      : rule.workload.value_or(rules::Workload{{"apps", "Deployment"}, "v1", target.name});
+                      : policy.workload.value_or(rules::Workload{{"apps", "Deployment"}, "v1", target.name});
   const std::string& name = is_dns_subdomain(target.name) ? target.name : workload.name;
   return check_names(target, workload)
       .and_then([&] {
@@ -167,9 +168,9 @@ Result<void> Manifests::add(const TargetId& target, const rules::Rule& rule,
       .and_then([&] { return claim(fmt::format("HPA {}/{}", target.name_space, name), target); })
       .map([&] {
         text_ += keda_url_ ? head("keda.sh/v1alpha1", "ScaledObject", name, target, workload) +
-                                 keda_spec(target, rule, *keda_url_)
+                                 keda_spec(target, policy, *keda_url_)
                            : head("autoscaling/v2", "HorizontalPodAutoscaler", name, target, workload) +
-                                 hpa_spec(target, rule);
+                                 hpa_spec(target, policy);
       });
 }
 

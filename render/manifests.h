@@ -21,7 +21,8 @@ class Manifests {
 
   /// Fails for a name that Kubernetes would not take, and for an HPA that would fight an earlier one.
   /// `seen` is for a target of `workloads`, and otherwise null.
-  Result<void> add(const TargetId& target, const rules::Rule& rule, const rules::WorkloadFacts* seen);
+  Result<void> add(const TargetId& target, const rules::TargetPolicy& policy,
+                   const rules::WorkloadFacts* seen);
 
   const std::string& text() const { return text_; }
 

@@ -33,7 +33,7 @@ Health health_of(const Decision& decision) {
   if (decision.breaker != breaker::State::closed) {
     return Health::suspect;
   }
-  bool degraded = !decision.annotation_problems().empty() || decision.share.unobtainable > 0;
+  bool degraded = !decision.annotation_problems().empty() || decision.unobtainable() > 0;
   decision.for_each_reading(
       [&](const rules::Reading& reading) { degraded = degraded || reading.is_fault(); });
   if (degraded) {
@@ -45,17 +45,17 @@ Health health_of(const Decision& decision) {
 
 std::vector<std::string> label_pairs(const Decision& decision) {
   std::vector<std::string> pairs;
-  for (const auto& [label, value] : decision.rule->labels) {
+  for (const auto& [label, value] : decision.policy->labels) {
     pairs.push_back(fmt::format("{}={}", label, value));
   }
   return pairs;
 }
 
 bool matches(const Decision& decision, const std::vector<std::string_view>& words) {
-  const std::string text = lower_case(
-      fmt::format("{} {} {} {} {} {}", decision.target.path(),
-                  decision.pool ? decision.pool->target.name : "", join(label_pairs(decision), " "),
-                  name(decision.breaker), name(decision.reason()), join(names(decision.faults()), " ")));
+  const std::string text = lower_case(fmt::format(
+      "{} {} {} {} {} {}", decision.target.path(),
+      decision.pool() != nullptr ? decision.pool()->target.name : "", join(label_pairs(decision), " "),
+      name(decision.breaker), name(decision.reason()), join(names(decision.faults()), " ")));
   return std::ranges::all_of(words,
                              [&](std::string_view word) { return text.find(word) != std::string::npos; });
 }
@@ -134,8 +134,8 @@ std::string list_page(const rules::Snapshot& snapshot, const Listing& listing, s
     const TargetId& target = decision.target;
     rows.push_back(with_state(
         fmt::format(R"(<a href="?namespace={}&amp;{}={}">{}</a>{})", percent_encode(target.name_space),
-                    decision.rule->pool ? "pool" : "name", percent_encode(target.name), escape(target.path()),
-                    decision.rule->pool ? " (pool)" : ""),
+                    decision.is_pool() ? "pool" : "name", percent_encode(target.name), escape(target.path()),
+                    decision.is_pool() ? " (pool)" : ""),
         Mark::of(decision)));
   }
   const std::string count = fmt::format(
@@ -169,7 +169,7 @@ std::string target_page(const Decision& decision, std::vector<Mark> changes, std
           live(fmt::format("<p>{}</p><pre>{}</pre>", escape(join(label_pairs(decision), ", ")),
                            escape(explanation(decision)))) +
           "<h2>Recent changes</h2>\n" +
-          live(steady ? "<p>None is on record.</p>" : changes_chart(changes, decision.rule->interval)) +
+          live(steady ? "<p>None is on record.</p>" : changes_chart(changes, decision.policy->interval)) +
           live(steady ? "" : html_table(rows, "decisions")),
       chart_scripts() + script(assets::page_script));
 }

@@ -16,14 +16,14 @@ using rules::Reason;
 /// A lost watch takes all of a workload's facts with it.
 bool repeats_current(const Decision& decision, const rules::Reading& reading) {
   const Verdict& current = decision.current.verdict;
-  return decision.rule->watch && &reading != &decision.current && !current &&
+  return decision.watched && &reading != &decision.current && !current &&
          current.error().detail == reading.verdict.error().detail;
 }
 
-std::string faults(const Decision& decision, rules::ReadingStatus use = rules::ReadingStatus::faulty) {
+std::string faults(const Decision& decision, rules::ReadingStatus status = rules::ReadingStatus::faulty) {
   std::vector<std::string> parts;
   decision.for_each_reading([&](const rules::Reading& reading) {
-    if (reading.use == use && !repeats_current(decision, reading)) {
+    if (reading.status == status && !repeats_current(decision, reading)) {
       parts.push_back(fmt::format("{}: {}", reading.name, describe(reading.verdict.error())));
     }
   });
@@ -34,10 +34,10 @@ std::string breaker_clause(const Decision& decision) {
   const std::string found = faults(decision);
   return fmt::format(
       "the breaker is {} ({})", name(decision.breaker),
-      found.empty()
-          ? fmt::format("it closes after {} in a row",
-                        count_of(static_cast<std::size_t>(decision.rule->breaker.close_after), "clean cycle"))
-          : found);
+      found.empty() ? fmt::format("it closes after {} in a row",
+                                  count_of(static_cast<std::size_t>(decision.policy->breaker.close_after),
+                                           "clean cycle"))
+                    : found);
 }
 
 std::string leading_signal(const Decision& decision, const rules::Step& step) {
@@ -50,14 +50,14 @@ std::string leading_signal(const Decision& decision, const rules::Step& step) {
 
 std::string rate_limit_clause(const Decision& decision, const rules::Step& step) {
   const bool up = decision.counts && decision.counts->recommended > step.replicas;
-  const rules::RateLimit& limit = (up ? decision.rule->scale_up : decision.rule->scale_down).limit;
+  const rules::RateLimit& limit = (up ? decision.policy->scale_up : decision.policy->scale_down).limit;
   if (limit.select == rules::Select::disabled) {
     return fmt::format("scaling {} is disabled", up ? "up" : "down");
   }
   std::vector<std::string> limits;
   if (limit.replicas) {
-    limits.push_back(count_of(static_cast<std::size_t>(*limit.replicas / decision.rule->unit()),
-                              decision.rule->pool ? "unit" : "replica"));
+    limits.push_back(count_of(static_cast<std::size_t>(*limit.replicas / decision.policy->unit()),
+                              decision.is_pool() ? "unit" : "replica"));
   }
   if (limit.percent) {
     limits.push_back(format_number(*limit.percent) + '%');
@@ -68,7 +68,7 @@ std::string rate_limit_clause(const Decision& decision, const rules::Step& step)
 }
 
 std::string bound_origin(const Decision& decision, Replicas bound) {
-  const rules::BoundsPolicy& limits = decision.rule->limits;
+  const rules::BoundsPolicy& limits = decision.policy->bounds;
   const auto gives_it = [&](const auto& bounds) { return bounds.min == bound || bounds.max == bound; };
   if (gives_it(decision.annotated_bounds())) {
     return " by an annotation";
@@ -79,7 +79,7 @@ std::string bound_origin(const Decision& decision, Replicas bound) {
   if (gives_it(limits.scheduled(decision.time.wall))) {
     return " by a schedule";
   }
-  if (decision.rule->pool) {
+  if (decision.is_pool()) {
     return " for its variants together";
   }
   return decision.state ? " in the state " + quote(*decision.state) : " until the state has been read";
@@ -92,9 +92,9 @@ std::string when(WallTime time, WallTime now) {
 std::string move(const Decision& decision) {
   const rules::Counts& counts = *decision.counts;
   const Reason reason = decision.reason();
-  const char* units = counts.desired == decision.rule->unit() ? " unit" : " units";
+  const char* units = counts.desired == decision.policy->unit() ? " unit" : " units";
   const std::string current = amount(decision, counts.current);
-  const std::string desired = amount(decision, counts.desired) + (decision.rule->pool ? units : "");
+  const std::string desired = amount(decision, counts.desired) + (decision.is_pool() ? units : "");
   if (counts.desired == counts.current) {
     return "kept " + desired;
   }
@@ -106,7 +106,7 @@ std::string move(const Decision& decision) {
 }
 
 std::string floor_clause(const Decision& decision) {
-  const rules::AtLeast& at_least = *decision.rule->at_least;
+  const rules::AtLeast& at_least = *decision.policy->at_least;
   const std::string source = at_least.source_for(decision.target).path();
   if (const auto count = decision.at_least->source) {
     return fmt::format("it has at least {} times the {} of {}", format_number(at_least.ratio),
@@ -131,7 +131,8 @@ bool reason_tells_of_breaker(Reason reason) {
 }  // namespace
 
 std::string amount(const Decision& decision, Replicas count) {
-  return decision.rule->unit() == 1 ? std::to_string(count) : fmt::to_string(decision.rule->in_units(count));
+  return decision.policy->unit() == 1 ? std::to_string(count)
+                                      : fmt::to_string(decision.policy->in_units(count));
 }
 
 std::string describe(const Fault& fault) {
@@ -140,7 +141,7 @@ std::string describe(const Fault& fault) {
 
 std::string describe_load(const Decision& decision, const rules::SignalReading& reading) {
   const rules::Signal& signal =
-      decision.rule->signals[static_cast<std::size_t>(&reading - decision.signals.data())];
+      decision.policy->signals[static_cast<std::size_t>(&reading - decision.signals.data())];
   const double value = reading.value.value_or(0);
   const std::string pods = reading.pods > 0 ? " over " + count_of(reading.pods, "pod") : "";
   if (signal.saturation) {
@@ -148,7 +149,7 @@ std::string describe_load(const Decision& decision, const rules::SignalReading& 
   }
   if (signal.kind == rules::Signal::Kind::total) {
     return fmt::format("{}{} at {} a {}", format_number(value), pods, format_number(reading.goal),
-                       decision.rule->pool ? "unit" : "replica");
+                       decision.is_pool() ? "unit" : "replica");
   }
   return fmt::format("{}{} against a setpoint of {}", format_number(value / std::max(reading.pods, 1U)), pods,
                      format_number(signal.goal));
@@ -225,7 +226,7 @@ std::string own_reason(const Decision& decision, const rules::Step& step) {
       return "a rollout defers the fall, at most until " + until;
     case Reason::idle_wait:
       return fmt::format("zero takes {} without work, which is at {} at the earliest",
-                         format_duration(decision.rule->idle_after), until);
+                         format_duration(decision.policy->idle_after), until);
     case Reason::min_replicas:
       return fmt::format("the minimum is {}{}", count, bound_origin(decision, step.replicas));
     case Reason::max_replicas:
@@ -246,8 +247,8 @@ std::string pool_clause(const Decision& pool) {
 }
 
 std::string share_clause(const Decision& variant) {
-  const rules::Share& share = variant.share;
-  const std::string pool = pool_clause(*variant.pool);
+  const rules::Share& share = variant.as_variant()->share;
+  const std::string pool = pool_clause(*variant.pool());
   if (share.reason == Reason::standing_in) {
     return "it stands in for replicas that cannot be had in " + pool;
   }
@@ -278,7 +279,7 @@ std::string sentence(const Decision& decision) {
       wanted.reason != Reason::no_signal && wanted.replicas != decision.counts->desired) {
     text = fmt::format("wanted {}; {}", amount(decision, wanted.replicas), text);
   }
-  if (decision.breaker != breaker::State::closed && !decision.pool &&
+  if (decision.breaker != breaker::State::closed && decision.pool() == nullptr &&
       !reason_tells_of_breaker(decision.reason())) {
     text += "; " + breaker_clause(decision);
   }
@@ -306,11 +307,11 @@ std::string change_line(const rules::Change& change) {
   if (before != nullptr && before->breaker != after.breaker) {
     line += fmt::format("breaker {} -> {}; ", name(before->breaker), name(after.breaker));
   }
-  if (changes_count(change) && !after.rule->pool) {
+  if (changes_count(change) && !after.is_pool()) {
     line += fmt::format("replicas {} -> {}{}; ", before->counts->current, after.counts->current,
                         drift_note(after));
   }
-  return (after.rule->pool ? "the pool " : "") + line + sentence(after);
+  return (after.is_pool() ? "the pool " : "") + line + sentence(after);
 }
 
 std::string clash_line(const rules::Clash& clash) {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "rules/engine.h"
+#include "rules/report.h"
 #include "rules/target/decision.h"
 
 namespace trimtab::render {

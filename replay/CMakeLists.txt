@@ -1,10 +1,10 @@
 trimtab_module(replay
   SOURCES
     replay.cpp selection.cpp
-    model/simulation.cpp model/stock_hpa.cpp model/workload.cpp
+    model/first_count.cpp model/recorded_load.cpp model/simulation.cpp model/stock_hpa.cpp model/workload.cpp
     rule_test/notation.cpp rule_test/rule_test.cpp rule_test/test_file.cpp
     score/comparison.cpp score/formats.cpp score/report.cpp score/summary.cpp
-    trace/prometheus_feed.cpp trace/series.cpp trace/table_feed.cpp trace/times.cpp
+    trace/history_fetcher.cpp trace/history_trace.cpp trace/series.cpp trace/table_trace.cpp trace/times.cpp
     trace/csv/csv.cpp trace/csv/layout.cpp trace/csv/numbers.cpp trace/csv/sheet.cpp trace/csv/time_column.cpp
   PUBLIC trimtab::config trimtab::query trimtab::render
   PRIVATE Boost::json csv::csv PkgConfig::toml)

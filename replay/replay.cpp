@@ -5,9 +5,11 @@
 #include "core/file.h"
 #include "core/text.h"
 #include "render/words.h"
+#include "replay/model/recorded_load.h"
 #include "replay/trace/csv/csv.h"
-#include "replay/trace/prometheus_feed.h"
-#include "replay/trace/table_feed.h"
+#include "replay/trace/history_fetcher.h"
+#include "replay/trace/history_trace.h"
+#include "replay/trace/table_trace.h"
 
 namespace trimtab::replay {
 namespace {
@@ -31,21 +33,27 @@ Result<void> check_length(const Period& period) {
   return {};
 }
 
+/// Simulates the trace's own rules, and scores what they do.
 class Run {
  public:
-  Run(const rules::Rules& rules, const Period& period, const Options& options)
-      : options_(options),
-        simulation_(rules, {options.start, options.model.startup}),
-        result_{period, options.model} {}
+  Run(const Period& period, const Options& options) : options_(options), result_{period, options.model} {}
 
-  rules::Engine& engine() { return simulation_.engine(); }
+  Result<Replay> play(Trace& trace, std::vector<std::string> notes) {
+    const Simulation simulation{.rules = trace.rules(),
+                                .period = result_.period,
+                                .make_model = RecordedLoad::maker({options_.start, options_.model.startup}),
+                                // Another count than the one that ran has no history.
+                                .warm_start = !options_.start,
+                                .on_outcome = std::bind_front(&Run::observe, this),
+                                .on_cycle = std::bind_front(&Run::end_cycle, this)};
+    return simulate(trace, simulation).and_then([&] { return finish(std::move(notes)); });
+  }
 
-  /// Returns whether to go on.
-  bool take(const Frame& frame) {
-    for (const TargetId& target :
-         simulation_.run_cycle(frame, [this](const Simulation::Outcome& outcome) { observe(outcome); })) {
+ private:
+  bool end_cycle(WallTime time, std::span<const TargetId> retired) {
+    for (const TargetId& target : retired) {
       if (const auto found = result_.targets.find(target); found != result_.targets.end()) {
-        found->second.retire(frame.time);
+        found->second.retire(time);
       }
     }
     options_.on_progress(static_cast<double>(++done_) / static_cast<double>(result_.period.cycles));
@@ -75,7 +83,6 @@ class Run {
     return std::move(result_);
   }
 
- private:
   bool too_large() const {
     return options_.detailed &&
            (std::ssize(result_.targets) + std::ssize(result_.pools)) * result_.period.cycles >
@@ -94,7 +101,7 @@ class Run {
     }
   }
 
-  void observe(const Simulation::Outcome& outcome) {
+  void observe(const Outcome& outcome) {
     const rules::Decision& decision = outcome.decision;
     if (!options_.selection.takes(decision)) {
       return;
@@ -102,39 +109,38 @@ class Run {
     if (!decision.counts && undecided_.empty()) {
       undecided_ = fmt::format("{}: {}", decision.target.path(), render::sentence(decision));
     }
-    if (!decision.pool) {
-      auto& comparisons = decision.rule->pool ? result_.pools : result_.targets;
+    if (decision.pool() == nullptr) {
+      auto& comparisons = decision.is_pool() ? result_.pools : result_.targets;
       comparisons.try_emplace(decision.target, options_.model, options_.detailed)
           .first->second.observe(outcome);
     }
-    if (!decision.rule->pool) {
+    if (!decision.is_pool()) {
       options_.on_decision(decision);
     }
   }
 
   const Options& options_;
-  Simulation simulation_;
   Replay result_;
   std::int64_t done_ = 0;
   std::string undecided_;
 };
 
-CsvRequest request_for(const std::vector<rules::Rule>& rules, cctz::time_zone zone) {
+CsvRequest request_for(const rules::Rules& rules, cctz::time_zone zone) {
   CsvRequest request{.zone = zone};
   for (const rules::Rule& rule : rules) {
     request.columns.merge(column_names(rule));
-    if (rule.signals.size() == 1) {
-      request.lone_signals.insert(lower_case(rule.signals.front().name));
+    if (rule.policy()->signals.size() == 1) {
+      request.lone_signals.insert(lower_case(rule.policy()->signals.front().name));
     }
   }
   return request;
 }
 
-std::vector<std::string> notes_on(const Csv& csv, const TableFeed& feed) {
+std::vector<std::string> notes_on(const Csv& csv, const TableTrace& trace) {
   std::vector<std::string> notes = csv.notes;
-  if (!feed.left_out().empty()) {
+  if (!trace.left_out().empty()) {
     notes.push_back(
-        fmt::format("Left out of the policy, for want of a column: {}.", listed(feed.left_out())));
+        fmt::format("Left out of the policy, for want of a column: {}.", listed(trace.left_out())));
   }
   if (!csv.unused.empty()) {
     notes.push_back(fmt::format("Columns that nothing reads: {}.", listed(csv.unused)));
@@ -142,34 +148,29 @@ std::vector<std::string> notes_on(const Csv& csv, const TableFeed& feed) {
   return notes;
 }
 
-Result<Replay> play_csv(Csv csv, const std::vector<rules::Rule>& rules, const std::string& path,
-                        const Options& options) {
-  TableFeed feed(std::move(csv.table), Origin::recorded);
+Result<Replay> play_csv(Csv csv, const rules::Rules& rules, const std::string& path, const Options& options) {
+  const bool has_others = rules.size() > 1 || rules.front().as<rules::Pool>() != nullptr;
   for (const rules::Rule& rule : rules) {
-    if (const auto added = feed.add(rule); !added) {
-      return fail("{}:{}: for {}/{}, {}: name a column after it{}{}", path, csv.line, rule.name_space,
-                  rule.name.value_or(""), added.error().message,
-                  rules.size() > 1 ? ", or choose another target with --target" : "",
+    if (const std::vector<std::string> missing = signals_without_data(csv.table, rule); !missing.empty()) {
+      return fail("{}:{}: for {}, the signal {} has no data: name a column after it{}{}", path, csv.line,
+                  rule.name()->path(), quote(missing.front()),
+                  has_others ? ", or choose another target with --target" : "",
                   csv.unused.empty() ? "" : "; nothing reads " + listed(csv.unused));
     }
   }
-  const Period period = Period::between(csv.first, csv.last, rules.front().interval);
+  const Period period = Period::between(csv.first, csv.last, rules.front().policy()->interval);
   if (const auto checked = check_length(period); !checked) {
     return fail("{}: {}", path, checked.error().message);
   }
-  Run run(feed.rules(), period, options);
-  bool wanted = true;
-  for (std::int64_t cycle = 0; cycle < period.cycles && wanted; ++cycle) {
-    feed.play(period.time_of(cycle), [&](const Frame& frame) { wanted = run.take(frame); });
-  }
-  return run.finish(notes_on(csv, feed));
+  TableTrace trace(std::move(csv.table), rules, Origin::recorded);
+  return Run(period, options).play(trace, notes_on(csv, trace));
 }
 
 }  // namespace
 
 Result<Replay> replay_csv(const config::Settings& settings, const std::filesystem::path& path,
                           cctz::time_zone zone, const Options& options) {
-  const auto rules = options.selection.as_single_targets(settings.policy.rules);
+  const auto rules = options.selection.as_single_targets(settings.rules);
   if (!rules) {
     return forward_error(rules);
   }
@@ -191,31 +192,23 @@ Result<Replay> replay_prometheus(const config::Settings& settings, WallTime from
     return fail("no cycle of {} lies from {} to {}", format_duration(interval), format_exact_time(from),
                 format_exact_time(to));
   }
-  const auto rules =
-      check_length(period).and_then([&] { return options.selection.among(settings.policy.rules); });
+  const auto rules = check_length(period).and_then([&] { return options.selection.among(settings.rules); });
   if (!rules) {
     return forward_error(rules);
   }
-  auto watched = find_workloads(*rules);
-  if (!watched) {
-    return forward_error(watched);
+  auto workloads = find_workloads(*rules);
+  if (!workloads) {
+    return forward_error(workloads);
   }
-  PrometheusFeed feed(settings.sources, *rules);
-  Run run(*rules, period, options);
-  for (std::size_t job = 0; job < watched->size(); ++job) {
-    (*watched)[job].tense = rules::Tense::past;
-    run.engine().see(job, std::move((*watched)[job]), {});
-  }
+  HistoryFetcher fetcher(settings.sources);
+  HistoryTrace trace(*rules, std::move(*workloads), std::bind_front(&HistoryFetcher::fetch, &fetcher));
   std::vector<std::string> notes;
-  if (rules::Policy{*rules}.watches()) {
+  if (std::ranges::any_of(*rules, rules::watches)) {
     notes.emplace_back(
         "Watched workloads have their present labels, annotations and state throughout, and no rollout. "
         "Their count is the recorded trimtab_current_replicas, or else the present one.");
   }
-  // Another count than the one that ran has no past.
-  return (options.start ? Result<void>() : feed.warm_up(run.engine(), period))
-      .and_then([&] { return feed.play(period, std::bind_front(&Run::take, &run)); })
-      .and_then([&] { return run.finish(std::move(notes)); });
+  return Run(period, options).play(trace, std::move(notes));
 }
 
 }  // namespace trimtab::replay

@@ -42,8 +42,8 @@ struct Replay {
 Result<Replay> replay_csv(const config::Settings& settings, const std::filesystem::path& path,
                           cctz::time_zone zone, const Options& options);
 
-/// Gives the present workloads of each rule, in the rules' order.
-using FindWorkloads = std::function<Result<std::vector<rules::WorkloadCache>>(const rules::Rules&)>;
+/// Gives the present workloads of the rules.
+using FindWorkloads = std::function<Result<Workloads>(const rules::Rules&)>;
 
 /// The cycles are those that a daemon would have run, at multiples of the interval.
 Result<Replay> replay_prometheus(const config::Settings& settings, WallTime from, WallTime to,

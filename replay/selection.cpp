@@ -1,30 +1,56 @@
 #include "replay/selection.h"
 
 #include <algorithm>
+#include <iterator>
+#include <optional>
 #include <set>
+#include <string>
+#include <vector>
 
 #include "core/text.h"
-#include "rules/policy/policy.h"
+#include "rules/policy/dependencies.h"
 
 namespace trimtab::replay {
 namespace {
 
-/// With the pools that they are part of, and all that those and they depend on.
-rules::Rules with_all_needed(const rules::Policy& policy, std::vector<std::size_t> wanted) {
-  const auto prerequisites = policy.prerequisites();
-  std::set<std::size_t> jobs;
+/// Its own, and then its variants'. A fleet has none.
+std::vector<TargetId> names_of(const rules::Rule& rule) {
+  std::vector<TargetId> names;
+  if (const TargetId* name = rule.name()) {
+    names.push_back(*name);
+  }
+  if (const auto* pool = rule.as<rules::Pool>()) {
+    std::ranges::transform(pool->variants, std::back_inserter(names), &rules::Variant::target);
+  }
+  return names;
+}
+
+rules::Rules with_all_needed(const rules::Rules& all, std::vector<std::size_t> wanted) {
+  const rules::Dependencies dependencies(all);
+  std::set<std::size_t> nodes;
   while (!wanted.empty()) {
-    const std::size_t job = wanted.back();
+    const std::size_t node = wanted.back();
     wanted.pop_back();
-    if (jobs.insert(job).second) {
-      wanted.push_back(policy.decider_of(job));
-      std::ranges::copy(prerequisites[job], std::back_inserter(wanted));
+    if (nodes.insert(node).second) {
+      std::ranges::copy(dependencies.prerequisites(node), std::back_inserter(wanted));
     }
   }
+  nodes.erase(dependencies.all_fleets());
   rules::Rules chosen;
-  std::ranges::transform(jobs, std::back_inserter(chosen),
-                         [&](std::size_t job) { return policy.rules[job]; });
+  std::ranges::transform(nodes, std::back_inserter(chosen), [&](std::size_t index) { return all[index]; });
   return chosen;
+}
+
+/// What the `at_least` of the first rule that needs a fleet is of.
+std::optional<TargetId> followed_in_a_fleet(const rules::Rules& all) {
+  const rules::Dependencies dependencies(all);
+  const std::vector<std::size_t>& followers = dependencies.dependants(dependencies.all_fleets());
+  if (followers.empty()) {
+    return std::nullopt;
+  }
+  const rules::Rule& follower = all[followers.front()];
+  return follower.policy()->at_least->source_for(
+      follower.name() != nullptr ? *follower.name() : TargetId{follower.as<rules::Fleet>()->name_space});
 }
 
 }  // namespace
@@ -42,60 +68,57 @@ bool Selection::takes(const TargetId& target) const {
 }
 
 bool Selection::takes(const rules::Decision& decision) const {
-  const auto& pool = decision.rule->pool;
-  return takes(decision.target) || (decision.pool && takes(decision.pool->target)) ||
-         (pool && std::ranges::any_of(pool->variants,
-                                      [&](const rules::Variant& variant) { return takes(variant.target); }));
+  const rules::PoolShares* own = decision.as_pool();
+  return takes(decision.target) || (decision.pool() != nullptr && takes(decision.pool()->target)) ||
+         (own != nullptr && std::ranges::any_of(own->pool->variants, [&](const rules::Variant& variant) {
+            return takes(variant.target);
+          }));
 }
 
 bool Selection::names(const rules::Rule& rule) const {
-  return rule.name && takes(rule.id());
+  return std::ranges::any_of(names_of(rule), [&](const TargetId& name) { return takes(name); });
 }
 
-Result<rules::Rules> Selection::among(const rules::Rules& all) const {
-  const bool with_fleets =
-      wanted_.name.empty() || std::ranges::none_of(all, [&](const auto& rule) { return names(*rule); });
-  std::vector<std::size_t> chosen;
-  for (std::size_t job = 0; job < all.size(); ++job) {
-    if (all[job]->is_fleet() ? with_fleets : names(*all[job])) {
-      chosen.push_back(job);
-    }
-  }
+Result<rules::Rules> Selection::among(rules::Rules all) const {
+  std::erase_if(all, [](const rules::Rule& rule) { return rule.as<rules::Record>() != nullptr; });
   if (all.empty()) {
     return fail("the configuration has no [[target]]");
   }
+  const bool with_fleets =
+      wanted_.name.empty() || std::ranges::none_of(all, [&](const rules::Rule& rule) { return names(rule); });
+  std::vector<std::size_t> chosen;
+  std::vector<std::string> paths;
+  for (std::size_t index = 0; index < all.size(); ++index) {
+    if (all[index].as<rules::Fleet>() != nullptr ? with_fleets : names(all[index])) {
+      chosen.push_back(index);
+    }
+    std::ranges::transform(names_of(all[index]), std::back_inserter(paths), &TargetId::path);
+  }
   if (chosen.empty()) {
-    std::vector<std::string> paths;
-    std::ranges::transform(all, std::back_inserter(paths),
-                           [](const auto& rule) { return rule->id().path(); });
     return fail("the configuration has no target {}; it has {}",
                 quote(wanted_.name_space.empty() ? wanted_.name : wanted_.path()),
                 printable(join(paths, ", ")));
   }
-  return with_all_needed({all}, std::move(chosen));
+  return with_all_needed(all, std::move(chosen));
 }
 
-Result<std::vector<rules::Rule>> Selection::as_single_targets(const rules::Rules& all) const {
+Result<rules::Rules> Selection::as_single_targets(const rules::Rules& all) const {
   return among(all).map([&](const rules::Rules& chosen) {
-    std::vector<rules::Rule> singles;
-    const auto sources = rules::Policy{chosen}.sources();
-    const bool wants_fleet = std::ranges::none_of(chosen, [&](const auto& rule) { return names(*rule); });
+    const bool wants_fleet =
+        std::ranges::none_of(chosen, [&](const rules::Rule& rule) { return names(rule); });
     // A fleet that is there for another's `at_least` stands for what that is of.
-    const auto follower = std::ranges::find_if(chosen, [&](const auto& rule) {
-      return std::ranges::any_of(sources[static_cast<std::size_t>(&rule - chosen.data())],
-                                 [&](std::size_t job) { return chosen[job]->is_fleet(); });
-    });
-    const TargetId id = follower != chosen.end() && !wants_fleet
-                            ? (*follower)->at_least->source_for((*follower)->id())
-                            : wanted_;
+    const TargetId id = wants_fleet ? wanted_ : followed_in_a_fleet(chosen).value_or(wanted_);
+    rules::Rules singles;
     int fleets = 0;
-    for (const auto& rule : chosen) {
-      if (!rule->is_fleet()) {
-        singles.push_back(*rule);
+    for (const rules::Rule& rule : chosen) {
+      const auto* fleet = rule.as<rules::Fleet>();
+      if (fleet == nullptr) {
+        singles.push_back(rule);
       } else if (++fleets == 1 || wanted_.name.empty()) {
-        rules::Rule& single = singles.emplace_back(*rule);
-        single.name = id.name.empty() || fleets > 1 ? fmt::format("fleet-{}", fleets) : id.name;
-        single.name_space = id.name_space.empty() ? single.name_space : id.name_space;
+        TargetId own{id.name_space.empty() ? fleet->name_space : id.name_space,
+                     id.name.empty() || fleets > 1 ? fmt::format("fleet-{}", fleets) : id.name};
+        singles.push_back(
+            rules::make_rule(rules::NamedTarget{std::move(own), fleet->policy}, rule.origin, rule.position));
       }
     }
     return singles;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <string_view>
-#include <vector>
 
 #include "core/result.h"
 #include "rules/target/decision.h"
@@ -16,11 +15,13 @@ class Selection {
   bool takes(const TargetId& target) const;
   /// A pool and its variants go together.
   bool takes(const rules::Decision& decision) const;
+  /// It names one of the targets, or a pool or a variant of that name.
   bool names(const rules::Rule& rule) const;
+
   /// The rules that could have one of the targets, and those that they cannot be decided without.
-  Result<rules::Rules> among(const rules::Rules& all) const;
+  Result<rules::Rules> among(rules::Rules all) const;
   /// The same for data that names no targets, in which a fleet stands for one.
-  Result<std::vector<rules::Rule>> as_single_targets(const rules::Rules& all) const;
+  Result<rules::Rules> as_single_targets(const rules::Rules& all) const;
 
  private:
   TargetId wanted_;

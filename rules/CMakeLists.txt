@@ -1,10 +1,15 @@
 trimtab_module(rules
   SOURCES
-    answer.cpp engine.cpp engine_fleets.cpp key_index.cpp snapshot.cpp warm_start.cpp workload.cpp
-    policy/bounds.cpp policy/policy.cpp policy/rate_limit.cpp policy/rule.cpp
-    pool/allocation.cpp pool/mix.cpp pool/pool.cpp pool/saturation.cpp
+    engine.cpp engine_cycle.cpp report.cpp rule_table.cpp scheduler.cpp snapshot.cpp target_table.cpp
+    warm_start.cpp
+    fleet/membership.cpp fleet/ownership.cpp
+    observation/answer.cpp observation/observer.cpp observation/workload.cpp
+    policy/bounds.cpp policy/dependencies.cpp policy/policy.cpp policy/rate_limit.cpp policy/rule.cpp
+    policy/rule_queries.cpp
+    pool/allocation.cpp pool/mix.cpp pool/pool_observation.cpp pool/pool_step.cpp pool/saturation.cpp
+    pool/variant_health.cpp
     record/recorder.cpp
-    target/annotations.cpp target/decide.cpp target/decision.cpp target/history.cpp target/inputs.cpp
-    target/screening.cpp target/target.cpp target/want.cpp target/workload_reading.cpp
-    write/write_planner.cpp
+    target/annotations.cpp target/decision.cpp target/facts.cpp target/history.cpp target/readings.cpp
+    target/recommendation.cpp target/signals.cpp target/stages.cpp target/step.cpp
+    write/publisher.cpp write/write_planner.cpp
   PUBLIC trimtab::breaker cctz::cctz)

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "rules/policy/record.h"
+#include "rules/record/recording.h"
 #include "rules/target/decision.h"
 
 namespace trimtab::rules {

@@ -1,64 +1,67 @@
 #include "rules/warm_start.h"
 
 #include <algorithm>
+#include <iterator>
+
+#include "rules/target/step.h"
 
 namespace trimtab::rules {
 namespace {
 
-constexpr Duration::rep most_cycles = 10'000;
+constexpr Duration::rep most_warm_start_cycles = 10'000;
 
 }  // namespace
 
-WarmStart::WarmStart(std::vector<Source> sources, const std::vector<TargetId>& targets)
-    : sources_(std::move(sources)) {
-  for (Source& source : sources_) {
-    source.watched.tense = Tense::past;
-  }
+WarmStart::WarmStart(Rule rule, std::vector<WorkloadCache> workloads, const std::vector<TargetId>& targets)
+    : rule_(std::move(rule)), workloads_(std::move(workloads)) {
   for (const TargetId& target : targets) {
     targets_.try_emplace(target);
   }
 }
 
 int WarmStart::cycles() const {
-  const Rule& rule = this->rule();
+  const ScalingPolicy& policy = *rule_.policy();
+  const auto* pool = rule_.as<Pool>();
+  // An annotation can allow a watched workload zero.
+  const bool may_idle = policy.allows_zero() || (pool == nullptr && watches(rule_));
   const Duration remembered =
-      std::max({rule.scale_down.window, rule.scale_up.window, rule.scale_down.limit.period,
-                rule.scale_up.limit.period, rule.pool ? rule.pool->pending_timeout : Duration::zero(),
-                rule.allows_zero() || rule.watch ? rule.idle_after : Duration::zero()});
+      std::max({policy.scale_down.window, policy.scale_up.window, policy.scale_down.limit.period,
+                policy.scale_up.limit.period, pool != nullptr ? pool->pending_timeout : Duration::zero(),
+                may_idle ? policy.idle_after : Duration::zero()});
   // The oldest of that was judged by the jump baseline, and may have been held after an outage.
-  Duration before_that = rule.scale_down.window;
-  for (const Signal& signal : rule.signals) {
+  Duration before_that = policy.scale_down.window;
+  for (const Signal& signal : policy.signals) {
     before_that =
-        std::max(before_that, (breaker::jump_memory_cycles * rule.interval) + (2 * signal.jump.confirm));
+        std::max(before_that, (breaker::jump_memory_cycles * policy.interval) + (2 * signal.jump.confirm));
   }
-  return static_cast<int>(std::min(((remembered + before_that) / rule.interval) + 1, most_cycles));
+  return static_cast<int>(
+      std::min(((remembered + before_that) / policy.interval) + 1, most_warm_start_cycles));
 }
 
 void WarmStart::run_cycle(const Answers& answers, Moment time) {
-  if (rule().pool) {
-    run_pool_cycle(answers, time);
+  if (const auto* pool = rule_.as<Pool>()) {
+    run_pool_cycle(*pool, answers, time);
     return;
   }
-  const Inputs inputs(sources_.front().rule, answers, time, sources_.front().watched);
-  for (auto& [id, target] : targets_) {
+  const auto policy = rule_.share(parts_of(rule_).front().policy);
+  const TargetObserver observer(*policy, answers, workloads_.front(), time, CountSource::warm_start);
+  for (auto& [id, state] : targets_) {
     // The time before a workload existed is no outage.
-    if (target.decision() || inputs.measure(rule().current, id).verdict) {
-      target.run_cycle(id, inputs, Target::Mode::refill);
+    if (const Observation observation = observer.observe(id); state.readings || observation.current) {
+      step(policy, state, observation);
     }
   }
 }
 
-void WarmStart::run_pool_cycle(const Answers& answers, Moment time) {
-  std::vector<Pool::Member> members;
-  bool all_exist = true;
-  for (const auto& [variant, watched] : std::span(sources_).subspan(1)) {
-    const Inputs& inputs =
-        members.emplace_back(Pool::Member{targets_.at(variant->id()), {variant, answers, time, watched}})
-            .inputs;
-    all_exist = all_exist && inputs.measure(variant->current, variant->id()).verdict;
-  }
-  if (all_exist || pool_.demand().decision()) {
-    pool_.run_cycle({sources_.front().rule, answers, time, Target::Mode::refill}, members);
+void WarmStart::run_pool_cycle(const Pool& pool, const Answers& answers, Moment time) {
+  PoolObservation observation = observe_pool(pool, answers, workloads_, time, CountSource::warm_start);
+  if (pool_.demand.readings || std::ranges::all_of(observation.variants, [](const Observation& variant) {
+        return variant.current.has_value();
+      })) {
+    std::vector<TargetState*> variants;
+    std::ranges::transform(pool.variants, std::back_inserter(variants),
+                           [&](const Variant& variant) { return &targets_.at(variant.target); });
+    step_pool(rule_.share(pool), pool_, variants, std::move(observation));
   }
 }
 

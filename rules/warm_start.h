@@ -1,42 +1,35 @@
 #pragma once
 
 #include <map>
-#include <memory>
 #include <vector>
 
-#include "rules/answer.h"
-#include "rules/pool/pool.h"
-#include "rules/target/target.h"
+#include "rules/pool/pool_step.h"
 
 namespace trimtab::rules {
 
-/// Gives new targets the memory that they would have if they had been running, by taking them through
-/// the cycles of the recent past. The engine adopts them only once that is complete.
+/// Gives a rule's new targets the state that they would have if they had been running, by taking them through
+/// the cycles of the recent past. The engine takes that over only once it is complete.
 class WarmStart {
  public:
-  struct Source {
-    std::shared_ptr<const Rule> rule;
-    WorkloadCache watched;
-  };
+  /// `workloads` has an entry for each of the rule's parts. A pool's targets are its variants.
+  WarmStart(Rule rule, std::vector<WorkloadCache> workloads, const std::vector<TargetId>& targets);
 
-  /// For a pool, the targets are its variants, and their rules follow its own.
-  WarmStart(std::vector<Source> sources, const std::vector<TargetId>& targets);
-
-  const Rule& rule() const { return *sources_.front().rule; }
+  const Rule& rule() const { return rule_; }
   /// How many cycles before the present one it wants.
   int cycles() const;
   /// Oldest first.
   void run_cycle(const Answers& answers, Moment time);
 
-  std::map<TargetId, Target>& targets() { return targets_; }
-  Pool& pool() { return pool_; }
+  std::map<TargetId, TargetState>& targets() { return targets_; }
+  PoolState& pool() { return pool_; }
 
  private:
-  void run_pool_cycle(const Answers& answers, Moment time);
+  void run_pool_cycle(const Pool& pool, const Answers& answers, Moment time);
 
-  std::vector<Source> sources_;
-  std::map<TargetId, Target> targets_;
-  Pool pool_;
+  Rule rule_;
+  std::vector<WorkloadCache> workloads_;
+  std::map<TargetId, TargetState> targets_;
+  PoolState pool_;
 };
 
 }  // namespace trimtab::rules

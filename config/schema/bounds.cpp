@@ -97,7 +97,7 @@ std::map<std::string, rules::BoundsOverride> read_states(Section when) {
 
 }  // namespace
 
-rules::BoundsPolicy read_limits(Section& target, bool has_state) {
+rules::BoundsPolicy read_bounds_policy(Section& target, bool has_state) {
   const rules::BoundsOverride own = read_bounds(target);
   rules::BoundsPolicy limits{.base = {own.min.value_or(1), own.max.value_or(1)}};
   for (Section& section : target.tables("schedule")) {

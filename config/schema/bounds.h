@@ -6,6 +6,6 @@
 namespace trimtab::config {
 
 /// A target's `min`, `max`, `schedule` and `when`.
-rules::BoundsPolicy read_limits(Section& target, bool has_state);
+rules::BoundsPolicy read_bounds_policy(Section& target, bool has_state);
 
 }  // namespace trimtab::config

@@ -1,11 +1,12 @@
 #pragma once
 
+#include "config/document/section.h"
 #include "config/schema/query.h"
-#include "rules/policy/policy.h"
+#include "rules/policy/rule.h"
 
 namespace trimtab::config {
 
-/// The targets, pools and records, checked against each other. It means nothing if a problem was reported.
-rules::Policy read_policy(Section& root, const Context& context);
+/// The targets, pools and records, checked against each other. They mean nothing if a problem was reported.
+rules::Rules read_rules(Section& root, const Context& context);
 
 }  // namespace trimtab::config

@@ -14,8 +14,6 @@
 namespace trimtab::config {
 namespace {
 
-using rules::Rule;
-
 constexpr std::size_t most_variants = 16;
 constexpr Replicas thousand = 1000;
 constexpr double highest_capacity = 1e6;
@@ -42,136 +40,151 @@ void refuse(Section& section, std::initializer_list<std::string_view> keys, std:
   }
 }
 
-Rule read_variant(Section& section, Context context, Rule& pool) {
-  Rule rule = begin_rule(section, context, pool.name_space);
-  rule.labels.insert(pool.labels.begin(), pool.labels.end());
-  read_workload(section, context, rule);
+/// Its size is in thousandths.
+rules::Variant read_variant(Section& section, Context context, const rules::Pool& pool) {
+  Identity identity = read_identity(section, pool.id.name_space);
+  rules::TargetPolicy policy{begin_policy(section, context)};
+  policy.labels.insert(pool.policy.labels.begin(), pool.policy.labels.end());
+  read_workload(section, context, identity, policy);
   if (section.has("workloads")) {
     section.report("workloads", "a variant is one workload: give `workload`");
-  } else if (!rule.name && !section.has("name")) {
+  } else if (!identity.name && !section.has("name")) {
     section.report_missing("a variant needs a `name`, or a `workload` that is watched");
   }
-  rule.member_of = {pool.id(), section.text("accelerator").value_or("")};
+  policy.accelerator = section.text("accelerator").value_or("");
   const double cost = section.number("cost").value_or(1);
   if (cost < 0 || cost > highest_cost) {
     section.report("cost", "`cost` must be from 0 to 1e12");
   }
-  pool.pool->variants.push_back(
-      {rule.id(), rule.workload ? rule.workload->name : rule.id().name, cost, read_capacity(section)});
+  rules::Variant variant{identity.id(), std::move(policy), cost, {read_capacity(section)}};
   refuse(section,
          {"signal", "guard", "breaker", "scale_up", "scale_down", "at_least", "activity", "idle_after",
           "settle"},
          "the [[pool]]");
   section.finish();
-  return rule;
+  return variant;
 }
 
-/// Takes the variants' sizes from thousandths to the largest parts that make them all whole, and the pool's
-/// counts from units to those.
-void count_in_parts(Section& section, Rule& pool, std::span<const Rule> variants) {
-  rules::PoolSettings& settings = *pool.pool;
-  Replicas part = thousand;
-  for (const rules::Variant& variant : settings.variants) {
-    part = std::gcd(part, variant.size);
+/// Takes the variants' sizes from thousandths to the largest parts that make them all whole.
+rules::CountScale size_in_parts(Section& section, std::vector<rules::Variant>& variants) {
+  std::int64_t part = thousand;
+  for (const rules::Variant& variant : variants) {
+    part = std::gcd(part, variant.size.parts);
   }
-  settings.parts_in_a_unit = thousand / part;
-  std::int64_t most = 0;
-  for (std::size_t index = 0; index < variants.size(); ++index) {
-    settings.variants[index].size /= part;
-    most += std::int64_t{settings.variants[index].size} * variants[index].limits.widest().max;
+  rules::Capacity most;
+  for (rules::Variant& variant : variants) {
+    variant.size.parts /= part;
+    most += variant.policy.bounds.widest().max * variant.size;
   }
-  if (most > most_parts) {
+  const auto parts_in_a_unit = static_cast<Replicas>(thousand / part);
+  if (most.parts > most_parts) {
     section.report_missing(fmt::format("the variants can add up to more than {} units of capacity",
-                                       most_parts / settings.parts_in_a_unit));
+                                       most_parts / parts_in_a_unit));
   }
+  return {
+      parts_in_a_unit,
+      variants.empty() ? 1 : std::ranges::min_element(variants, {}, &rules::Variant::size)->size.as_count()};
+}
+
+/// Takes the pool's counts from units to parts.
+void count_in_parts(Section& section, rules::ScalingPolicy& policy) {
+  const Replicas unit = policy.unit();
   const auto convert = [&](std::optional<Replicas>& count) {
-    count = count ? std::optional(*count * settings.parts_in_a_unit) : std::nullopt;
+    count = count ? std::optional(*count * unit) : std::nullopt;
   };
-  convert(pool.scale_up.limit.replicas);
-  convert(pool.scale_down.limit.replicas);
-  for (rules::Schedule& schedule : pool.limits.schedules) {
+  convert(policy.scale_up.limit.replicas);
+  convert(policy.scale_down.limit.replicas);
+  for (rules::Schedule& schedule : policy.bounds.schedules) {
     convert(schedule.bounds.min);
     convert(schedule.bounds.max);
   }
-  pool.breaker.replicas *= settings.parts_in_a_unit;
-  pool.limits.base = {section.has("min") ? pool.limits.base.min * settings.parts_in_a_unit : 0,
-                      section.has("max") ? pool.limits.base.max * settings.parts_in_a_unit : most_parts};
+  policy.breaker.replicas *= unit;
+  policy.bounds.base = {section.has("min") ? policy.bounds.base.min * unit : 0,
+                        section.has("max") ? policy.bounds.base.max * unit : most_parts};
 }
 
-void check_variants(Section& section, const Rule& pool, std::span<const Rule> variants) {
-  if (std::ranges::none_of(variants, [](const Rule& variant) { return variant.ready.has_value(); })) {
+void check_variants(Section& section, const rules::Pool& pool) {
+  if (std::ranges::none_of(pool.variants,
+                           [](const rules::Variant& variant) { return variant.policy.ready.has_value(); })) {
     section.report_unused("pending_timeout", "a variant that is watched, or that has `ready`");
   }
-  const bool goes_by_names = !pool.signals.empty() && pool.signals.front().saturation &&
-                             !pool.signals.front().saturation->variant_label;
+  const std::vector<rules::Signal>& signals = pool.policy.signals;
+  const bool goes_by_names =
+      !signals.empty() && signals.front().saturation && !signals.front().saturation->variant_label;
   std::set<std::string> workloads;
-  for (const rules::Variant& variant : pool.pool->variants) {
-    if (!workloads.insert(variant.workload_name).second && goes_by_names) {
+  for (const rules::Variant& variant : pool.variants) {
+    if (!workloads.insert(variant.workload_name()).second && goes_by_names) {
       section.report(
           "saturation",
           fmt::format("the pods of two workloads named {} cannot be told apart without `variant_label`",
-                      quote(variant.workload_name)));
+                      quote(variant.workload_name())));
     }
   }
 }
 
-void read_demand(Section& section, Context context, Rule& pool, std::span<Rule> variants) {
-  context.each = read_join(section, context);
-  if (section.has("saturation")) {
-    pool.signals.push_back(read_saturation(section.table("saturation"), context));
-  }
-  read_signals_and_guards(section, context, pool);
-  pool.limits = read_limits(section, false);
-  read_shaping(section, pool, variants);
-  pool.at_least = read_at_least(section);
-  pool.breaker = read_breaker(section.table("breaker"));
-  pool.settle = section.duration("settle").value_or(pool.settle);
-  pool.pool->pending_timeout =
-      section.duration("pending_timeout", Duration(1)).value_or(pool.pool->pending_timeout);
-  count_in_parts(section, pool, variants);
-  const bool may_reach_zero = pool.allows_zero() && std::ranges::all_of(variants, [](const Rule& variant) {
-                                return variant.allows_zero() || variant.watch;
-                              });
-  read_idling(section, context, may_reach_zero, pool);
+void read_pool_idling(Section& section, const Context& context, rules::Pool& pool) {
+  rules::ScalingPolicy& policy = pool.policy;
+  const bool may_reach_zero =
+      policy.allows_zero() && std::ranges::all_of(pool.variants, [](const rules::Variant& variant) {
+        return variant.policy.allows_zero() || variant.policy.watch() != nullptr;
+      });
+  read_idling(section, context,
+              may_reach_zero ? std::nullopt : std::optional("a `min` of 0 for each variant"), policy);
   // At zero there would be no series left to wake it.
   const auto comes_from_pods = [](const rules::Signal& signal) {
     return signal.saturation || signal.pods_per_replica;
   };
-  if (!pool.activity && !section.has("min") && std::ranges::all_of(pool.signals, comes_from_pods)) {
+  if (!policy.activity && !section.has("min") && std::ranges::all_of(policy.signals, comes_from_pods)) {
     section.report_unused("idle_after", "`activity`, since the signals go with the pods");
-    pool.limits.base.min = 1;
+    policy.bounds.base.min = 1;
   }
-  check_variants(section, pool, variants);
+}
+
+void read_demand(Section& section, Context context, rules::Pool& pool) {
+  rules::ScalingPolicy& policy = pool.policy;
+  context.each = read_join(section, context);
+  if (section.has("saturation")) {
+    policy.signals.push_back(read_saturation(section.table("saturation"), context));
+  }
+  read_signals_and_guards(section, context, pool);
+  policy.bounds = read_bounds_policy(section, false);
+  std::vector<rules::TargetPolicy*> workloads;
+  std::ranges::transform(pool.variants, std::back_inserter(workloads),
+                         [](rules::Variant& variant) { return &variant.policy; });
+  read_shaping(section, policy, workloads);
+  policy.at_least = read_at_least(section);
+  policy.breaker = read_breaker(section.table("breaker"));
+  policy.settle = section.duration("settle").value_or(policy.settle);
+  pool.pending_timeout = section.duration("pending_timeout", Duration(1)).value_or(pool.pending_timeout);
+  policy.scale = size_in_parts(section, pool.variants);
+  count_in_parts(section, policy);
+  read_pool_idling(section, context, pool);
+  check_variants(section, pool);
   refuse(section, {"write", "workload", "current", "ready", "rollout", "state", "when", "cost", "capacity"},
          "each [[pool.variant]]");
   section.finish();
 }
 
-void read_pool(const Section& own, const Section& defaults, const Context& context,
-               std::vector<Entry>& entries) {
+Entry read_pool(const Section& own, const Section& defaults, const Context& context) {
   // A default in replicas is for the variants.
   Section section = own.over(defaults).without_defaults({"min", "max", "schedule", "at_least"});
   section.require({"name"});
-  Rule pool = begin_rule(section, context);
-  pool.pool.emplace();
-  pool.current = {.kubernetes_field = rules::Fact::current};
-  pool.ready = {.kubernetes_field = rules::Fact::ready};
+  rules::Pool pool{read_identity(section).id(), begin_policy(section, context)};
+
   std::vector<Section> sections = section.tables("variant");
   if (sections.empty() || sections.size() > most_variants) {
     section.report_missing(fmt::format("a pool needs from 1 to {} [[pool.variant]]", most_variants));
   }
-  std::vector<Rule> variants;
   for (Section& variant : sections) {
     variant = variant.over(defaults).without_defaults({"namespace", "workloads", "labels"});
-    variants.push_back(read_variant(variant, context, pool));
+    pool.variants.push_back(read_variant(variant, context, pool));
   }
-  read_demand(section, context, pool, variants);
-  entries.push_back({pool, section});
-  for (std::size_t index = 0; index < variants.size(); ++index) {
-    variants[index].scale_down.window = pool.scale_down.window;
-    variants[index].settle = pool.settle;
-    entries.push_back({std::move(variants[index]), sections[index]});
+  read_demand(section, context, pool);
+  for (rules::Variant& variant : pool.variants) {
+    variant.policy.scale_down.window = pool.policy.scale_down.window;
+    variant.policy.settle = pool.policy.settle;
   }
+  return {rules::make_rule(std::move(pool), origin_of(section)), section, std::move(sections)};
 }
 
 }  // namespace
@@ -179,7 +192,7 @@ void read_pool(const Section& own, const Section& defaults, const Context& conte
 std::vector<Entry> read_pools(Section& root, const Context& context) {
   std::vector<Entry> entries;
   for (const Section& own : root.tables("pool")) {
-    read_pool(own, root.table("defaults"), context, entries);
+    entries.push_back(read_pool(own, root.table("defaults"), context));
   }
   return entries;
 }

@@ -6,7 +6,7 @@
 
 namespace trimtab::config {
 
-/// Every `[[pool]]`, each followed by its variants.
+/// Every `[[pool]]`.
 std::vector<Entry> read_pools(Section& root, const Context& context);
 
 }  // namespace trimtab::config

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "config/schema/identity.h"
+#include "config/schema/rule_parts.h"
 #include "core/text.h"
 
 namespace trimtab::config {
@@ -44,13 +45,14 @@ rules::Record read_record(Section& section, const Context& context) {
 
 }  // namespace
 
-std::vector<std::shared_ptr<const rules::Record>> read_records(Section& root, Context context) {
+rules::Rules read_records(Section& root, Context context) {
   context.for_record = true;
-  std::vector<std::shared_ptr<const rules::Record>> records;
+  rules::Rules records;
   std::map<std::string, Place> places;
   for (Section& section : root.tables("record")) {
     const rules::Record& record =
-        *records.emplace_back(std::make_shared<const rules::Record>(read_record(section, context)));
+        *records.emplace_back(rules::make_rule(read_record(section, context), origin_of(section)))
+             .as<rules::Record>();
     // Kubernetes asks for a metric in lower case.
     const auto [first, is_new] = places.try_emplace(lower_case(record.name), section.place());
     if (!is_new && !record.name.empty()) {

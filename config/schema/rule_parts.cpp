@@ -11,8 +11,6 @@
 namespace trimtab::config {
 namespace {
 
-using rules::Rule;
-
 constexpr std::size_t most_labels = 32;
 
 /// Those that Trimtab puts on a target's gauges itself, and those with a meaning to Prometheus.
@@ -40,17 +38,17 @@ Labels read_labels(Section& target) {
   return labels;
 }
 
-void read_facts(Section& section, const Context& context, Rule& rule) {
-  rule.ready = read_query(section, "ready", context);
-  if (rule.watch) {
-    rule.current = {.kubernetes_field = rules::Fact::current};
-    rule.ready = rule.ready.value_or(rules::Query{.kubernetes_field = rules::Fact::ready});
-  } else {
-    rule.current = read_query(section, "current", context).value_or(rules::Query{.grouping = {context.each}});
+void read_facts(Section& section, const Context& context, rules::TargetPolicy& policy) {
+  policy.ready = read_query(section, "ready", context);
+  if (policy.watch() == nullptr) {
+    policy.current =
+        read_query(section, "current", context).value_or(rules::Query{.grouping = {context.each}});
+  } else if (!policy.ready) {
+    policy.ready = rules::KubernetesField();
   }
   // As when it is `replicas - updated`, and a surge makes that negative.
-  rule.rollout = read_query(section, "rollout", context, {.lowest = -breaker::Screen().highest});
-  read_state(section, context, rule);
+  policy.rollout = read_query(section, "rollout", context, {.lowest = -breaker::Screen().highest});
+  read_state(section, context, policy);
 }
 
 Result<TargetId> parse_reference(std::string_view text) {
@@ -64,33 +62,39 @@ Result<TargetId> parse_reference(std::string_view text) {
 
 }  // namespace
 
-Rule begin_rule(Section& section, const Context& context, const std::string& default_namespace) {
-  return {.origin = fmt::format("{}:{}", section.place().file, section.place().line),
-          .name = section.parsed("name", parse_name),
-          .name_space = section.parsed("namespace", parse_name).value_or(default_namespace),
-          .labels = read_labels(section),
-          .compat = context.compat,
-          .interval = context.interval};
+std::string origin_of(const Section& section) {
+  return fmt::format("{}:{}", section.place().file, section.place().line);
 }
 
-void read_workload(Section& section, Context& context, Rule& rule) {
+Identity read_identity(Section& section, const std::string& default_namespace) {
+  return {section.parsed("name", parse_name),
+          section.parsed("namespace", parse_name).value_or(default_namespace)};
+}
+
+rules::ScalingPolicy begin_policy(Section& section, const Context& context) {
+  return {.labels = read_labels(section), .compat = context.compat, .interval = context.interval};
+}
+
+void read_workload(Section& section, Context& context, Identity& identity, rules::TargetPolicy& policy) {
   section.require({"max"});
-  read_watch(section, context, rule);
-  context.watched = rule.watch.has_value();
+  read_watch(section, context, identity.name_space, policy);
+  context.watched = policy.watch() != nullptr;
+  if (context.watched && !identity.name && policy.workload) {
+    identity.name = policy.workload->name;
+  }
   context.each = read_join(section, context);
-  read_facts(section, context, rule);
-  rule.limits = read_limits(section, rule.state.has_value());
+  read_facts(section, context, policy);
+  policy.bounds = read_bounds_policy(section, policy.state.has_value());
 }
 
-void read_idling(Section& section, const Context& context, bool may_reach_zero, Rule& rule) {
-  rule.activity = read_query(section, "activity", context);
-  rule.idle_after = section.duration("idle_after").value_or(rule.idle_after);
-  if (!may_reach_zero) {
-    for (const std::string_view key : {"activity", "idle_after"}) {
-      section.report_unused(key, rule.pool ? "a `min` of 0 for each variant"
-                                           : "a `min` of 0, for the target, a schedule or a state");
-    }
-    rule.activity.reset();
+void read_idling(Section& section, const Context& context, std::optional<std::string_view> lacking,
+                 rules::ScalingPolicy& policy) {
+  policy.activity = read_query(section, "activity", context);
+  policy.idle_after = section.duration("idle_after").value_or(policy.idle_after);
+  if (lacking) {
+    section.report_unused("activity", *lacking);
+    section.report_unused("idle_after", *lacking);
+    policy.activity.reset();
   }
 }
 

@@ -38,21 +38,23 @@ void read_direction(Section& section, Direction direction, Duration interval, ru
   read_rate_limit(section, direction, shaping.limit);
 }
 
-void read_deferral(Section& section, std::span<rules::Rule> workloads) {
+void read_deferral(Section& section, std::span<rules::TargetPolicy* const> workloads) {
   enum class DuringRollout : std::uint8_t { defer, allow };
   const auto chosen = section.choice<DuringRollout>("during_rollout", {"defer", "allow"});
   const Duration max_defer = section.duration("max_defer", Duration(1)).value_or(std::chrono::hours(1));
-  const bool can_tell =
-      std::ranges::any_of(workloads, [](const rules::Rule& rule) { return rule.watch || rule.rollout; });
+  const bool can_tell = std::ranges::any_of(workloads, [](const rules::TargetPolicy* policy) {
+    return policy->watch() != nullptr || policy->rollout;
+  });
   bool defers = false;
-  for (rules::Rule& rule : workloads) {
-    rule.max_defer = max_defer;
+  for (rules::TargetPolicy* policy : workloads) {
+    policy->max_defer = max_defer;
     if (chosen == DuringRollout::allow) {
-      rule.rollout.reset();
-    } else if (rule.watch && !rule.rollout && (chosen || is_ordinal(rules::shape_of(rule.watch->kind)))) {
-      rule.rollout = {.kubernetes_field = rules::Fact::rollout};
+      policy->rollout.reset();
+    } else if (policy->watch() != nullptr && !policy->rollout &&
+               (chosen || is_ordinal(rules::shape_of(policy->watch()->kind)))) {
+      policy->rollout = rules::KubernetesField();
     }
-    defers = defers || rule.rollout;
+    defers = defers || policy->rollout;
   }
   if (!can_tell && chosen != DuringRollout::allow) {
     section.report_unused("during_rollout", "`rollout`, which tells when there is one");
@@ -72,12 +74,13 @@ void check_action_key(Section& section, std::string_view key, bool needed, std::
 
 }  // namespace
 
-void read_shaping(Section& target, rules::Rule& rule, std::span<rules::Rule> workloads) {
+void read_shaping(Section& target, rules::ScalingPolicy& policy,
+                  std::span<rules::TargetPolicy* const> workloads) {
   Section up = target.table("scale_up");
-  read_direction(up, Direction::up, rule.interval, rule.scale_up);
+  read_direction(up, Direction::up, policy.interval, policy.scale_up);
   up.finish();
   Section down = target.table("scale_down");
-  read_direction(down, Direction::down, rule.interval, rule.scale_down);
+  read_direction(down, Direction::down, policy.interval, policy.scale_down);
   read_deferral(down, workloads);
   down.finish();
 }

@@ -5,7 +5,7 @@
 
 #include "config/schema/identity.h"
 #include "core/text.h"
-#include "rules/target/decision.h"
+#include "rules/policy/rule_queries.h"
 
 namespace trimtab::config {
 namespace {
@@ -102,31 +102,44 @@ rules::Guard read_guard(Section& section, std::string name, const Context& conte
   return guard;
 }
 
+/// `names` are those that are taken already.
+void read_lists(Section& parent, const Context& context, std::set<std::string> names,
+                rules::ScalingPolicy& policy) {
+  const bool takes_signals = parent.has_own("signal") || policy.signals.empty();
+  for (Section& section : takes_signals ? parent.tables("signal") : std::vector<Section>()) {
+    policy.signals.push_back(read_signal(section, read_name(section, names), context));
+  }
+  for (Section& section : parent.tables("guard")) {
+    policy.guards.push_back(read_guard(section, read_name(section, names), context));
+  }
+}
+
 }  // namespace
 
-void read_signals_and_guards(Section& target, const Context& context, rules::Rule& rule) {
-  std::set<std::string> names;
-  for (const Signal& signal : rule.signals) {
-    names.insert(signal.name);
-  }
-  for (const rules::Variant& variant : rule.pool ? rule.pool->variants : std::vector<rules::Variant>()) {
-    names.insert(variant.target.name);
-  }
-  const bool takes_signals = target.has_own("signal") || rule.signals.empty();
-  for (Section& section : takes_signals ? target.tables("signal") : std::vector<Section>()) {
-    const Signal& signal =
-        rule.signals.emplace_back(read_signal(section, read_name(section, names), context));
-    if (!signal.per_replica(signal.goal) && !rule.ready) {
+void read_signals_and_guards(Section& target, const Context& context, rules::TargetPolicy& policy) {
+  read_lists(target, context, {}, policy);
+  for (const Signal& signal : policy.signals) {
+    if (!signal.per_replica(signal.goal) && !policy.ready) {
       target.report_missing(
           fmt::format("`ready` is required, since the signal {} has a `setpoint`", quote(signal.name)));
     }
   }
-  if (rule.signals.empty()) {
-    target.report_missing(rule.pool ? "a pool needs `saturation`, or at least one [[pool.signal]]"
-                                    : "a target needs at least one [[target.signal]]");
+  if (policy.signals.empty()) {
+    target.report_missing("a target needs at least one [[target.signal]]");
   }
-  for (Section& section : target.tables("guard")) {
-    rule.guards.push_back(read_guard(section, read_name(section, names), context));
+}
+
+void read_signals_and_guards(Section& section, const Context& context, rules::Pool& pool) {
+  std::set<std::string> names;
+  for (const Signal& signal : pool.policy.signals) {
+    names.insert(signal.name);
+  }
+  for (const rules::Variant& variant : pool.variants) {
+    names.insert(variant.target.name);
+  }
+  read_lists(section, context, std::move(names), pool.policy);
+  if (pool.policy.signals.empty()) {
+    section.report_missing("a pool needs `saturation`, or at least one [[pool.signal]]");
   }
 }
 

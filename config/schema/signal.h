@@ -5,7 +5,8 @@
 
 namespace trimtab::config {
 
-/// The rule has to have its facts already. With a signal of its own, it takes none from `[defaults]`.
-void read_signals_and_guards(Section& target, const Context& context, rules::Rule& rule);
+void read_signals_and_guards(Section& target, const Context& context, rules::TargetPolicy& policy);
+/// The pool has to have its variants already. With `saturation`, it takes no signal from `[defaults]`.
+void read_signals_and_guards(Section& section, const Context& context, rules::Pool& pool);
 
 }  // namespace trimtab::config

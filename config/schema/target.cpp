@@ -6,50 +6,64 @@
 namespace trimtab::config {
 namespace {
 
-using rules::Rule;
-
-void check_identity(Section& section, const Rule& rule) {
-  if (section.has("name") || (rule.watch && section.has("workload"))) {
+void check_identity(Section& section, const rules::TargetPolicy& policy) {
+  if (section.has("name") || (policy.watch() != nullptr && section.has("workload"))) {
     if (section.has_own("forget_after")) {
       section.report("forget_after",
                      "`forget_after` is for a fleet; a target with a `name` is never forgotten");
     }
     return;
   }
-  if (rule.watch) {
+  const auto* current = std::get_if<rules::Query>(&policy.current);
+  if (current == nullptr) {
     return;
   }
-  if (!rule.current.grouping.each) {
+  if (!current->grouping.each) {
     section.report_missing("a target needs a `name`, or `each` to take a fleet from the series of `current`");
     return;
   }
   if (section.has_own("workload")) {
     section.report("workload", "`workload` names one workload, so it needs a target with a `name`");
   }
-  if (rule.current.grouping.each->namespace_label && section.has_own("namespace")) {
+  if (current->grouping.each->namespace_label && section.has_own("namespace")) {
     section.report("namespace", "`namespace` contradicts `each.namespace`, which takes it from a label");
   }
 }
 
-Rule read_rule(Section& section, Context context) {
-  Rule rule = begin_rule(section, context);
-  read_workload(section, context, rule);
-  read_signals_and_guards(section, context, rule);
+rules::TargetPolicy read_target_policy(Section& section, Context context, Identity& identity) {
+  rules::TargetPolicy policy{begin_policy(section, context)};
+  read_workload(section, context, identity, policy);
+  read_signals_and_guards(section, context, policy);
   // An annotation can allow a watched workload zero.
-  read_idling(section, context, rule.allows_zero() || rule.watch, rule);
-  read_shaping(section, rule, {&rule, 1});
-  rule.at_least = read_at_least(section);
-  rule.breaker = read_breaker(section.table("breaker"));
-  rule.settle = section.duration("settle").value_or(rule.settle);
-  rule.forget_after = section.duration("forget_after", Duration(1))
-                          .value_or(rule.watch ? Duration::zero() : rule.forget_after);
+  const bool may_reach_zero = policy.allows_zero() || context.watched;
+  read_idling(
+      section, context,
+      may_reach_zero ? std::nullopt : std::optional("a `min` of 0, for the target, a schedule or a state"),
+      policy);
+  read_shaping(section, policy, std::array{&policy});
+  policy.at_least = read_at_least(section);
+  policy.breaker = read_breaker(section.table("breaker"));
+  policy.settle = section.duration("settle").value_or(policy.settle);
+  policy.forget_after = section.duration("forget_after", Duration(1))
+                            .value_or(context.watched ? Duration::zero() : policy.forget_after);
   section.finish();
-  return rule;
+  return policy;
+}
+
+rules::RuleKind read_target(Section& section, const Context& context) {
+  Identity identity = read_identity(section);
+  rules::TargetPolicy policy = read_target_policy(section, context, identity);
+  check_identity(section, policy);
+  if (identity.name) {
+    return rules::NamedTarget{identity.id(), std::move(policy)};
+  }
+  return rules::Fleet{identity.name_space, std::move(policy)};
 }
 
 /// A default that every target overrides is still checked.
 void check_defaults(Section defaults, const Context& context) {
-  read_rule(defaults, context);
+  Identity identity = read_identity(defaults);
+  read_target_policy(defaults, context, identity);
   for (const std::string_view key : {"name", "workload"}) {
     if (defaults.has(key)) {
       defaults.report(key, fmt::format("`{}` belongs to one target, and cannot be a default", key));
@@ -65,8 +79,7 @@ std::vector<Entry> read_targets(Section& root, const Context& context) {
   std::vector<Entry> entries;
   for (const Section& own : root.tables("target")) {
     Section section = own.over(defaults);
-    Rule rule = read_rule(section, context);
-    check_identity(section, rule);
+    rules::Rule rule = rules::make_rule(read_target(section, context), origin_of(section));
     entries.push_back({std::move(rule), std::move(section)});
   }
   return entries;

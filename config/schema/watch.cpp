@@ -22,7 +22,7 @@ void check_namespaces(Section& section, std::string_view key, const std::vector<
   }
 }
 
-WorkloadSelector read_fleet(Section& target, const rules::Rule& rule) {
+WorkloadSelector read_fleet(Section& target, const std::string& name_space) {
   Section section = target.table("workloads");
   section.require({"kind"});
   WorkloadSelector watch{.kind = section.parsed("kind", parse_kind).value_or(rules::Workload{}).kind,
@@ -33,18 +33,19 @@ WorkloadSelector read_fleet(Section& target, const rules::Rule& rule) {
   if (!watch.namespaces.empty()) {
     target.report_unused("namespace", "`workloads` without `namespaces`");
   } else if (target.has("namespace")) {
-    watch.namespaces = {rule.name_space};
+    watch.namespaces = {name_space};
     check_namespaces(target, "namespace", watch.namespaces);
   }
   section.finish();
   return watch;
 }
 
-std::optional<WorkloadSelector> read_selection(Section& target, const rules::Rule& rule) {
+std::optional<WorkloadSelector> read_selection(Section& target, const std::string& name_space,
+                                               const std::optional<rules::Workload>& workload) {
   const bool is_single = target.has("name") || target.has("workload");
   if (target.has("workloads") && !is_single && (target.has_own("workloads") || !target.has_own("current"))) {
     target.report_unused("current", "a fleet without `workloads`, which gives the count itself");
-    return read_fleet(target, rule);
+    return read_fleet(target, name_space);
   }
   if (is_single) {
     target.report_unused("workloads", "a target without `name` and `workload`, since it makes a fleet");
@@ -52,9 +53,8 @@ std::optional<WorkloadSelector> read_selection(Section& target, const rules::Rul
   if (!target.has("workload") || target.has("current")) {
     return std::nullopt;
   }
-  check_namespaces(target, "namespace", {rule.name_space});
-  return WorkloadSelector{.kind = rule.workload.value_or(rules::Workload{}).kind,
-                          .namespaces = {rule.name_space}};
+  check_namespaces(target, "namespace", {name_space});
+  return WorkloadSelector{.kind = workload.value_or(rules::Workload{}).kind, .namespaces = {name_space}};
 }
 
 void read_watched_state(Section& section, WorkloadSelector& watch) {
@@ -82,23 +82,22 @@ void read_watched_state(Section& section, WorkloadSelector& watch) {
 
 }  // namespace
 
-void read_watch(Section& target, const Context& context, rules::Rule& rule) {
-  rule.workload = target.parsed("workload", parse_workload);
-  rule.watch = read_selection(target, rule);
-  rule.write = target.flag("write");
-  if (!rule.watch) {
+void read_watch(Section& target, const Context& context, const std::string& name_space,
+                rules::TargetPolicy& policy) {
+  policy.workload = target.parsed("workload", parse_workload);
+  std::optional<WorkloadSelector> watch = read_selection(target, name_space, policy.workload);
+  policy.write = target.flag("write");
+  if (!watch) {
     if (!target.has("current")) {
       target.report_missing("`current` is required, or else `workload` or `workloads`");
-    } else if (rule.write) {
+    } else if (policy.write) {
       target.report_missing(
           "`write` needs the count from Kubernetes: give `workload` or `workloads`, and no `current`");
     }
     return;
   }
-  rule.watch->recorded = recorded_counts();
-  if (!rule.name && rule.workload) {
-    rule.name = rule.workload->name;
-  }
+  watch->recorded = recorded_counts();
+  policy.current = std::move(*watch);
   if (!context.has_kubernetes) {
     target.report_missing(
         "a target that takes its count from Kubernetes needs [kubernetes], which the Helm chart adds for "
@@ -106,7 +105,7 @@ void read_watch(Section& target, const Context& context, rules::Rule& rule) {
   }
 }
 
-void read_state(Section& target, const Context& context, rules::Rule& rule) {
+void read_state(Section& target, const Context& context, rules::TargetPolicy& policy) {
   if (!target.has("state")) {
     target.report_unused("when", "`state`, which tells the version's state");
     return;
@@ -114,13 +113,14 @@ void read_state(Section& target, const Context& context, rules::Rule& rule) {
   Section section = target.table("state");
   if (section.has("query")) {
     section.require({"label"});
-    rule.state = read_unscreened_keys(section, context);
-    rule.state->grouping.text_label = section.text("label");
+    rules::Query query = read_unscreened_keys(section, context);
+    query.grouping.text_label = section.text("label");
+    policy.state = std::move(query);
   } else {
     WorkloadSelector unused;
-    read_watched_state(section, rule.watch ? *rule.watch : unused);
-    rule.state = rules::Query{.kubernetes_field = rules::Fact::state};
-    if (!rule.watch) {
+    read_watched_state(section, policy.watch() != nullptr ? *policy.watch() : unused);
+    policy.state = rules::KubernetesField();
+    if (policy.watch() == nullptr) {
       section.report_missing("`query` is required, unless the count comes from `workload` or `workloads`");
     }
   }

@@ -4,10 +4,11 @@
 
 namespace trimtab::config {
 
-/// `workload`, `workloads` and `write`. It needs the rule's namespace.
-void read_watch(Section& target, const Context& context, rules::Rule& rule);
+/// `workload`, `workloads` and `write`.
+void read_watch(Section& target, const Context& context, const std::string& name_space,
+                rules::TargetPolicy& policy);
 
 /// `state`, from a query or from the watched workload.
-void read_state(Section& target, const Context& context, rules::Rule& rule);
+void read_state(Section& target, const Context& context, rules::TargetPolicy& policy);
 
 }  // namespace trimtab::config

@@ -10,7 +10,7 @@ namespace {
 /// The setting is the same for all rules.
 std::span<const std::string> prefixes_in(const rules::Snapshot& snapshot) {
   return snapshot.decisions.empty() ? std::span<const std::string>()
-                                    : snapshot.decisions.front()->rule->compat;
+                                    : snapshot.decisions.front()->policy->compat;
 }
 
 std::string text_of(const Labels& labels) {
@@ -24,7 +24,7 @@ std::string text_of(const Labels& labels) {
 void write_changes(const rules::Snapshot& snapshot, const std::string& name, std::string& out) {
   FamilyWriter writer({name, "counter", "Changes seen in the current replicas."}, out);
   for (const auto& decision : snapshot.decisions) {
-    Labels labels = decision->rule->compat_labels_of(decision->target, false);
+    Labels labels = decision->policy->compat_labels_of(decision->target, false);
     labels.erase("accelerator_type");
     decision->changes_seen.for_each([&](rules::CountChange change, std::uint32_t count) {
       writer.add(text_of(labels), count,
@@ -53,7 +53,7 @@ void write_compat(const rules::Snapshot& snapshot, std::string& out) {
       FamilyWriter writer({name, "gauge", gauge.help}, out);
       for (const auto& decision : snapshot.decisions) {
         if (decision->counts) {
-          writer.add(text_of(decision->rule->compat_labels_of(decision->target, false)),
+          writer.add(text_of(decision->policy->compat_labels_of(decision->target, false)),
                      gauge.value(*decision->counts));
         }
       }

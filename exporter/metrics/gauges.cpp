@@ -63,14 +63,14 @@ void write_values(const Decision& decision, const Series& series) {
 void write_degraded(const Decision& decision, const Series& series) {
   for (std::size_t index = 0; index < decision.signals.size(); ++index) {
     if (const rules::SignalReading& reading = decision.signals[index];
-        decision.rule->signals[index].has_fallback()) {
+        decision.policy->signals[index].has_fallback()) {
       series.add(reading.degraded() ? 1 : 0, {{"signal", reading.name}});
     }
   }
 }
 
 void write_deferred(const Decision& decision, const Series& series) {
-  if (decision.rule->rollout || decision.rule->watch) {
+  if (decision.has_rollout || decision.watched) {
     series.add(decision.deferred() ? 1 : 0);
   }
 }
@@ -92,14 +92,14 @@ void write_changes(const Decision& decision, const Series& series) {
 }
 
 void write_annotation_errors(const Decision& decision, const Series& series) {
-  if (decision.rule->watch) {
+  if (decision.watched) {
     series.add(static_cast<double>(decision.annotation_problems().size()));
   }
 }
 
 void write_unobtainable(const Decision& decision, const Series& series) {
-  if (decision.pool) {
-    series.add(decision.share.unobtainable);
+  if (decision.pool() != nullptr) {
+    series.add(decision.unobtainable());
   }
 }
 
@@ -161,12 +161,12 @@ constexpr auto catalogue = std::to_array<TargetFamily>({
 
 void write_demand(const Decision& pool, const Series& series) {
   if (pool.counts) {
-    series.add(pool.rule->in_units(pool.counts->desired));
+    series.add(pool.policy->in_units(pool.counts->desired));
   }
 }
 
 double capacity_of(const Decision& pool, const rules::Variant& variant) {
-  return pool.rule->in_units(variant.size);
+  return pool.policy->in_units(variant.size.as_count());
 }
 
 double cost_of(const Decision& /*pool*/, const rules::Variant& variant) {
@@ -176,8 +176,9 @@ double cost_of(const Decision& /*pool*/, const rules::Variant& variant) {
 template <auto Count, auto Weigh>
 void write_total(const Decision& pool, const Series& series) {
   double total = 0;
-  for (std::size_t index = 0; index < pool.shares.size(); ++index) {
-    total += std::invoke(Count, pool.shares[index]) * Weigh(pool, pool.rule->pool->variants[index]);
+  for (std::size_t index = 0; index < pool.as_pool()->shares.size(); ++index) {
+    total += std::invoke(Count, pool.as_pool()->shares[index]) *
+             Weigh(pool, pool.as_pool()->pool->variants[index]);
   }
   if (pool.counts) {
     series.add(total);
@@ -213,7 +214,7 @@ void fill(GaugeTable& table, std::span<const TargetFamily> families,
     labels.clear();
     append_label(labels, {target_label, decision->target.name});
     append_label(labels, {namespace_label, decision->target.name_space});
-    for (const auto& [key, value] : decision->rule->labels) {
+    for (const auto& [key, value] : decision->policy->labels) {
       append_label(labels, {key, value});
     }
     table.begin_target(labels);

@@ -12,7 +12,7 @@ void ChangeLog::add(const std::vector<rules::Change>& changes) {
     if (entries_.size() == most_kept) {
       entries_.pop_front();
     }
-    entries_.push_back({change.after->target, change.after->rule->pool.has_value(), std::move(mark)});
+    entries_.push_back({change.after->target, change.after->is_pool(), std::move(mark)});
   }
 }
 

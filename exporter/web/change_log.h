@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "render/chart.h"
-#include "rules/engine.h"
+#include "rules/report.h"
 
 namespace trimtab::exporter {
 

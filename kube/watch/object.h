@@ -8,7 +8,7 @@
 #include <variant>
 #include <vector>
 
-#include "rules/workload.h"
+#include "rules/observation/workload.h"
 
 namespace trimtab::kube {
 

@@ -1,6 +1,7 @@
 #include "kube/workloads/watch_specs.h"
 
 #include "rules/policy/kinds.h"
+#include "rules/policy/rule_queries.h"
 
 namespace trimtab::kube {
 namespace {
@@ -8,8 +9,16 @@ namespace {
 using rules::WorkloadSelector;
 using Use = WatchSpec::Use;
 
-void add_keys(const rules::Rule& rule, WatchSpec& spec) {
-  const WorkloadSelector& watch = *rule.watch;
+void add_joined_labels(const rules::Query& query, WatchSpec& spec) {
+  if (const auto& each = query.grouping.each) {
+    for (const auto& [series_label, label] : each->labels) {
+      spec.labels.insert(label);
+    }
+  }
+}
+
+void add_keys(const rules::TargetPolicy& policy, WatchSpec& spec) {
+  const WorkloadSelector& watch = *policy.watch();
   for (const Selector::Term& term : watch.selector.terms()) {
     spec.labels.insert(term.key);
   }
@@ -18,15 +27,12 @@ void add_keys(const rules::Rule& rule, WatchSpec& spec) {
   } else if (watch.state_from == WorkloadSelector::StateFrom::annotation) {
     spec.annotations.insert(watch.state_key);
   }
-  const rules::QuerySet needs = rule.needs();
-  for (const auto* queries : {&needs.required, &needs.standby}) {
-    for (const rules::Query* query : *queries) {
-      const rules::Join each = query->grouping.each.value_or(rules::Join{});
-      for (const auto& [series_label, label] : each.labels) {
-        spec.labels.insert(label);
-      }
+  rules::for_each_query(policy, [&](const rules::Query& query, rules::QueryPurpose /*purpose*/) {
+    add_joined_labels(query, spec);
+    if (query.timestamp) {
+      add_joined_labels(*query.timestamp, spec);
     }
-  }
+  });
 }
 
 /// Widens an interest, or begins it, so that it takes in the watch's namespaces.
@@ -43,21 +49,21 @@ WatchSpec& cover(std::optional<WatchSpec>& spec, const rules::Kind& kind, Use us
 
 class Gathering {
  public:
-  void add(const rules::Rule& rule) {
-    const WorkloadSelector& watch = *rule.watch;
+  void add(const rules::TargetPolicy& policy) {
+    const WorkloadSelector& watch = *policy.watch();
     const bool is_first = !workloads_.contains(watch.kind);
     WatchSpec& own = cover(workloads_[watch.kind], watch.kind, Use::workloads, watch);
-    add_keys(rule, own);
+    add_keys(policy, own);
     // A role has its group's labels too, which the API server would not select it by.
     if (rules::shape_of(watch.kind) == rules::Shape::role_adapter) {
-      add_keys(rule, cover(groups_, {watch.kind.group, "RoleBasedGroup"}, Use::groups, watch));
+      add_keys(policy, cover(groups_, {watch.kind.group, "RoleBasedGroup"}, Use::groups, watch));
     } else {
       own.selector = is_first || own.selector == watch.selector_text ? watch.selector_text : "";
     }
     if (watch.state_from == WorkloadSelector::StateFrom::temporal) {
       cover(versions_, {"temporal.io", "WorkerDeployment"}, Use::versions, watch);
     }
-    if (rule.write) {
+    if (policy.write) {
       cover(hpas_, {"autoscaling", "HorizontalPodAutoscaler"}, Use::hpas, watch);
       written_.insert(watch.kind);
     }
@@ -84,12 +90,10 @@ class Gathering {
 
 }  // namespace
 
-std::map<rules::Kind, WatchSpecs> watch_specs_of(const rules::Rules& rules) {
+std::map<rules::Kind, WatchSpecs> watch_specs_of(std::span<const rules::TargetPolicy* const> policies) {
   Gathering gathering;
-  for (const auto& rule : rules) {
-    if (rule->watch) {
-      gathering.add(*rule);
-    }
+  for (const rules::TargetPolicy* policy : policies) {
+    gathering.add(*policy);
   }
   return gathering.by_kind();
 }

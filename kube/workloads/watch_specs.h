@@ -2,10 +2,11 @@
 
 #include <map>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "kube/watch/object.h"
-#include "rules/policy/rule.h"
+#include "rules/policy/policy.h"
 
 namespace trimtab::kube {
 
@@ -17,7 +18,8 @@ struct WatchSpecs {
   std::optional<WatchSpec> hpas;
 };
 
-/// One stream for each kind, as narrow as all the rules allow. Kinds of workload share that of HPAs.
-std::map<rules::Kind, WatchSpecs> watch_specs_of(const rules::Rules& rules);
+/// One stream for each kind, as narrow as all the policies, which have to watch, allow. Kinds of workload
+/// share that of HPAs.
+std::map<rules::Kind, WatchSpecs> watch_specs_of(std::span<const rules::TargetPolicy* const> policies);
 
 }  // namespace trimtab::kube

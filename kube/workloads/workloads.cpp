@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <iterator>
 #include <ranges>
-#include <utility>
 
 #include "kube/workloads/watch_specs.h"
 
@@ -12,15 +12,25 @@ namespace {
 
 using Feed = Workloads::Feed;
 
-/// Null for those that the rule does without.
-std::array<const ListWatch*, 4> streams_of(const Feed& feed, const rules::Rule& rule) {
-  return {feed.workloads, feed.groups,
-          rule.watch->state_from == rules::WorkloadSelector::StateFrom::temporal ? feed.versions : nullptr,
-          rule.write ? feed.hpas : nullptr};
+/// Null for those that the policy does without.
+std::array<const ListWatch*, 4> streams_of(const Feed& feed, const rules::TargetPolicy& policy) {
+  return {
+      feed.workloads, feed.groups,
+      policy.watch()->state_from == rules::WorkloadSelector::StateFrom::temporal ? feed.versions : nullptr,
+      policy.write ? feed.hpas : nullptr};
 }
 
 std::optional<Fault> loss_of(const ListWatch* stream) {
   return stream != nullptr ? stream->lost() : std::nullopt;
+}
+
+/// A stream that keeps more of each object than is wanted serves too. One of more objects does not, since the
+/// rights to those may go with the rule that needed them.
+bool serves(const WatchSpec& have, const WatchSpec& wanted) {
+  return std::tie(have.kind, have.use, have.name_space, have.selector) ==
+             std::tie(wanted.kind, wanted.use, wanted.name_space, wanted.selector) &&
+         std::ranges::includes(have.labels, wanted.labels) &&
+         std::ranges::includes(have.annotations, wanted.annotations);
 }
 
 // A workload that a rule names is in no fleet, even under another name: two targets would fight over it.
@@ -32,6 +42,19 @@ bool is_in_fleet(const rules::WorkloadSelector& watch, const Feed& feed, const T
 
 std::shared_ptr<const rules::WorkloadFacts> share(std::optional<rules::WorkloadFacts> facts) {
   return facts ? std::make_shared<const rules::WorkloadFacts>(std::move(*facts)) : nullptr;
+}
+
+void add_members(const rules::WorkloadSelector& watch, const Feed& feed, rules::WorkloadCache& cache) {
+  const auto& entries = feed.workloads->store().entries();
+  for (const std::string& name_space :
+       watch.namespaces.empty() ? std::vector<std::string>{""} : watch.namespaces) {
+    for (auto entry = entries.lower_bound({name_space, ""});
+         entry != entries.end() && (name_space.empty() || entry->first.name_space == name_space); ++entry) {
+      if (auto facts = feed.facts(entry->first); is_in_fleet(watch, feed, entry->first, *facts)) {
+        cache.workloads.emplace(entry->first, share(std::move(facts)));
+      }
+    }
+  }
 }
 
 std::vector<TargetId> affected(const Feed& feed, const ListWatch& stream, const Store::Touched& touched) {
@@ -65,50 +88,107 @@ std::optional<rules::WorkloadFacts> Feed::facts(const TargetId& id) const {
 Workloads::Workloads(net::EventLoop& loop, Client& client, Callbacks callbacks)
     : loop_(loop), client_(client), callbacks_(std::move(callbacks)) {}
 
-void Workloads::configure(const rules::Rules& rules) {
-  rules_ = rules;
-  auto old = std::exchange(streams_, {});
+void Workloads::apply(const rules::RuleEdits& edits) {
+  const auto named_before = named_workloads();
+  subscribe(edits);
+  connect_feeds();
+  for (auto& [part, subscriber] : subscribers_) {
+    if (subscriber.told && !streams_settled(subscriber)) {
+      subscriber.told = false;
+      callbacks_.on_all(part, rules::WorkloadCache::not_listed());
+    } else if (!subscriber.told) {
+      tell_all(part, subscriber);
+    }
+  }
+  std::vector<std::pair<rules::Kind, TargetId>> named_or_freed;
+  std::ranges::set_symmetric_difference(named_before, named_workloads(), std::back_inserter(named_or_freed));
+  for (const auto& [kind, id] : named_or_freed) {
+    if (const Feed* feed = feed_of(kind);
+        feed != nullptr && !feed->fleets.empty() && feed->workloads->settled()) {
+      tell_fleets(*feed, id, share(feed->facts(id)));
+    }
+  }
+}
+
+void Workloads::subscribe(const rules::RuleEdits& edits) {
+  const auto unsubscribe = [this](const rules::RuleId& rule) {
+    subscribers_.erase(subscribers_.lower_bound({rule, 0}), subscribers_.upper_bound({rule, SIZE_MAX}));
+  };
+  std::ranges::for_each(edits.removed, unsubscribe);
+  for (const rules::Rule& rule : edits.upserted) {
+    unsubscribe(rule.id);
+    const std::vector<rules::RulePart> parts = parts_of(rule);
+    for (std::size_t index = 0; index < parts.size(); ++index) {
+      if (const auto& [target, policy] = parts[index]; policy.watch() != nullptr) {
+        subscribers_[{rule.id, index}] = {rule.share(policy),
+                                          target != nullptr ? std::optional(*target) : std::nullopt};
+      }
+    }
+  }
+}
+
+void Workloads::connect_feeds() {
+  std::vector<const rules::TargetPolicy*> policies;
+  std::ranges::transform(subscribers_, std::back_inserter(policies),
+                         [](const auto& entry) { return entry.second.policy.get(); });
+  Streams old = std::exchange(streams_, {});
   feeds_.clear();
-  for (const auto& [kind, specs] : watch_specs_of(rules_)) {
+  for (const auto& [kind, specs] : watch_specs_of(policies)) {
     feeds_[kind] = {stream_for(specs.workloads, old), stream_for(specs.groups, old),
                     stream_for(specs.versions, old), stream_for(specs.hpas, old)};
   }
-  for (std::size_t job = 0; job < rules_.size(); ++job) {
-    if (const rules::Rule& rule = *rules_[job]; rule.watch && rule.is_fleet()) {
-      feeds_.at(rule.watch->kind).fleets.push_back(job);
-    } else if (rule.watch) {
-      feeds_.at(rule.watch->kind).named.emplace(TargetId{rule.name_space, rule.workload->name}, job);
-    }
-  }
-  for (std::size_t job = 0; job < rules_.size(); ++job) {
-    if (const auto& watch = rules_[job]->watch) {
-      tell_all(feeds_.at(watch->kind), job);
+  for (auto entry = subscribers_.begin(); entry != subscribers_.end(); ++entry) {
+    const auto& [policy, target, told] = entry->second;
+    if (Feed& feed = feeds_.at(policy->watch()->kind); target) {
+      feed.named.emplace(TargetId{target->name_space, policy->workload->name}, entry);
+    } else {
+      feed.fleets.push_back(entry);
     }
   }
 }
 
-const ListWatch* Workloads::stream_for(const std::optional<WatchSpec>& spec,
-                                       std::map<WatchSpec, std::unique_ptr<ListWatch>>& old) {
+const ListWatch* Workloads::stream_for(const std::optional<WatchSpec>& spec, Streams& old) {
   if (!spec) {
     return nullptr;
   }
-  streams_.insert(old.extract(*spec));
-  std::unique_ptr<ListWatch>& stream = streams_[*spec];
-  if (!stream) {
-    stream = std::make_unique<ListWatch>(
-        loop_, client_, *spec,
-        ListWatch::Callbacks{std::bind_front(&Workloads::tell_of_object, this),
-                             std::bind_front(&Workloads::tell_of_stream, this), callbacks_.on_incident});
+  const auto serves_it = [&](const auto& entry) { return serves(entry.first, *spec); };
+  if (const auto kept = std::ranges::find_if(old, serves_it); kept != old.end()) {
+    streams_.insert(old.extract(kept));
   }
-  return stream.get();
+  if (const auto found = std::ranges::find_if(streams_, serves_it); found != streams_.end()) {
+    return found->second.get();
+  }
+  return (streams_[*spec] = std::make_unique<ListWatch>(
+              loop_, client_, *spec,
+              ListWatch::Callbacks{std::bind_front(&Workloads::tell_of_object, this),
+                                   std::bind_front(&Workloads::tell_of_stream, this),
+                                   callbacks_.on_incident}))
+      .get();
 }
 
-bool Workloads::settled(std::size_t job) const {
-  if (job >= rules_.size() || !rules_[job]->watch) {
-    return true;
+std::set<std::pair<rules::Kind, TargetId>> Workloads::named_workloads() const {
+  std::set<std::pair<rules::Kind, TargetId>> all;
+  for (const auto& [kind, feed] : feeds_) {
+    for (const auto& [id, subscriber] : feed.named) {
+      all.emplace_hint(all.end(), kind, id);
+    }
   }
-  return std::ranges::all_of(streams_of(feeds_.at(rules_[job]->watch->kind), *rules_[job]),
+  return all;
+}
+
+bool Workloads::streams_settled(const Subscriber& subscriber) const {
+  return std::ranges::all_of(streams_of(feed_of(subscriber), *subscriber.policy),
                              [](const ListWatch* stream) { return stream == nullptr || stream->settled(); });
+}
+
+bool Workloads::settled(const rules::RuleId& rule) const {
+  for (auto entry = subscribers_.lower_bound({rule, 0});
+       entry != subscribers_.end() && entry->first.rule == rule; ++entry) {
+    if (!entry->second.told) {
+      return false;
+    }
+  }
+  return true;
 }
 
 void Workloads::expect_newer(const WatchSpec& spec, const TargetId& id, const std::string& version) {
@@ -123,53 +203,53 @@ const Feed* Workloads::feed_of(const rules::Kind& kind) const {
 }
 
 void Workloads::tell_of_stream(const ListWatch& stream) {
-  for (std::size_t job = 0; job < rules_.size(); ++job) {
-    const rules::Rule& rule = *rules_[job];
-    if (rule.watch && std::ranges::count(streams_of(feeds_.at(rule.watch->kind), rule), &stream) > 0) {
-      tell_all(feeds_.at(rule.watch->kind), job);
+  for (auto& [part, subscriber] : subscribers_) {
+    if (std::ranges::count(streams_of(feed_of(subscriber), *subscriber.policy), &stream) > 0) {
+      tell_all(part, subscriber);
     }
   }
 }
 
 // Not before all its streams have had their say: a version whose state is missing would get the highest
-// floor.
-void Workloads::tell_all(const Feed& feed, std::size_t job) {
-  if (!settled(job)) {
+// minimum.
+void Workloads::tell_all(const rules::PartId& part, Subscriber& subscriber) {
+  if (!streams_settled(subscriber)) {
     return;
   }
-  const rules::Rule& rule = *rules_[job];
-  const auto [workloads, groups, versions, hpas] = streams_of(feed, rule);
-  rules::WorkloadCache watched{.lost = workloads->lost() ? workloads->lost() : loss_of(groups),
-                               .states_lost = loss_of(versions),
-                               .autoscalers_lost = loss_of(hpas)};
-  if (rule.is_fleet()) {
-    for (const auto& [id, entry] : workloads->store().entries()) {
-      if (auto facts = feed.facts(id); is_in_fleet(*rule.watch, feed, id, *facts)) {
-        watched.workloads.emplace(id, share(std::move(facts)));
-      }
-    }
-  } else if (auto facts = feed.facts({rule.name_space, rule.workload->name})) {
-    watched.workloads.emplace(TargetId{rule.name_space, *rule.name}, share(std::move(facts)));
+  const rules::TargetPolicy& policy = *subscriber.policy;
+  const Feed& feed = feed_of(subscriber);
+  const auto [workloads, groups, versions, hpas] = streams_of(feed, policy);
+  rules::WorkloadCache cache{.lost = workloads->lost() ? workloads->lost() : loss_of(groups),
+                             .states_lost = loss_of(versions),
+                             .autoscalers_lost = loss_of(hpas)};
+  if (!subscriber.target) {
+    add_members(*policy.watch(), feed, cache);
+  } else if (auto facts = feed.facts({subscriber.target->name_space, policy.workload->name})) {
+    cache.workloads.emplace(*subscriber.target, share(std::move(facts)));
   }
-  callbacks_.on_all(job, std::move(watched));
+  subscriber.told = true;
+  callbacks_.on_all(part, std::move(cache));
 }
 
 void Workloads::tell_of_object(const ListWatch& stream, const Store::Touched& touched) {
   for (const auto& [kind, feed] : feeds_) {
     for (const TargetId& id : affected(feed, stream, touched)) {
-      tell_one(feed, id);
+      const auto facts = share(feed.facts(id));
+      const auto [first, last] = feed.named.equal_range(id);
+      for (const auto& [name, subscriber] : std::ranges::subrange(first, last)) {
+        callbacks_.on_one(subscriber->first, *subscriber->second.target, facts);
+      }
+      tell_fleets(feed, id, facts);
     }
   }
 }
 
-void Workloads::tell_one(const Feed& feed, const TargetId& id) {
-  const auto facts = share(feed.facts(id));
-  const auto [first, last] = feed.named.equal_range(id);
-  for (const auto& [name, job] : std::ranges::subrange(first, last)) {
-    callbacks_.on_one(job, {id.name_space, *rules_[job]->name}, facts);
-  }
-  for (const std::size_t job : feed.fleets) {
-    callbacks_.on_one(job, id, facts && is_in_fleet(*rules_[job]->watch, feed, id, *facts) ? facts : nullptr);
+void Workloads::tell_fleets(const Feed& feed, const TargetId& id,
+                            const std::shared_ptr<const rules::WorkloadFacts>& facts) const {
+  for (const auto& fleet : feed.fleets) {
+    callbacks_.on_one(
+        fleet->first, id,
+        facts && is_in_fleet(*fleet->second.policy->watch(), feed, id, *facts) ? facts : nullptr);
   }
 }
 

@@ -4,6 +4,9 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
+#include <string>
+#include <utility>
 #include <vector>
 
 #include "kube/watch/list_watch.h"
@@ -12,14 +15,23 @@
 
 namespace trimtab::kube {
 
-/// Watches the workloads of a policy's rules, and tells each rule of its own. A rule is known by its index.
+/// Watches the workloads of the rules, and tells each part of a rule of its own.
 class Workloads {
+  struct Subscriber {
+    std::shared_ptr<const rules::TargetPolicy> policy;
+    /// A fleet has none.
+    std::optional<TargetId> target;
+    /// It has had all its workloads from the streams that it has now.
+    bool told = false;
+  };
+  using Subscribers = std::map<rules::PartId, Subscriber>;
+
  public:
   struct Callbacks {
-    /// All of a rule's. It comes first, and again whenever one of its streams is lost or found.
-    std::function<void(std::size_t job, rules::WorkloadCache watched)> on_all;
-    /// `facts` is null if the rule no longer has that target.
-    std::function<void(std::size_t job, const TargetId& target,
+    /// All of a part's. It comes first, and again whenever one of its streams is lost or found.
+    std::function<void(const rules::PartId& part, rules::WorkloadCache workloads)> on_all;
+    /// `facts` is null if the part no longer has that target.
+    std::function<void(const rules::PartId& part, const TargetId& target,
                        std::shared_ptr<const rules::WorkloadFacts> facts)>
         on_one;
     std::function<void(const Incident&)> on_incident;
@@ -31,37 +43,47 @@ class Workloads {
     const ListWatch* groups;
     const ListWatch* versions;
     const ListWatch* hpas;
-    /// The rules that name a workload, by that.
-    std::multimap<TargetId, std::size_t> named;
-    std::vector<std::size_t> fleets;
+    /// Those that name a workload, by that.
+    std::multimap<TargetId, Subscribers::iterator> named;
+    std::vector<Subscribers::iterator> fleets;
 
     std::optional<rules::WorkloadFacts> facts(const TargetId& id) const;
   };
 
   Workloads(net::EventLoop& loop, Client& client, Callbacks callbacks);
 
-  /// Streams that are still wanted go on. Rules that need no other are told of before it returns.
-  void configure(const rules::Rules& rules);
+  /// Streams that still serve go on. Edited rules that need no other are told of before it returns, and the
+  /// others only if their workloads are affected.
+  void apply(const rules::RuleEdits& edits);
   /// The rule has been told of, or watches nothing.
-  bool settled(std::size_t job) const;
-  /// As `Stream::expect_newer`, if that stream is still there.
+  bool settled(const rules::RuleId& rule) const;
+  /// As `ListWatch::expect_newer`, if that stream is still there.
   void expect_newer(const WatchSpec& spec, const TargetId& id, const std::string& version);
   /// Null if no rule watches the kind.
   const Feed* feed_of(const rules::Kind& kind) const;
 
  private:
-  const ListWatch* stream_for(const std::optional<WatchSpec>& spec,
-                              std::map<WatchSpec, std::unique_ptr<ListWatch>>& old);
+  using Streams = std::map<WatchSpec, std::unique_ptr<ListWatch>>;
+
+  void subscribe(const rules::RuleEdits& edits);
+  void connect_feeds();
+  const ListWatch* stream_for(const std::optional<WatchSpec>& spec, Streams& old);
+  const Feed& feed_of(const Subscriber& subscriber) const {
+    return feeds_.at(subscriber.policy->watch()->kind);
+  }
+  std::set<std::pair<rules::Kind, TargetId>> named_workloads() const;
+  bool streams_settled(const Subscriber& subscriber) const;
   void tell_of_stream(const ListWatch& stream);
-  void tell_all(const Feed& feed, std::size_t job);
+  void tell_all(const rules::PartId& part, Subscriber& subscriber);
   void tell_of_object(const ListWatch& stream, const Store::Touched& touched);
-  void tell_one(const Feed& feed, const TargetId& id);
+  void tell_fleets(const Feed& feed, const TargetId& id,
+                   const std::shared_ptr<const rules::WorkloadFacts>& facts) const;
 
   net::EventLoop& loop_;
   Client& client_;
   Callbacks callbacks_;
-  rules::Rules rules_;
-  std::map<WatchSpec, std::unique_ptr<ListWatch>> streams_;
+  Subscribers subscribers_;
+  Streams streams_;
   std::map<rules::Kind, Feed> feeds_;
 };
 

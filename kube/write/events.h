@@ -9,7 +9,7 @@
 #include <string_view>
 
 #include "kube/client.h"
-#include "rules/workload.h"
+#include "rules/observation/workload.h"
 
 namespace trimtab::kube {
 

@@ -4,8 +4,9 @@
 
 #include "core/text.h"
 #include "render/explanation.h"
-#include "replay/trace/table_feed.h"
-#include "rules/target/want.h"
+#include "replay/model/simulation.h"
+#include "replay/trace/table_trace.h"
+#include "rules/target/recommendation.h"
 
 namespace trimtab::replay {
 namespace {
@@ -22,7 +23,7 @@ std::string text_of(FaultSet faults) {
   return '[' + join(names(faults), ", ") + ']';
 }
 
-std::vector<std::string> mismatches(const Expectation& expected, const Simulation::Outcome& outcome) {
+std::vector<std::string> mismatches(const Expectation& expected, const Outcome& outcome) {
   const rules::Decision& decision = outcome.decision;
   std::vector<std::string> found;
   const auto compare = [&]<typename Value>(std::string_view key, const std::optional<Value>& wanted,
@@ -34,7 +35,7 @@ std::vector<std::string> mismatches(const Expectation& expected, const Simulatio
   };
   const auto count = [&](Replicas rules::Counts::* member) {
     return decision.counts
-               ? std::optional(rules::round_up(decision.rule->in_units((*decision.counts).*member)))
+               ? std::optional(rules::round_up(decision.policy->in_units((*decision.counts).*member)))
                : std::nullopt;
   };
   compare("current", expected.current, count(&rules::Counts::current));
@@ -43,7 +44,7 @@ std::vector<std::string> mismatches(const Expectation& expected, const Simulatio
   compare("breaker", expected.breaker, std::optional(decision.breaker));
   compare("reason", expected.reason, std::optional(decision.reason()));
   compare("faults", expected.faults, std::optional(decision.faults()));
-  for (const Simulation::Outcome& variant : outcome.variants) {
+  for (const Outcome& variant : outcome.variants) {
     const auto& [name, counts] = std::tie(variant.decision.target.name, variant.decision.counts);
     if (const auto wanted = expected.variants.find(name); wanted != expected.variants.end()) {
       compare("variants." + name, std::optional(wanted->second),
@@ -56,20 +57,13 @@ std::vector<std::string> mismatches(const Expectation& expected, const Simulatio
 }  // namespace
 
 std::vector<std::string> run_test(const RuleTest& test) {
-  TableFeed feed(test.table, Origin::given);
-  for (const rules::Rule& rule : test.rules) {
-    if (const auto added = feed.add(rule); !added) {
-      return {added.error().message + '\n'};
-    }
-  }
-  const std::shared_ptr<const rules::Rule> subject = feed.rules()[test.subject];
-  Simulation simulation(feed.rules(), test.settings);
+  TableTrace trace(test.table, test.rules, Origin::given);
   std::vector<Expectation> open = test.expectations;
   std::vector<std::string> failures;
-  const Duration interval = subject->interval;
+  const Duration interval = test.rules.front().policy()->interval;
   Duration now{};
-  const auto check = [&](const Simulation::Outcome& outcome) {
-    if (outcome.decision.rule != subject) {
+  const auto check = [&](const Outcome& outcome) {
+    if (outcome.decision.target != test.subject || outcome.decision.is_pool() != test.is_pool) {
       return;
     }
     std::erase_if(open, [&](const Expectation& expected) {
@@ -83,10 +77,16 @@ std::vector<std::string> run_test(const RuleTest& test) {
       return !found.empty() || expected.until < now + interval;
     });
   };
-  for (; !open.empty(); now += interval) {
-    feed.play(test.time + now, [&](const Frame& frame) { simulation.run_cycle(frame, check); });
-  }
-  return failures;
+  const auto next_cycle = [&](WallTime /*time*/, std::span<const TargetId> /*retired*/) {
+    now += interval;
+    return !open.empty();
+  };
+  const auto played = simulate(trace, {.rules = trace.rules(),
+                                       .period = {test.time, interval, Period::most_cycles + 1},
+                                       .make_model = RecordedLoad::maker(test.settings),
+                                       .on_outcome = check,
+                                       .on_cycle = next_cycle});
+  return played ? failures : std::vector{played.error().message + '\n'};
 }
 
 }  // namespace trimtab::replay

@@ -6,8 +6,9 @@
 #include <vector>
 
 #include "config/document/problem.h"
-#include "replay/model/simulation.h"
+#include "replay/model/recorded_load.h"
 #include "replay/trace/series.h"
+#include "rules/target/decision.h"
 
 namespace trimtab::replay {
 
@@ -29,11 +30,13 @@ struct Expectation {
 /// One `[[case]]` of a test file. Each signal that its rules need has a column.
 struct RuleTest {
   std::string name;
-  /// The rule that the expectations are about, as an index into those that have to run for it.
-  std::size_t subject = 0;
-  std::vector<rules::Rule> rules;
+  /// The target or pool that the expectations are about.
+  TargetId subject;
+  bool is_pool = false;
+  /// Those that have to run for it.
+  rules::Rules rules;
   WallTime time;
-  Simulation::Settings settings;
+  RecordedLoad::Settings settings;
   Table table;
   std::vector<Expectation> expectations;
 };

@@ -9,7 +9,7 @@
 #include "replay/rule_test/notation.h"
 #include "replay/selection.h"
 #include "replay/trace/period.h"
-#include "replay/trace/table_feed.h"
+#include "replay/trace/table_trace.h"
 #include "replay/trace/times.h"
 
 namespace trimtab::replay {
@@ -25,6 +25,23 @@ Result<WallTime> parse_start_time(std::string_view text) {
   return time ? Result<WallTime>(*time) : fail("{}", not_a_time(text));
 }
 
+/// Each with whether it is a pool. A pool that is chosen stands for its variants.
+std::vector<std::pair<TargetId, bool>> subjects_in(const rules::Rules& rules, const Selection& selection) {
+  std::vector<std::pair<TargetId, bool>> subjects;
+  for (const rules::Rule& rule : rules) {
+    if (selection.takes(*rule.name())) {
+      subjects.emplace_back(*rule.name(), rule.as<rules::Pool>() != nullptr);
+      continue;
+    }
+    for (const rules::RulePart& part : parts_of(rule)) {
+      if (selection.takes(*part.target)) {
+        subjects.emplace_back(*part.target, false);
+      }
+    }
+  }
+  return subjects;
+}
+
 /// Returns whether there is one.
 bool read_subject(Section& section, const rules::Rules& all, RuleTest& test) {
   const std::string wanted = section.text("target").value_or("");
@@ -35,19 +52,13 @@ bool read_subject(Section& section, const rules::Rules& all, RuleTest& test) {
     return false;
   }
   test.rules = std::move(*rules);
-  std::vector<std::size_t> subjects;
-  for (std::size_t index = 0; index < test.rules.size(); ++index) {
-    const rules::Rule& rule = test.rules[index];
-    if (selection.names(rule) && !(rule.member_of && selection.takes(rule.member_of->pool))) {
-      subjects.push_back(index);
-    }
-  }
+  const auto subjects = subjects_in(test.rules, selection);
   if (subjects.size() != 1) {
     section.report("target",
                    "the configuration has several targets: choose one with `target = \"NAMESPACE/NAME\"`");
     return false;
   }
-  test.subject = subjects.front();
+  std::tie(test.subject, test.is_pool) = subjects.front();
   return true;
 }
 
@@ -63,23 +74,15 @@ Column read_column(Section& section, std::string_view key, const Notation& notat
   return column;
 }
 
-void require_signals(Section& section, const Table& table, const rules::Rule& rule) {
-  for (const rules::Signal& signal : rule.signals) {
-    if (!signal.optional && find_column(table, rule, signal.name) == nullptr) {
-      section.report_missing(fmt::format("`series.{}` is required", signal.name));
-    }
-  }
-}
-
-Table read_table(Section section, const std::vector<rules::Rule>& rules, Notation notation) {
+Table read_table(Section section, const rules::Rules& rules, Notation notation) {
   std::set<std::string> known;
   for (const rules::Rule& rule : rules) {
     known.merge(column_names(rule));
   }
-  if (rules.size() == 1) {
+  if (const auto* only = rules.size() == 1 ? rules.front().as<rules::NamedTarget>() : nullptr) {
     std::erase_if(known, [&](const std::string& name) {
-      return name.starts_with(lower_case(rules.front().id().name) + '.') &&
-             known.contains(name.substr(rules.front().id().name.size() + 1));
+      return name.starts_with(lower_case(only->id.name) + '.') &&
+             known.contains(name.substr(only->id.name.size() + 1));
     });
   }
   Table table;
@@ -97,7 +100,9 @@ Table read_table(Section section, const std::vector<rules::Rule>& rules, Notatio
     }
   }
   for (const rules::Rule& rule : rules) {
-    require_signals(section, table, rule);
+    for (const std::string& signal : signals_without_data(table, rule)) {
+      section.report_missing(fmt::format("`series.{}` is required", signal));
+    }
   }
   return table;
 }
@@ -109,12 +114,18 @@ std::optional<Enumeration> read_name(Section& section, std::string_view key,
   return index ? std::optional(static_cast<Enumeration>(*index)) : std::nullopt;
 }
 
-std::map<std::string, Replicas> read_variants(Section section, const rules::Rule* subject) {
+bool has_variant(const RuleTest& test, std::string_view name) {
+  const auto rule = std::ranges::find(test.rules, rules::RuleId::of_pool(test.subject), &rules::Rule::id);
+  return test.is_pool &&
+         std::ranges::any_of(rule->as<rules::Pool>()->variants,
+                             [&](const rules::Variant& variant) { return variant.target.name == name; });
+}
+
+std::map<std::string, Replicas> read_variants(Section section, const RuleTest* test) {
   std::map<std::string, Replicas> counts;
   for (const std::string_view name : section.keys()) {
-    const auto is_named = [&](const rules::Variant& variant) { return variant.target.name == name; };
-    if (subject != nullptr && (!subject->pool || std::ranges::none_of(subject->pool->variants, is_named))) {
-      section.report(name, fmt::format("{} has no variant {}", subject->id().path(), quote(name)));
+    if (test != nullptr && !has_variant(*test, name)) {
+      section.report(name, fmt::format("{} has no variant {}", test->subject.path(), quote(name)));
     } else if (const auto count = section.integer(name, 0, most_replicas)) {
       counts.emplace(name, *count);
     }
@@ -122,8 +133,8 @@ std::map<std::string, Replicas> read_variants(Section section, const rules::Rule
   return counts;
 }
 
-/// `subject` is null if there is none.
-Expectation read_expectation(Section& section, Duration interval, const rules::Rule* subject) {
+/// `test` is null if it has no subject.
+Expectation read_expectation(Section& section, Duration interval, const RuleTest* test) {
   section.require({"at"});
   const Duration latest = Period::most_cycles * interval;
   Expectation expected{.place = section.place(),
@@ -133,7 +144,7 @@ Expectation read_expectation(Section& section, Duration interval, const rules::R
                        .recommended = section.integer("recommended", 0, most_replicas),
                        .breaker = read_name<breaker::State>(section, "breaker", enum_names<breaker::State>),
                        .reason = read_name<rules::Reason>(section, "reason", enum_names<rules::Reason>)};
-  expected.variants = read_variants(section.table("variants"), subject);
+  expected.variants = read_variants(section.table("variants"), test);
   expected.until = section.duration("until", expected.from, latest).value_or(expected.from);
   if (const auto faults = section.choices("faults", enum_names<FaultKind>)) {
     expected.faults.emplace();
@@ -161,7 +172,7 @@ RuleTest read_case(Section& section, const config::Settings& settings) {
   const Duration step =
       section.duration("interval", Duration(1), std::chrono::days(365)).value_or(settings.interval);
   Section series = section.table("series");
-  const bool has_subject = read_subject(section, settings.policy.rules, test);
+  const bool has_subject = read_subject(section, settings.rules, test);
   if (has_subject) {
     test.table = read_table(series, test.rules, {test.time, step});
   }
@@ -170,7 +181,7 @@ RuleTest read_case(Section& section, const config::Settings& settings) {
   }
   for (Section& expectation : section.tables("expect")) {
     test.expectations.push_back(
-        read_expectation(expectation, settings.interval, has_subject ? &test.rules[test.subject] : nullptr));
+        read_expectation(expectation, settings.interval, has_subject ? &test : nullptr));
   }
   if (test.expectations.empty()) {
     section.report_missing("a case needs at least one `expect`");

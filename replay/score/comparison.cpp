@@ -9,7 +9,7 @@ namespace {
 using rules::Signal;
 
 double hours_in_a_cycle(const rules::Decision& decision) {
-  return to_seconds(decision.rule->interval) / 3600;
+  return to_seconds(decision.policy->interval) / 3600;
 }
 
 /// What an HPA's query for the same thing would give. It knows nothing of `valid`, `on_empty` or `on_nan`.
@@ -29,29 +29,30 @@ std::optional<double> raw_value(const Signal& signal, std::span<const double> va
 
 }  // namespace
 
-void Comparison::observe(const Simulation::Outcome& outcome) {
+void Comparison::observe(const Outcome& outcome) {
   const rules::Decision& decision = outcome.decision;
-  findings_.rule = decision.rule;
+  findings_.settings = decision.policy;
+  findings_.pool = decision.is_pool() ? decision.as_pool()->pool : nullptr;
   signals_.resize(decision.signals.size());
   demand_ = read_demand(outcome);
   std::vector<render::Mark>& marks = findings_.marks;
   if (detailed_ && (marks.empty() || !marks.back().stands_for(decision))) {
     marks.push_back(render::Mark::of(decision));
   }
-  if (decision.rule->pool ? !decision.counts : outcome.workload == nullptr) {
+  if (decision.is_pool() ? !decision.counts : outcome.workload == nullptr) {
     waited_ = waited_ || !started_;
     return;
   }
   started_ = started_.value_or(decision.time.wall);
   time_breaker(decision);
-  if (decision.rule->pool) {
+  if (decision.is_pool()) {
     observe_pool(outcome);
   } else {
     observe_target(outcome);
   }
 }
 
-void Comparison::observe_target(const Simulation::Outcome& outcome) {
+void Comparison::observe_target(const Outcome& outcome) {
   const rules::Decision& decision = outcome.decision;
   const auto [now, wall] = decision.time;
   const Replicas current = decision.counts->current;
@@ -66,7 +67,7 @@ void Comparison::observe_target(const Simulation::Outcome& outcome) {
 
   const Replicas hpa_before = running.under_hpa.count();
   running.under_hpa.advance(now);
-  running.hpa.run(read_metrics(outcome), decision.rule->limits.base, now, running.under_hpa);
+  running.hpa.run(read_metrics(outcome), decision.policy->bounds.base, now, running.under_hpa);
   tally(findings_.hpa, running.under_hpa, hpa_before, decision);
 
   if (outcome.actual && !running.actual) {
@@ -80,7 +81,7 @@ void Comparison::observe_target(const Simulation::Outcome& outcome) {
   }
 }
 
-void Comparison::observe_pool(const Simulation::Outcome& outcome) {
+void Comparison::observe_pool(const Outcome& outcome) {
   const rules::Decision& pool = outcome.decision;
   const auto [now, wall] = pool.time;
   const double hours = hours_in_a_cycle(pool);
@@ -89,8 +90,8 @@ void Comparison::observe_pool(const Simulation::Outcome& outcome) {
   Sum policy;
   Sum actual;
   for (std::size_t index = 0; index < outcome.variants.size(); ++index) {
-    const Simulation::Outcome& own = outcome.variants[index];
-    const rules::Variant& variant = pool.rule->pool->variants[index];
+    const Outcome& own = outcome.variants[index];
+    const rules::Variant& variant = pool.as_pool()->pool->variants[index];
     auto& [count, real] = variants_[index];
     if (own.workload != nullptr) {
       const Replicas before =
@@ -113,7 +114,7 @@ void Comparison::observe_pool(const Simulation::Outcome& outcome) {
   }
   if (detailed_) {
     findings_.demand.add(wall, demand_);
-    findings_.ready.add(wall, pool.rule->in_units(policy.ready));
+    findings_.ready.add(wall, pool.policy->in_units(policy.ready));
   }
 }
 
@@ -123,8 +124,8 @@ Score Comparison::Sum::add(const Workload& workload, Replicas before, const rule
                   .changes = workload.count() != before ? 1 : 0,
                   .cost = workload.count() * hours * variant.cost};
   score.add(own);
-  capacity += static_cast<double>(workload.count()) * variant.size;
-  ready += static_cast<double>(workload.ready()) * variant.size;
+  capacity += static_cast<double>(workload.count()) * variant.size.as_count();
+  ready += static_cast<double>(workload.ready()) * variant.size.as_count();
   return own;
 }
 
@@ -149,7 +150,7 @@ void Comparison::time_breaker(const rules::Decision& decision) {
   if (decision.breaker == breaker::State::closed) {
     return;
   }
-  const Duration interval = decision.rule->interval;
+  const Duration interval = decision.policy->interval;
   BreakerTime& time = findings_.breaker;
   time.not_closed += interval;
   time.open += is_tripped(decision.breaker) ? interval : Duration::zero();
@@ -160,20 +161,21 @@ void Comparison::time_breaker(const rules::Decision& decision) {
 }
 
 // A jump counts, believed or not: leaving it out would hide what waiting for a real surge costs.
-std::optional<double> Comparison::read_demand(const Simulation::Outcome& outcome) {
+std::optional<double> Comparison::read_demand(const Outcome& outcome) {
   std::optional<double> demand;
   for (std::size_t index = 0; index < signals_.size(); ++index) {
-    const Signal& signal = outcome.decision.rule->signals[index];
+    const Signal& signal = outcome.decision.policy->signals[index];
     const rules::SignalReading& reading = outcome.decision.signals[index];
     std::optional<double>& value = signals_[index].value;
     if (signal.kind != Signal::Kind::total) {
       continue;
     }
-    if (reading.use == rules::ReadingStatus::believed || reading.use == rules::ReadingStatus::covered) {
+    if (reading.status == rules::ReadingStatus::believed || reading.status == rules::ReadingStatus::covered) {
       value = reading.value;
     } else if (const auto raw =
                    outcome.recorded
-                       .measure(signal.query, outcome.decision.target, signal.pods_per_replica.has_value())
+                       .measure(signal.query, outcome.decision.target, outcome.decision.workload.get(),
+                                signal.pods_per_replica.has_value())
                        .verdict) {
       value = *raw;
     }
@@ -184,11 +186,12 @@ std::optional<double> Comparison::read_demand(const Simulation::Outcome& outcome
   return demand;
 }
 
-std::vector<StockHpa::Metric> Comparison::read_metrics(const Simulation::Outcome& outcome) {
+std::vector<StockHpa::Metric> Comparison::read_metrics(const Outcome& outcome) {
   std::vector<StockHpa::Metric> metrics;
   for (std::size_t index = 0; index < signals_.size(); ++index) {
-    const Signal& signal = outcome.decision.rule->signals[index];
-    const std::span<const double> values = outcome.recorded.values(signal.query, outcome.decision.target);
+    const Signal& signal = outcome.decision.policy->signals[index];
+    const std::span<const double> values =
+        outcome.recorded.values(signal.query, outcome.decision.target, outcome.decision.workload.get());
     signals_[index].seen = signals_[index].seen || !signal.optional || !values.empty();
     if (signals_[index].seen) {
       metrics.push_back({signal.kind, outcome.decision.signals[index].goal, raw_value(signal, values)});
@@ -200,7 +203,8 @@ std::vector<StockHpa::Metric> Comparison::read_metrics(const Simulation::Outcome
 void Comparison::tally(Contender& contender, const Workload& workload, Replicas before,
                        const rules::Decision& decision) const {
   Sum sum;
-  sum.add(workload, before, {}, hours_in_a_cycle(decision));
+  static const rules::Variant plain_replica;
+  sum.add(workload, before, plain_replica, hours_in_a_cycle(decision));
   tally(contender, sum, decision);
 }
 
@@ -209,9 +213,9 @@ void Comparison::tally(Contender& contender, const Sum& sum, const rules::Decisi
   const double demand = demand_.value_or(0);
   contender.score.add(sum.score);
   contender.score.add({.demand = demand * hours,
-                       .unserved = std::max(demand - decision.rule->in_units(sum.ready), 0.0) * hours});
+                       .unserved = std::max(demand - decision.policy->in_units(sum.ready), 0.0) * hours});
   if (detailed_) {
-    contender.replicas.add(decision.time.wall, decision.rule->in_units(sum.capacity));
+    contender.replicas.add(decision.time.wall, decision.policy->in_units(sum.capacity));
   }
 }
 

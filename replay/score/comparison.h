@@ -33,7 +33,9 @@ struct BreakerTime {
 /// What a replay found for one target or pool. A pool has no stock HPA, and its tracks are in units of
 /// capacity. The tracks and marks are empty unless details were asked for.
 struct Findings {
-  std::shared_ptr<const rules::Rule> rule;
+  std::shared_ptr<const rules::ScalingPolicy> settings;
+  /// Null for a target.
+  std::shared_ptr<const rules::Pool> pool;
   Contender policy;
   Contender hpa;
   /// Absent if the data has no counts.
@@ -53,7 +55,7 @@ class Comparison {
  public:
   Comparison(Model model, bool detailed) : model_(model), detailed_(detailed) {}
 
-  void observe(const Simulation::Outcome& outcome);
+  void observe(const Outcome& outcome);
   /// Call for the first cycle in which the target was gone.
   void retire(WallTime time);
 
@@ -87,12 +89,12 @@ class Comparison {
     std::optional<Workload> actual;
   };
 
-  void observe_target(const Simulation::Outcome& outcome);
-  void observe_pool(const Simulation::Outcome& outcome);
+  void observe_target(const Outcome& outcome);
+  void observe_pool(const Outcome& outcome);
   void tally(Contender& contender, const Sum& sum, const rules::Decision& decision) const;
   void time_breaker(const rules::Decision& decision);
-  std::optional<double> read_demand(const Simulation::Outcome& outcome);
-  std::vector<StockHpa::Metric> read_metrics(const Simulation::Outcome& outcome);
+  std::optional<double> read_demand(const Outcome& outcome);
+  std::vector<StockHpa::Metric> read_metrics(const Outcome& outcome);
   void tally(Contender& contender, const Workload& workload, Replicas before,
              const rules::Decision& decision) const;
 

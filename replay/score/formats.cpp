@@ -79,7 +79,7 @@ json::object costed_json(const Contender& contender) {
 json::object pool_json(const TargetId& pool, const Findings& findings) {
   json::object variants;
   for (std::size_t index = 0; index < findings.variants.size(); ++index) {
-    variants[findings.rule->pool->variants[index].target.path()] = costed_json(findings.variants[index]);
+    variants[findings.pool->variants[index].target.path()] = costed_json(findings.variants[index]);
   }
   return {{"name", pool.name},
           {"namespace", pool.name_space},

@@ -29,8 +29,8 @@ std::string chart(const Findings& findings, const Period& period) {
     chart.lines.push_back({"stock HPA", findings.hpa.replicas});
   }
   for (std::size_t index = 0; index < findings.variants.size(); ++index) {
-    chart.lines.push_back({"replicas of " + findings.rule->pool->variants[index].target.name,
-                           findings.variants[index].replicas});
+    chart.lines.push_back(
+        {"replicas of " + findings.pool->variants[index].target.name, findings.variants[index].replicas});
   }
   chart.lines.push_back({"ready", findings.ready});
   chart.lines.push_back({"policy", findings.policy.replicas});

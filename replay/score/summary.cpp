@@ -24,7 +24,7 @@ std::string figures_text(std::string_view title, const Figures& figures) {
 }
 
 bool any_rule(const Replay& replay, const auto& test) {
-  const auto passes = [&](const auto& entry) { return test(*entry.second.findings().rule); };
+  const auto passes = [&](const auto& entry) { return test(*entry.second.findings().settings); };
   return std::ranges::any_of(replay.targets, passes) || std::ranges::any_of(replay.pools, passes);
 }
 
@@ -34,8 +34,7 @@ Figures Figures::of(const Findings& findings) {
   Figures figures;
   figures.add(findings);
   for (std::size_t index = 0; index < findings.variants.size(); ++index) {
-    figures.variants.emplace_back(findings.rule->pool->variants[index].target.name,
-                                  findings.variants[index].score);
+    figures.variants.emplace_back(findings.pool->variants[index].target.name, findings.variants[index].score);
   }
   return figures;
 }
@@ -122,15 +121,16 @@ std::vector<std::string> assumptions(const Replay& replay) {
     all.emplace_back(
         "A variant's replica serves that times its `capacity`, and its `cost` is taken to be for an hour.");
   }
-  if (any_rule(replay, [](const rules::Rule& rule) {
-        return std::ranges::count(rule.signals, rules::Signal::Kind::level, &rules::Signal::kind) > 0;
+  if (any_rule(replay, [](const rules::ScalingPolicy& policy) {
+        return std::ranges::count(policy.signals, rules::Signal::Kind::level, &rules::Signal::kind) > 0;
       })) {
     all.emplace_back(
         "A setpoint signal cannot react to simulated replicas, so it can run the count to a bound. It is no "
         "part of the demand.");
   }
-  if (any_rule(replay,
-               [](const rules::Rule& rule) { return rule.breaker.action == breaker::Action::webhook; })) {
+  if (any_rule(replay, [](const rules::ScalingPolicy& policy) {
+        return policy.breaker.action == breaker::Action::webhook;
+      })) {
     all.emplace_back("No webhook is called: an open breaker holds the count.");
   }
   all.insert(all.end(), replay.notes.begin(), replay.notes.end());

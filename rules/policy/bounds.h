@@ -17,6 +17,8 @@ namespace trimtab::rules {
 struct Bounds {
   Replicas min = 1;
   Replicas max = 1;
+
+  bool operator==(const Bounds&) const = default;
 };
 
 /// Replaces one bound, or both.
@@ -37,6 +39,7 @@ struct Schedule {
   BoundsOverride bounds;
 
   bool active(WallTime time) const;
+  bool operator==(const Schedule&) const = default;
 };
 
 /// Every bound that a rule can have.
@@ -54,6 +57,7 @@ struct BoundsPolicy {
                   const std::optional<std::string>& state) const;
   /// What holds whichever bounds are in force.
   Bounds widest() const;
+  bool operator==(const BoundsPolicy&) const = default;
 };
 
 }  // namespace trimtab::rules

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "rules/workload.h"
+#include "rules/policy/workload_selector.h"
 
 namespace trimtab::rules {
 

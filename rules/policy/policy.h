@@ -1,31 +1,101 @@
 #pragma once
 
-#include <memory>
+#include <chrono>
+#include <optional>
+#include <string>
+#include <variant>
 #include <vector>
 
-#include "rules/policy/record.h"
-#include "rules/policy/rule.h"
+#include "breaker/breaker.h"
+#include "core/labels.h"
+#include "core/target_id.h"
+#include "rules/policy/bounds.h"
+#include "rules/policy/capacity.h"
+#include "rules/policy/rate_limit.h"
+#include "rules/policy/signal.h"
+#include "rules/policy/workload_selector.h"
 
 namespace trimtab::rules {
 
-/// All that the engine is configured with. Its jobs are its rules and then its records, numbered in a row. A
-/// pool's variants follow it, in their order, and are decided with it.
-struct Policy {
-  Rules rules;
-  std::vector<std::shared_ptr<const Record>> records;
+/// How the count may move in one direction.
+struct Shaping {
+  double tolerance = 0;
+  Duration window{};
+  RateLimit limit;
 
-  bool watches() const;
-  bool writes() const;
-  /// For each job. They point into the rules and records.
-  std::vector<QuerySet> needs(Tense tense) const;
-  /// For each job, those that have to be decided before it in a cycle.
-  std::vector<std::vector<std::size_t>> prerequisites() const;
-  /// The jobs, each after its prerequisites. Those that wait for each other are left out.
-  std::vector<std::size_t> order() const;
-  /// For each rule: those that name what its `at_least` is of, or else the fleets that could have it.
-  std::vector<std::vector<std::size_t>> sources() const;
-  /// The job that decides a rule: its pool's, if it is a variant.
-  std::size_t decider_of(std::size_t job) const;
+  bool operator==(const Shaping&) const = default;
+};
+
+/// A minimum that follows the decision of another target or pool.
+struct AtLeast {
+  /// An empty namespace is the target's own.
+  TargetId of;
+  double ratio = 1;
+
+  TargetId source_for(const TargetId& target) const {
+    return {of.name_space.empty() ? target.name_space : of.name_space, of.name};
+  }
+  bool operator==(const AtLeast&) const = default;
+};
+
+/// How one count is decided and published, whether it is a target's replicas or a pool's demand.
+struct ScalingPolicy {
+  Labels labels;
+  /// The prefixes under which it has llm-d's gauges too.
+  std::vector<std::string> compat;
+  /// For the label of those gauges.
+  std::string accelerator;
+  bool write = false;
+  CountScale scale;
+
+  std::vector<Signal> signals;
+  std::vector<Guard> guards;
+  std::optional<Query> activity;
+
+  BoundsPolicy bounds;
+  std::optional<AtLeast> at_least;
+  Shaping scale_up{.limit = {.replicas = 4, .percent = 1000}};
+  Shaping scale_down{.tolerance = 0.1, .window = std::chrono::minutes(5), .limit = {.percent = 100}};
+  /// How long a rollout may defer a scale-down.
+  Duration max_defer{};
+  breaker::Settings breaker;
+
+  Duration interval = std::chrono::seconds(15);
+  Duration settle = std::chrono::minutes(2);
+  Duration idle_after = std::chrono::minutes(5);
+
+  /// The count that one replica is, or for a pool one unit of capacity.
+  Replicas unit() const { return scale.parts_in_a_unit; }
+  double in_units(double count) const { return count / unit(); }
+  bool allows_zero() const { return bounds.widest().min == 0; }
+  /// Those by which an HPA selects the target.
+  Labels labels_of(const TargetId& target) const;
+  /// The same for llm-d's gauges, as they are exported or, with `as_scraped`, as an HPA may find them.
+  Labels compat_labels_of(const TargetId& target, bool as_scraped) const;
+  bool operator==(const ScalingPolicy&) const = default;
+};
+
+/// The watched workload tells it, in place of a query.
+struct KubernetesField {
+  bool operator==(const KubernetesField&) const = default;
+};
+
+using FactSource = std::variant<Query, KubernetesField>;
+
+/// The policy for a workload, with where the facts about that come from.
+struct TargetPolicy : ScalingPolicy {
+  std::variant<Query, WorkloadSelector> current;
+  std::optional<FactSource> ready;
+  std::optional<FactSource> rollout;
+  std::optional<FactSource> state;
+  std::optional<Workload> workload;
+  /// How long a target is kept once no rule lists it.
+  Duration forget_after = std::chrono::minutes(15);
+
+  /// Null unless the count comes from Kubernetes.
+  const WorkloadSelector* watch() const { return std::get_if<WorkloadSelector>(&current); }
+  WorkloadSelector* watch() { return std::get_if<WorkloadSelector>(&current); }
+  bool operator==(const TargetPolicy&) const = default;
 };
 
 }  // namespace trimtab::rules

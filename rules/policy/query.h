@@ -1,10 +1,11 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
-#include <vector>
+#include <string_view>
 
 #include "breaker/screen.h"
 #include "core/duration.h"
@@ -22,7 +23,6 @@ struct Join {
 
   /// Adds the value of one of `labels` to a name, which gives what series are looked up by.
   static void extend(std::string& name, std::string_view value) { name.append(1, '\0').append(value); }
-
   bool operator==(const Join&) const = default;
 };
 
@@ -40,14 +40,7 @@ struct SeriesGrouping {
   bool operator==(const SeriesGrouping&) const = default;
 };
 
-/// What a kubernetes_field workload tells about itself.
-enum class Fact : std::uint8_t { current, ready, rollout, state };
-
-enum class Tense : std::uint8_t { present, past };
-
 struct Query {
-  /// Set if Kubernetes answers it, and not Prometheus.
-  std::optional<Fact> kubernetes_field;
   std::string promql;
   /// Empty for `[prometheus]`.
   std::string source;
@@ -56,24 +49,25 @@ struct Query {
   /// Gives the Unix time of the newest sample behind the result.
   std::shared_ptr<const Query> timestamp;
   Duration max_age = std::chrono::minutes(2);
+  /// Its number among its rule's queries, by which `Answers` has its answer. A copy finds the same one.
+  std::size_t slot = 0;
 
-  /// Adds this query, and the one that dates it.
-  void list_in(std::vector<const Query*>& all) const {
-    if (kubernetes_field) {
-      return;
-    }
-    all.push_back(this);
-    if (timestamp) {
-      all.push_back(timestamp.get());
-    }
+  bool operator==(const Query& other) const {
+    const bool same_timestamp =
+        timestamp && other.timestamp ? *timestamp == *other.timestamp : timestamp == other.timestamp;
+    return same_timestamp &&
+           std::tie(promql, source, grouping, screen, max_age, slot) ==
+               std::tie(other.promql, other.source, other.grouping, other.screen, other.max_age, other.slot);
   }
 };
 
-/// The queries of one rule or record.
-struct QuerySet {
-  std::vector<const Query*> required;
-  /// Fallbacks, which are waited for only while a signal is faulty.
-  std::vector<const Query*> standby;
+/// What a rule has a query for.
+enum class QueryUse : std::uint8_t {
+  required,
+  /// It is waited for only while its signal is faulty.
+  fallback,
+  /// It is asked only about the past.
+  history,
 };
 
 }  // namespace trimtab::rules

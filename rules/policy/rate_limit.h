@@ -20,6 +20,7 @@ struct RateLimit {
 
   /// The furthest count from `start`, the count at the start of the period; none if there is no limit.
   std::optional<Replicas> furthest(Replicas start, Direction direction) const;
+  bool operator==(const RateLimit&) const = default;
 };
 
 }  // namespace trimtab::rules

@@ -1,12 +1,10 @@
 #pragma once
 
-#include <memory>
+#include <chrono>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "breaker/jump.h"
-#include "core/labels.h"
 #include "rules/policy/query.h"
 
 namespace trimtab::rules {
@@ -20,24 +18,8 @@ struct Record {
   breaker::JumpSettings jump;
   Duration hold = std::chrono::minutes(5);
   Duration interval = std::chrono::seconds(15);
-};
 
-struct RecordedSeries {
-  Labels labels;
-  /// The last good one. Absent if there has been none within `hold`.
-  std::optional<double> value;
-  Duration age{};
-  std::optional<Fault> fault;
-};
-
-/// Everything about one record in one cycle. It never changes, so any thread may read it.
-struct Recording {
-  std::shared_ptr<const Record> record;
-  Moment time;
-  std::vector<RecordedSeries> series;
-  /// Set if the query failed as a whole.
-  std::optional<Fault> failure;
-  FaultCounts faults_seen{};
+  bool operator==(const Record&) const = default;
 };
 
 }  // namespace trimtab::rules

@@ -1,63 +1,96 @@
 #include "rules/policy/rule.h"
 
 #include <algorithm>
+#include <string_view>
 
-#include "core/names.h"
+#include <fmt/format.h>
+
+#include "core/overloaded.h"
+#include "rules/policy/rule_queries.h"
 
 namespace trimtab::rules {
+namespace {
 
-std::optional<double> Signal::per_replica(double goal_in_force) const {
-  if (kind == Kind::total) {
-    return goal_in_force;
+/// No list of texts gives the same key as another.
+std::string key_of(const std::vector<std::string_view>& texts) {
+  std::string key;
+  for (const std::string_view text : texts) {
+    key += fmt::format("{}:{}", text.size(), text);
   }
-  return pods_per_replica ? std::optional(goal_in_force * *pods_per_replica) : std::nullopt;
+  return key;
 }
 
-Labels Rule::labels_of(const TargetId& target) const {
-  Labels all = labels;
-  all.emplace(target_label, target.name);
-  all.emplace(namespace_label, target.name_space);
-  return all;
-}
-
-Labels Rule::compat_labels_of(const TargetId& target, bool as_scraped) const {
-  const bool has_accelerator = member_of && !member_of->accelerator.empty();
-  Labels all{{std::string(variant_label), target.name},
-             {"namespace", target.name_space},
-             {"accelerator_type", has_accelerator ? member_of->accelerator : "unresolved"}};
-  if (as_scraped) {
-    all.emplace("exported_namespace", target.name_space);
+std::string watched_fleet_key(const WorkloadSelector& watch) {
+  std::string key = key_of({watch.kind.group, watch.kind.name});
+  key += '/' + key_of({watch.namespaces.begin(), watch.namespaces.end()});
+  for (const Selector::Term& term : watch.selector.terms()) {
+    key += fmt::format("/{}/{}/{}", term.key, static_cast<int>(term.comparison),
+                       key_of({term.values.begin(), term.values.end()}));
   }
-  all.insert(labels.begin(), labels.end());
-  return all;
+  return key;
 }
 
-Replicas Rule::one_replica() const {
-  return pool && !pool->variants.empty() ? std::ranges::min_element(pool->variants, {}, &Variant::size)->size
-                                         : 1;
-}
-
-QuerySet Rule::needs(Tense tense) const {
-  QuerySet all;
-  if (watch && tense == Tense::past) {
-    watch->recorded.list_in(all.required);
+std::string fleet_key(const Fleet& fleet) {
+  if (const WorkloadSelector* watch = fleet.policy.watch()) {
+    return "workloads/" + watched_fleet_key(*watch);
   }
-  current.list_in(all.required);
-  for (const auto* fact : {&ready, &rollout, &activity, &state}) {
-    if (*fact) {
-      (*fact)->list_in(all.required);
+  const auto& current = std::get<Query>(fleet.policy.current);
+  const Join each = current.grouping.each.value_or(Join{});
+  return "series/" + key_of({fleet.name_space, current.source, current.promql, each.name_label,
+                             each.namespace_label.value_or("")});
+}
+
+}  // namespace
+
+RuleId RuleId::of(const RuleKind& kind) {
+  return {std::visit(Overloaded{[](const NamedTarget& named) { return "target/" + named.id.path(); },
+                                [](const Fleet& fleet) { return fleet_key(fleet); },
+                                [](const Pool& pool) { return of_pool(pool.id).key; },
+                                [](const Record& record) { return "record/" + record.name; }},
+                     kind)};
+}
+
+const ScalingPolicy* Rule::policy() const {
+  return std::visit(Overloaded{[](const Record&) -> const ScalingPolicy* { return nullptr; },
+                               [](const auto& other) -> const ScalingPolicy* { return &other.policy; }},
+                    *kind);
+}
+
+const TargetId* Rule::name() const {
+  if (const auto* named = as<NamedTarget>()) {
+    return &named->id;
+  }
+  const auto* pool = as<Pool>();
+  return pool != nullptr ? &pool->id : nullptr;
+}
+
+Rule make_rule(RuleKind kind, std::string origin, std::size_t position) {
+  number_queries(kind);
+  RuleId id = RuleId::of(kind);
+  return {std::move(id), std::move(origin), position, std::make_shared<const RuleKind>(std::move(kind))};
+}
+
+std::vector<RulePart> parts_of(const Rule& rule) {
+  std::vector<RulePart> parts;
+  if (const auto* named = rule.as<NamedTarget>()) {
+    parts.push_back({&named->id, named->policy});
+  } else if (const auto* fleet = rule.as<Fleet>()) {
+    parts.push_back({nullptr, fleet->policy});
+  } else if (const auto* pool = rule.as<Pool>()) {
+    for (const Variant& variant : pool->variants) {
+      parts.push_back({&variant.target, variant.policy});
     }
   }
-  for (const Signal& signal : signals) {
-    signal.query.list_in(all.required);
-    if (const auto* fallback = std::get_if<Query>(&signal.fallback)) {
-      fallback->list_in(all.standby);
-    }
-  }
-  for (const Guard& guard : guards) {
-    guard.query.list_in(all.required);
-  }
-  return all;
+  return parts;
+}
+
+bool watches(const Rule& rule) {
+  return std::ranges::any_of(parts_of(rule),
+                             [](const RulePart& part) { return part.policy.watch() != nullptr; });
+}
+
+bool writes(const Rule& rule) {
+  return std::ranges::any_of(parts_of(rule), [](const RulePart& part) { return part.policy.write; });
 }
 
 }  // namespace trimtab::rules

@@ -1,115 +1,128 @@
 #pragma once
 
+#include <chrono>
+#include <functional>
 #include <memory>
-#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
 
-#include "breaker/breaker.h"
-#include "breaker/jump.h"
-#include "core/labels.h"
-#include "core/target_id.h"
-#include "rules/policy/bounds.h"
-#include "rules/policy/pool_settings.h"
-#include "rules/policy/query.h"
-#include "rules/policy/rate_limit.h"
-#include "rules/workload.h"
+#include "rules/policy/policy.h"
+#include "rules/policy/record.h"
 
 namespace trimtab::rules {
 
-struct Signal {
-  enum class Kind : std::uint8_t {
-    /// A load that replicas share: `goal` is what one carries.
-    total,
-    /// A level such as latency: `goal` is the setpoint.
-    level,
-  };
+/// A `[[target]]` with a name.
+struct NamedTarget {
+  TargetId id;
+  TargetPolicy policy;
 
-  std::string name;
-  Query query;
-  Kind kind = Kind::total;
-  double goal = 1;
-  /// Set if it has one series a pod.
-  std::optional<int> pods_per_replica;
-  bool optional = false;
-  breaker::JumpSettings jump;
-  std::variant<std::monostate, Query, double> fallback;
-  /// Set for the signal that a pool works out from its pods. Its value is in units of capacity.
-  std::optional<Saturation> saturation;
-
-  /// The value that one replica is good for under the goal in force. A level that is not a sum over pods has
-  /// none.
-  std::optional<double> per_replica(double goal_in_force) const;
-  bool has_fallback() const { return fallback.index() != 0; }
+  bool operator==(const NamedTarget&) const = default;
 };
 
-struct Guard {
-  std::string name;
-  Query query;
-  breaker::GuardBounds bounds;
+/// A `[[target]]` without one. Its targets are its workloads, or the series of `current`.
+struct Fleet {
+  /// Of targets whose series name none.
+  std::string name_space;
+  TargetPolicy policy;
+
+  bool operator==(const Fleet&) const = default;
 };
 
-/// How the count may move in one direction.
-struct Shaping {
-  double tolerance = 0;
-  Duration window{};
-  RateLimit limit;
+/// A target whose count is its share of a pool's demand.
+struct Variant {
+  TargetId target;
+  TargetPolicy policy;
+  double cost = 1;
+  /// Of one replica.
+  Capacity size{1};
+
+  /// What its pods' names begin with.
+  const std::string& workload_name() const { return policy.workload ? policy.workload->name : target.name; }
+  bool operator==(const Variant&) const = default;
 };
 
-/// One `[[target]]`, `[[pool]]` or `[[pool.variant]]` of the configuration. All the targets of a fleet share
-/// it.
+struct Pool {
+  TargetId id;
+  /// Its counts are parts of capacity.
+  ScalingPolicy policy;
+  std::vector<Variant> variants;
+  Duration pending_timeout = std::chrono::minutes(10);
+
+  bool operator==(const Pool&) const = default;
+};
+
+using RuleKind = std::variant<NamedTarget, Fleet, Pool, Record>;
+
+/// What a rule is known by for as long as it exists, however it is edited and wherever it stands.
+struct RuleId {
+  std::string key;
+
+  /// That of its kind and name. A fleet has no name, so it is known by how it finds its targets.
+  static RuleId of(const RuleKind& kind);
+  static RuleId of_pool(const TargetId& pool) { return {"pool/" + pool.path()}; }
+  auto operator<=>(const RuleId&) const = default;
+};
+
+struct RuleIdHash {
+  std::size_t operator()(const RuleId& id) const { return std::hash<std::string>()(id.key); }
+};
+
+/// One `[[target]]`, `[[pool]]` or `[[record]]` of the configuration. Copies share what it says.
 struct Rule {
+  RuleId id;
   /// `file:line`, for messages.
   std::string origin;
-  /// A fleet has none: its targets are its workloads, or the series of `current`.
-  std::optional<std::string> name;
-  std::string name_space = "default";
-  std::optional<Workload> workload;
-  std::optional<WorkloadSelector> watch;
-  bool write = false;
-  Labels labels;
-  std::optional<PoolSettings> pool;
-  std::optional<Membership> member_of;
-  /// The prefixes under which its targets have llm-d's gauges too.
-  std::vector<std::string> compat;
+  /// Of two fleets that list a target, that with the lower position has it.
+  std::size_t position = 0;
+  std::shared_ptr<const RuleKind> kind;
 
-  Query current;
-  std::optional<Query> ready;
-  std::optional<Query> rollout;
-  std::optional<Query> activity;
-  std::optional<Query> state;
-  std::vector<Signal> signals;
-  std::vector<Guard> guards;
-
-  BoundsPolicy limits;
-  std::optional<AtLeast> at_least;
-  Shaping scale_up{.limit = {.replicas = 4, .percent = 1000}};
-  Shaping scale_down{.tolerance = 0.1, .window = std::chrono::minutes(5), .limit = {.percent = 100}};
-  /// How long `rollout` may defer a fall.
-  Duration max_defer{};
-  breaker::Settings breaker;
-  Duration interval = std::chrono::seconds(15);
-  Duration settle = std::chrono::minutes(2);
-  Duration idle_after = std::chrono::minutes(5);
-  Duration forget_after = std::chrono::minutes(15);
-
-  bool is_fleet() const { return !name; }
-  /// Not for a fleet.
-  TargetId id() const { return {name_space, name.value_or("")}; }
-  /// What one unit of its counts is: a replica, or for a pool a unit of capacity.
-  Replicas unit() const { return pool ? pool->parts_in_a_unit : 1; }
-  double in_units(double count) const { return count / unit(); }
-  /// The count that its smallest replica is.
-  Replicas one_replica() const;
-  bool allows_zero() const { return limits.widest().min == 0; }
-  /// Those by which an HPA selects one of its targets.
-  Labels labels_of(const TargetId& target) const;
-  /// The same for llm-d's gauges, as they are exported or, with `as_scraped`, as an HPA may find them.
-  Labels compat_labels_of(const TargetId& target, bool as_scraped) const;
-  QuerySet needs(Tense tense = Tense::present) const;
+  /// Null if it is of another kind.
+  template <typename Kind>
+  const Kind* as() const {
+    return std::get_if<Kind>(kind.get());
+  }
+  /// A pointer to a part of `kind` that keeps the whole alive.
+  template <typename Part>
+  std::shared_ptr<const Part> share(const Part& part) const {
+    return {kind, &part};
+  }
+  /// Null for a record.
+  const ScalingPolicy* policy() const;
+  /// Of a named target or a pool; otherwise null.
+  const TargetId* name() const;
 };
 
-using Rules = std::vector<std::shared_ptr<const Rule>>;
+using Rules = std::vector<Rule>;
+
+/// Gives it its id, and its queries their slots.
+Rule make_rule(RuleKind kind, std::string origin = "", std::size_t position = 0);
+
+/// What a reload has changed.
+struct RuleEdits {
+  std::vector<RuleId> removed;
+  Rules upserted;
+};
+
+/// The policy of some of a rule's workloads: a named target's, a fleet's or one variant's.
+struct RulePart {
+  /// Null for a fleet.
+  const TargetId* target;
+  const TargetPolicy& policy;
+};
+
+struct PartId {
+  RuleId rule;
+  /// In `parts_of`.
+  std::size_t index = 0;
+
+  auto operator<=>(const PartId&) const = default;
+};
+
+/// A pool has one for each variant, in their order, and a record has none.
+std::vector<RulePart> parts_of(const Rule& rule);
+
+bool watches(const Rule& rule);
+bool writes(const Rule& rule);
 
 }  // namespace trimtab::rules

@@ -10,13 +10,13 @@ class Allocation {
   Allocation(const Demand& demand, std::span<const Supply> supplies) : demand_(demand), supplies_(supplies) {
     for (const Supply& supply : supplies) {
       Offer& offer = offers_.emplace_back(supply.offer);
-      offer.min = demand.held ? std::clamp(supply.standing, offer.min, offer.max) : offer.min;
+      offer.min = demand.held ? std::clamp(supply.last_desired, offer.min, offer.max) : offer.min;
       running_.push_back(supply.running);
     }
   }
 
   std::vector<Share> run() {
-    const Mix goal = next_mix(demand_.needed, offers_, running_);
+    const Mix goal = next_mix(demand_.needed.parts, offers_, running_);
     for (std::size_t index = 0; index < goal.size(); ++index) {
       shares_.push_back({.count = goal[index],
                          .goal = goal[index],
@@ -38,7 +38,7 @@ class Allocation {
       offers[index].min = shares_[index].goal;
     }
     while (limit_to_obtainable(offers)) {
-      const Mix mix = next_mix(demand_.needed, offers, running_);
+      const Mix mix = next_mix(demand_.needed.parts, offers, running_);
       for (std::size_t index = 0; index < mix.size(); ++index) {
         raise(index, mix[index], Reason::standing_in);
       }
@@ -68,7 +68,7 @@ class Allocation {
       offers[index].min = std::max(shares_[index].count, supply.lingers ? supply.running : 0);
       offers[index].max = std::max(offers[index].min, kept_at_most(index));
     }
-    const Mix kept = cheapest_mix(demand_.desired, offers);
+    const Mix kept = cheapest_mix(demand_.desired.parts, offers);
     for (std::size_t index = 0; index < kept.size(); ++index) {
       if (kept[index] > offers[index].min) {
         raise(index, kept[index], std::nullopt);
@@ -82,8 +82,8 @@ class Allocation {
       ready[index].min = std::min(shares_[index].count, supplies_[index].ready);
       ready[index].max = std::max(ready[index].min, std::min(kept_at_most(index), supplies_[index].ready));
     }
-    const Mix kept = cheapest_mix(demand_.needed, ready);
-    const bool is_short = capacity_of(kept, ready) < demand_.needed;
+    const Mix kept = cheapest_mix(demand_.needed.parts, ready);
+    const bool is_short = capacity_of(kept, ready) < demand_.needed.parts;
     const auto awaited = std::ranges::count_if(shares_, is_awaited);
     for (std::size_t index = 0; index < kept.size(); ++index) {
       // While capacity is short, replicas that are starting are not given up for others that may never.
@@ -96,7 +96,7 @@ class Allocation {
   static bool is_awaited(const Share& share) { return share.count > share.ready; }
 
   Replicas kept_at_most(std::size_t index) const {
-    return std::min(supplies_[index].standing, offers_[index].max);
+    return std::min(supplies_[index].last_desired, offers_[index].max);
   }
 
   void raise(std::size_t index, Replicas count, std::optional<Reason> reason) {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "rules/pool/mix.h"
-#include "rules/target/decision.h"
+#include "rules/pool/share.h"
 
 namespace trimtab::rules {
 
@@ -12,7 +12,7 @@ namespace trimtab::rules {
 struct Supply {
   /// With its bounds in force.
   Offer offer;
-  Replicas standing = 0;
+  Replicas last_desired = 0;
   /// Its count, drift aside.
   Replicas running = 0;
   Replicas current = 0;
@@ -26,10 +26,10 @@ struct Supply {
 };
 
 struct Demand {
-  std::int64_t desired;
+  Capacity desired;
   /// As much of that as something has asked for. The rest is capacity that was found running: it may keep
   /// replicas, but adds none, since it can count the same demand twice.
-  std::int64_t needed;
+  Capacity needed;
   /// No replica may go.
   bool held;
 };

@@ -77,9 +77,9 @@ std::optional<std::size_t> variant_of(const Labels& labels, const Saturation& se
   for (std::size_t index = 0; label != labels.end() && index < variants.size(); ++index) {
     const Variant& variant = variants[index];
     if (settings.variant_label
-            ? label->second == variant.target.name || label->second == variant.workload_name
-            : label->second.starts_with(variant.workload_name + '-') &&
-                  (!found || variants[*found].workload_name.size() < variant.workload_name.size())) {
+            ? label->second == variant.target.name || label->second == variant.workload_name()
+            : label->second.starts_with(variant.workload_name() + '-') &&
+                  (!found || variants[*found].workload_name().size() < variant.workload_name().size())) {
       found = index;
     }
   }
@@ -102,7 +102,7 @@ tl::expected<std::vector<std::vector<Pod>>, Fault> sort_pods(const Answer& answe
       fault = fault ? own_fault : std::nullopt;
       continue;
     }
-    pod.size = variants[*variant].size;
+    pod.size = variants[*variant].size.as_count();
     by_variant[*variant].push_back(pod);
     fault.reset();
   }
@@ -180,7 +180,7 @@ tl::expected<SaturationEstimate, Fault> estimate_saturation(const Answer& answer
                              [](const Pod& pod) { return std::pair(pod.now.kv, pod.now.waiting); });
     const auto counted = std::min<std::ptrdiff_t>(std::ssize(own), ready[index]);
     pods.insert(pods.end(), own.begin(), own.begin() + counted);
-    silent += static_cast<double>(ready[index] - counted) * variants[index].size;
+    silent += static_cast<double>(ready[index] - counted) * variants[index].size.as_count();
   }
   if (pods.empty()) {
     return make_fault(FaultKind::empty, "no ready pod has a series");

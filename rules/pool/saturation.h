@@ -3,8 +3,8 @@
 #include <span>
 #include <string_view>
 
-#include "rules/answer.h"
-#include "rules/policy/pool_settings.h"
+#include "rules/observation/answer.h"
+#include "rules/policy/rule.h"
 
 namespace trimtab::rules {
 

@@ -1,7 +1,5 @@
 #include "rules/record/recorder.h"
 
-#include "rules/target/inputs.h"
-
 namespace trimtab::rules {
 namespace {
 
@@ -10,17 +8,12 @@ std::span<const double> timestamps_for(const Answer& answer, const Labels& label
   return answer.series().size() == 1 ? answer.series().begin()->second : answer.values_of(labels);
 }
 
-Verdict screen(const Query& query, const Labels& labels, const Answers& answers, WallTime now) {
-  const Answer& answer = answers(query);
-  if (const auto& failure = answer.failure()) {
-    return tl::unexpected(*failure);
-  }
-  const std::span<const double> values = answer.values_of(labels);
-  if (query.timestamp) {
-    const Answer& times = answers(*query.timestamp);
-    if (auto fault = judge_freshness(query, !values.empty(), times, timestamps_for(times, labels), now)) {
-      return tl::unexpected(std::move(*fault));
-    }
+Verdict judge_series(const Query& query, const Labels& labels, const QueryAnswer& answered, WallTime now) {
+  const std::span<const double> values = answered.value->values_of(labels);
+  const std::span<const double> timestamps =
+      answered.timestamp != nullptr ? timestamps_for(*answered.timestamp, labels) : std::span<const double>();
+  if (auto fault = judge_answer(query, answered, !values.empty(), timestamps, now)) {
+    return tl::unexpected(std::move(*fault));
   }
   return breaker::judge(values, query.screen);
 }
@@ -47,8 +40,8 @@ void Recorder::update_members(const Record& record, const Answer& answer, Instan
   }
 }
 
-void Recorder::run_cycle(const std::shared_ptr<const Record>& record, const Answers& answers, Moment now) {
-  const Answer& answer = answers(record->query);
+void Recorder::step(const std::shared_ptr<const Record>& record, const QueryAnswer& answered, Moment now) {
+  const Answer& answer = *answered.value;
   auto next =
       std::make_shared<Recording>(Recording{.record = record, .time = now, .failure = answer.failure()});
   const Duration elapsed =
@@ -65,9 +58,10 @@ void Recorder::run_cycle(const std::shared_ptr<const Record>& record, const Answ
   for (auto& [labels, memory] : series_) {
     memory.jumps.advance(now.steady, record->interval);
     const Verdict verdict =
-        screen(record->query, labels, answers, now.wall).and_then([&, &jumps = memory.jumps](double value) {
-          return jumps.judge({value, std::nullopt, now.steady, elapsed}, record->jump);
-        });
+        judge_series(record->query, labels, answered, now.wall)
+            .and_then([&, &jumps = memory.jumps](double value) {
+              return jumps.judge({value, std::nullopt, now.steady, elapsed}, record->jump);
+            });
     RecordedSeries& series = next->series.emplace_back(RecordedSeries{labels});
     if (verdict) {
       memory.last_good = *verdict;

@@ -4,16 +4,15 @@
 #include <memory>
 #include <optional>
 
-#include "rules/answer.h"
-#include "rules/policy/record.h"
+#include "rules/observation/answer.h"
+#include "rules/record/recording.h"
 
 namespace trimtab::rules {
 
-/// The memory of one record: screens each series of its query, and bridges faults with the last good value.
+/// The state of one record: screens each series of its query, and bridges faults with the last good value.
 class Recorder {
  public:
-  void run_cycle(const std::shared_ptr<const Record>& record, const Answers& answers, Moment now);
-
+  void step(const std::shared_ptr<const Record>& record, const QueryAnswer& answered, Moment now);
   /// Null before the first cycle.
   const std::shared_ptr<const Recording>& recording() const { return recording_; }
 

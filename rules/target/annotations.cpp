@@ -38,10 +38,10 @@ Result<void> read_pause(std::string_view text, std::optional<WallTime>& until) {
   return {};
 }
 
-Result<void> read_per_replica(std::string_view name, std::string_view text, const Rule& rule,
+Result<void> read_per_replica(std::string_view name, std::string_view text, const ScalingPolicy& policy,
                               const Annotations& last, Annotations& read) {
-  const auto signal = std::ranges::find(rule.signals, name, &Signal::name);
-  if (signal == rule.signals.end() || signal->kind != Signal::Kind::total) {
+  const auto signal = std::ranges::find(policy.signals, name, &Signal::name);
+  if (signal == policy.signals.end() || signal->kind != Signal::Kind::total) {
     return fail("the target has no signal {} with a `per_replica`", quote(name));
   }
   if (const auto value = parse_number<double>(text); value && std::isnormal(*value) && *value > 0) {
@@ -54,35 +54,36 @@ Result<void> read_per_replica(std::string_view name, std::string_view text, cons
   return fail("{} is not a number above 0", quote(text));
 }
 
-Result<void> read_one(std::string_view key, std::string_view text, const Rule& rule, const Annotations& last,
-                      Annotations& read) {
+Result<void> read_one(std::string_view key, std::string_view text, const ScalingPolicy& policy,
+                      const Annotations& last, Annotations& read) {
   if (key == "min" || key == "max") {
     const auto bound = key == "min" ? &BoundsOverride::min : &BoundsOverride::max;
     if (const auto& earlier = last.bounds.*bound) {
-      read.bounds.*bound = std::min(*earlier, rule.limits.base.max);
+      read.bounds.*bound = std::min(*earlier, policy.bounds.base.max);
     }
-    return read_bound(text, rule.limits.base.max, read.bounds.*bound);
+    return read_bound(text, policy.bounds.base.max, read.bounds.*bound);
   }
   if (key == "paused") {
     read.paused_until = last.paused_until;
     return read_pause(text, read.paused_until);
   }
   if (key.starts_with(per_replica_prefix)) {
-    return read_per_replica(key.substr(per_replica_prefix.size()), text, rule, last, read);
+    return read_per_replica(key.substr(per_replica_prefix.size()), text, policy, last, read);
   }
   return fail("there is no such annotation; there are min, max, paused and per-replica.SIGNAL");
 }
 
 }  // namespace
 
-Annotations read_annotations(const Labels& written, const Rule& rule, const Annotations& last) {
+Annotations read_annotations(const Labels& written, const ScalingPolicy& policy, std::string_view state_key,
+                             const Annotations& last) {
   Annotations read;
   for (const auto& [key, value] : written) {
-    if (!key.starts_with(annotation_prefix) || (rule.watch && key == rule.watch->state_key)) {
+    if (!key.starts_with(annotation_prefix) || key == state_key) {
       continue;
     }
     const auto done =
-        read_one(std::string_view(key).substr(annotation_prefix.size()), trim(value), rule, last, read);
+        read_one(std::string_view(key).substr(annotation_prefix.size()), trim(value), policy, last, read);
     if (!done && read.problems.size() < most_problems) {
       read.problems.push_back(fmt::format("{}: {}", printable(key), done.error().message));
     }

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "rules/policy/rule.h"
+#include "rules/policy/policy.h"
 
 namespace trimtab::rules {
 
@@ -24,7 +24,8 @@ struct Annotations {
   bool operator==(const Annotations&) const = default;
 };
 
-/// One that cannot be read keeps its value from `last`.
-Annotations read_annotations(const Labels& written, const Rule& rule, const Annotations& last);
+/// One that cannot be read keeps its value from `last`. `state_key` is no setting, even under the prefix.
+Annotations read_annotations(const Labels& written, const ScalingPolicy& policy, std::string_view state_key,
+                             const Annotations& last);
 
 }  // namespace trimtab::rules

@@ -7,10 +7,10 @@
 namespace trimtab::rules {
 namespace {
 
-/// An HPA adopts a rollout's surge pods as long as they lie within its dead band. Only a rise beyond
+/// An HPA adopts a rollout's surge pods as long as they lie within its dead band. Only a scale-up beyond
 /// that is somebody's intent.
-bool beyond_dead_band(Replicas count, Replicas standing) {
-  return std::int64_t{count} * 9 > std::int64_t{standing} * 10;
+bool beyond_dead_band(Replicas count, Replicas desired) {
+  return std::int64_t{count} * 9 > std::int64_t{desired} * 10;
 }
 
 bool on_the_way(Replicas from, Replicas to, Replicas asked) {
@@ -20,37 +20,37 @@ bool on_the_way(Replicas from, Replicas to, Replicas asked) {
 }  // namespace
 
 History::History(Replicas current, Instant now)
-    : current_(current), standing_(current), applied_(current), moved_at_(now), complete_since_(now) {
+    : current_(current), last_desired_(current), confirmed_(current), moved_at_(now), complete_since_(now) {
   add_to_scale_up_window(current, now);
 }
 
 std::optional<CountChange> History::observe(Replicas current, Instant now, Instant moved_at, Author author) {
   const Replicas before = std::exchange(current_, current);
-  const Replicas applied_before = applied_;
+  const Replicas confirmed_before = confirmed_;
   const Direction direction = current > before ? Direction::up : Direction::down;
   // Another instance's decision, or a write that seemed to have failed.
-  if (author == Author::trimtab && current != before && !on_the_way(before, current, standing_)) {
+  if (author == Author::trimtab && current != before && !on_the_way(before, current, last_desired_)) {
     supersede(current, now);
     add_to_scale_down_window(current, now);
   }
   const bool asked_for = current != before && was_asked_for(before, current);
 
   // As much of the move has been applied as `current` has gone along with, even if it went further.
-  applied_ = std::clamp(current, std::min(applied_, standing_), std::max(applied_, standing_));
+  confirmed_ = std::clamp(current, std::min(confirmed_, last_desired_), std::max(confirmed_, last_desired_));
   if (asked_for) {
-    // The way back from a drift passes counts that never stood.
-    applied_ = direction == Direction::up ? std::max(applied_, current) : std::min(applied_, current);
+    // The way back from a drift passes counts that were never desired.
+    confirmed_ = direction == Direction::up ? std::max(confirmed_, current) : std::min(confirmed_, current);
   }
   // Waking from zero is free.
-  if (applied_ != applied_before && applied_before != 0) {
-    budget_spent_.push_back({moved_at, applied_ - applied_before});
+  if (confirmed_ != confirmed_before && confirmed_before != 0) {
+    applied_moves_.push_back({moved_at, confirmed_ - confirmed_before});
   }
   if (current == before) {
     return std::nullopt;
   }
   if (!asked_for && author != Author::own_hpa && direction == Direction::up &&
-      beyond_dead_band(current, standing_)) {
-    standing_ = applied_ = current;
+      beyond_dead_band(current, last_desired_)) {
+    last_desired_ = confirmed_ = current;
     add_to_scale_down_window(current, now);
   }
   return CountChange{direction, asked_for ? Cause::decision : Cause::drift};
@@ -58,61 +58,61 @@ std::optional<CountChange> History::observe(Replicas current, Instant now, Insta
 
 bool History::was_asked_for(Replicas from, Replicas to) const {
   const auto on_the_way_to = [&](Replicas asked) { return on_the_way(from, to, asked); };
-  return on_the_way_to(standing_) || std::ranges::any_of(superseded_, on_the_way_to, &Entry::count);
+  return on_the_way_to(last_desired_) || std::ranges::any_of(superseded_, on_the_way_to, &Entry::count);
 }
 
-void History::advance(const Rule& rule, Instant now) {
+void History::advance(const ScalingPolicy& policy, Instant now) {
   const auto forget_up_to = [](std::vector<Entry>& entries, Instant time) {
     entries.erase(entries.begin(),
                   std::ranges::find_if(entries, [&](const Entry& entry) { return entry.time > time; }));
   };
-  complete_since_ = std::max(complete_since_, now - rule.scale_down.window);
-  highest_needs_.forget_up_to(now - rule.scale_down.window);
-  lowest_needs_.forget_up_to(now - rule.scale_up.window);
-  forget_up_to(superseded_, now - rule.settle);
-  forget_up_to(budget_spent_, now - std::max(rule.scale_up.limit.period, rule.scale_down.limit.period));
+  complete_since_ = std::max(complete_since_, now - policy.scale_down.window);
+  scale_down_window_.forget_up_to(now - policy.scale_down.window);
+  scale_up_window_.forget_up_to(now - policy.scale_up.window);
+  forget_up_to(superseded_, now - policy.settle);
+  forget_up_to(applied_moves_, now - std::max(policy.scale_up.limit.period, policy.scale_down.limit.period));
 }
 
-Replicas History::applied_at(Instant time) const {
-  std::int64_t count = applied_;
-  for (const Entry& move : budget_spent_) {
+Replicas History::confirmed_at(Instant time) const {
+  std::int64_t count = confirmed_;
+  for (const Entry& move : applied_moves_) {
     count -= move.time > time ? move.count : 0;
   }
   return static_cast<Replicas>(std::clamp<std::int64_t>(count, 0, std::numeric_limits<Replicas>::max()));
 }
 
 void History::expire_move(Duration settle, Instant now) {
-  if (standing_ != applied_ && now - moved_at_ >= settle) {
-    superseded_.push_back({now, standing_});
+  if (last_desired_ != confirmed_ && now - moved_at_ >= settle) {
+    superseded_.push_back({now, last_desired_});
     fail_move();
   }
 }
 
 void History::fail_move() {
-  if (standing_ != applied_) {
-    standing_ = applied_;
-    highest_needs_.limit_to(applied_);
+  if (last_desired_ != confirmed_) {
+    last_desired_ = confirmed_;
+    scale_down_window_.limit_to(confirmed_);
   }
 }
 
-void History::stand_at_current(Instant now) {
+void History::accept_current(Instant now) {
   supersede(current_, now);
-  applied_ = current_;
+  confirmed_ = current_;
 }
 
 void History::record_decision(Replicas desired, Instant now) {
-  if (desired != standing_) {
+  if (desired != last_desired_) {
     supersede(desired, now);
     moved_at_ = now;
   }
 }
 
-void History::supersede(Replicas standing, Instant now) {
+void History::supersede(Replicas desired, Instant now) {
   // Only a move that is still on its way can show late.
-  if (standing_ != applied_) {
-    superseded_.push_back({now, standing_});
+  if (last_desired_ != confirmed_) {
+    superseded_.push_back({now, last_desired_});
   }
-  standing_ = standing;
+  last_desired_ = desired;
 }
 
 }  // namespace trimtab::rules

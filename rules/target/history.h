@@ -1,10 +1,12 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <vector>
 
 #include "core/window.h"
-#include "rules/target/decision.h"
+#include "rules/policy/policy.h"
+#include "rules/target/count_change.h"
 
 namespace trimtab::rules {
 
@@ -16,7 +18,8 @@ enum class Author : std::uint8_t {
   own_hpa,
 };
 
-/// What was decided for one workload, and what the workload really did.
+/// What was decided for one workload, and what the workload really did. A move is a decided change of the
+/// count.
 class History {
  public:
   History(Replicas current, Instant now);
@@ -24,31 +27,31 @@ class History {
   /// Takes in a good reading of the workload's count. `moved_at` is the cycle in which a change was made.
   std::optional<CountChange> observe(Replicas current, Instant now, Instant moved_at, Author author);
   /// Forgets what has become too old to matter.
-  void advance(const Rule& rule, Instant now);
-  /// Gives up on a move that `current` has not shown for `settle`.
+  void advance(const ScalingPolicy& policy, Instant now);
+  /// Gives up on a move that has not been applied for `settle`.
   void expire_move(Duration settle, Instant now);
-  /// Gives up on a move that is known not to have been made, and so will not show late.
+  /// Gives up on a move that is known not to have been made, and so will not be applied late.
   void fail_move();
   /// Gives a waiting move its whole `settle` again.
   void renew_move(Instant now) { moved_at_ = now; }
-  /// Lets the workload's count stand, whatever was decided.
-  void stand_at_current(Instant now);
+  /// Takes the workload's count for the desired one, whatever was decided.
+  void accept_current(Instant now);
 
-  /// A count that the workload may not fall below for a scale-down window.
-  void add_to_scale_down_window(Replicas count, Instant now) { highest_needs_.record(now, count); }
-  /// A count that it may not rise above for a scale-up window.
-  void add_to_scale_up_window(Replicas count, Instant now) { lowest_needs_.record(now, count); }
+  /// A count that the workload may not go below for a scale-down window.
+  void add_to_scale_down_window(Replicas count, Instant now) { scale_down_window_.record(now, count); }
+  /// A count that it may not go above for a scale-up window.
+  void add_to_scale_up_window(Replicas count, Instant now) { scale_up_window_.record(now, count); }
   void record_decision(Replicas desired, Instant now);
 
   Replicas current() const { return current_; }
   /// The count last decided on, unless that move is known to have failed.
-  Replicas standing() const { return standing_; }
+  Replicas last_desired() const { return last_desired_; }
   /// The last count that `current` showed, drift aside.
-  Replicas applied() const { return applied_; }
+  Replicas confirmed_replicas() const { return confirmed_; }
   /// The count from which a rate limit measures.
-  Replicas applied_at(Instant time) const;
-  const HighWindow<Replicas>& scale_down_window() const { return highest_needs_; }
-  const LowWindow<Replicas>& scale_up_window() const { return lowest_needs_; }
+  Replicas confirmed_at(Instant time) const;
+  const HighWindow<Replicas>& scale_down_window() const { return scale_down_window_; }
+  const LowWindow<Replicas>& scale_up_window() const { return scale_up_window_; }
   /// The scale-down window knows nothing before this: the target was new, or its window was shorter.
   Instant complete_since() const { return complete_since_; }
 
@@ -59,19 +62,19 @@ class History {
   };
 
   bool was_asked_for(Replicas from, Replicas to) const;
-  void supersede(Replicas standing, Instant now);
+  void supersede(Replicas desired, Instant now);
 
   Replicas current_;
-  Replicas standing_;
-  Replicas applied_;
-  /// When `standing_` was published.
+  Replicas last_desired_;
+  Replicas confirmed_;
+  /// When `last_desired_` was published.
   Instant moved_at_;
   /// Earlier decisions that a lagging `current` may yet show.
   std::vector<Entry> superseded_;
-  /// By how much each recent move changed `applied_`.
-  std::vector<Entry> budget_spent_;
-  HighWindow<Replicas> highest_needs_;
-  LowWindow<Replicas> lowest_needs_;
+  /// By how much each recent move changed `confirmed_`.
+  std::vector<Entry> applied_moves_;
+  HighWindow<Replicas> scale_down_window_;
+  LowWindow<Replicas> scale_up_window_;
   Instant complete_since_;
 };
 

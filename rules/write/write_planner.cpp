@@ -13,22 +13,22 @@ bool is_controller_manager(std::string_view manager) {
   return manager == "kube-controller-manager" || manager == "k3s";
 }
 
-bool follows(const Autoscaler& hpa, const Decision& decision) {
-  const Rule& rule = *decision.rule;
+bool follows(const Autoscaler& hpa, const Readings& readings) {
+  const ScalingPolicy& policy = *readings.policy;
   if (hpa.follows && hpa.metric == desired_metric) {
-    return hpa.follows->matches(rule.labels_of(decision.target));
+    return hpa.follows->matches(policy.labels_of(readings.target));
   }
   const auto is_its_metric = [&](const std::string& prefix) {
     return hpa.metric == prefix + std::string(desired_suffix);
   };
-  return hpa.follows && std::ranges::any_of(rule.compat, is_its_metric) &&
-         hpa.follows->matches(rule.compat_labels_of(decision.target, true));
+  return hpa.follows && std::ranges::any_of(policy.compat, is_its_metric) &&
+         hpa.follows->matches(policy.compat_labels_of(readings.target, true));
 }
 
-const Autoscaler* other_hpa(const Decision& decision) {
-  const std::vector<Autoscaler>& all = decision.workload->autoscalers;
+const Autoscaler* other_hpa(const Readings& readings) {
+  const std::vector<Autoscaler>& all = readings.workload->autoscalers;
   const auto found =
-      std::ranges::find_if(all, [&](const Autoscaler& hpa) { return !follows(hpa, decision); });
+      std::ranges::find_if(all, [&](const Autoscaler& hpa) { return !follows(hpa, readings); });
   return found == all.end() ? nullptr : &*found;
 }
 
@@ -47,19 +47,19 @@ bool holds(const Decision& decision) {
 
 }  // namespace
 
-const Autoscaler* own_hpa(const Decision& decision) {
+const Autoscaler* own_hpa(const Readings& readings) {
   const bool has_one =
-      decision.workload && !decision.workload->autoscalers.empty() && other_hpa(decision) == nullptr;
-  return has_one ? &decision.workload->autoscalers.front() : nullptr;
+      readings.workload && !readings.workload->autoscalers.empty() && other_hpa(readings) == nullptr;
+  return has_one ? &readings.workload->autoscalers.front() : nullptr;
 }
 
-Author WritePlanner::author_of(const Decision& decision, const Counts& before) const {
-  if (!decision.workload || !decision.rule->write || !decision.workload->replicas) {
+Author WritePlanner::author_of(const Readings& readings, const Counts& before) const {
+  if (!readings.workload || !readings.policy->write || !readings.workload->replicas) {
     return Author::other;
   }
-  const std::string& manager = decision.workload->manager;
-  const Replicas count = *decision.workload->replicas;
-  const bool beside_hpa = own_hpa(decision) != nullptr;
+  const std::string& manager = readings.workload->manager;
+  const Replicas count = *readings.workload->replicas;
+  const bool beside_hpa = own_hpa(readings) != nullptr;
   if (beside_hpa && is_controller_manager(manager)) {
     return Author::own_hpa;
   }
@@ -76,10 +76,10 @@ Author WritePlanner::author_of(const Decision& decision, const Counts& before) c
 void WritePlanner::observe(const Decision& decision, const Counts& before, Instant now) {
   const Author author = author_of(decision, before);
   const Replicas count = decision.counts->current;
-  // Where nobody is named, a rise too small to be an operator's is the HPA's.
-  const bool small_rise = count > before.current && count > decision.counts->desired;
+  // Where nobody is named, a scale-up too small to be a manual one is the HPA's.
+  const bool small_scale_up = count > before.current && count > decision.counts->desired;
   const bool by_hpa =
-      author == Author::own_hpa || (author == Author::other && small_rise &&
+      author == Author::own_hpa || (author == Author::other && small_scale_up &&
                                     decision.workload->manager.empty() && own_hpa(decision) != nullptr);
   left_to_hpa_at_ = by_hpa ? std::optional(before.desired) : std::nullopt;
   drifted_ = author == Author::other && !by_hpa;
@@ -161,13 +161,13 @@ std::optional<WritePlanner::Finding> WritePlanner::reason_blocked(const Decision
   if (role != Leadership::Role::leader) {
     return Finding{role == Leadership::Role::standby ? WriteState::standby : WriteState::no_lease, detail};
   }
-  if (const auto& lost = surroundings.watched.autoscalers_lost) {
+  if (const auto& lost = surroundings.workloads.autoscalers_lost) {
     return Finding{WriteState::unknown, lost->detail};
   }
-  // The floor of a state that is about to be read would wake every version that has been retired.
-  if (const auto& lost = surroundings.watched.states_lost; lost && lost->kind == FaultKind::unreachable &&
-                                                           !decision.state &&
-                                                           decision.reason() == Reason::min_replicas) {
+  // The minimum of a state that is about to be read would wake every version that has been retired.
+  if (const auto& lost = surroundings.workloads.states_lost; lost && lost->kind == FaultKind::unreachable &&
+                                                             !decision.state &&
+                                                             decision.reason() == Reason::min_replicas) {
     return Finding{WriteState::unknown, lost->detail};
   }
   const std::string& manager = decision.workload->manager;

@@ -44,8 +44,8 @@ struct WriteResult {
   std::uint32_t conflicts = 0;
 };
 
-/// The HPA of the decision's workload, if it has just one and that follows this very target.
-const Autoscaler* own_hpa(const Decision& decision);
+/// The HPA of the workload, if it has just one and that follows this very target.
+const Autoscaler* own_hpa(const Readings& readings);
 
 /// When one target's count is written. It keeps out of fights: with an HPA, and with whatever overwrites it.
 class WritePlanner {
@@ -55,13 +55,13 @@ class WritePlanner {
   static constexpr std::size_t most_overwritten = 3;
 
   struct Surroundings {
-    const WorkloadCache& watched;
+    const WorkloadCache& workloads;
     const Leadership& leadership;
     Instant now;
   };
 
-  /// Who set the count of the decision's workload.
-  Author author_of(const Decision& decision, const Counts& before) const;
+  /// Who set the count of the workload.
+  Author author_of(const Readings& readings, const Counts& before) const;
   /// Takes in the decision's `change`. `before` is of the decision that it follows.
   void observe(const Decision& decision, const Counts& before, Instant now);
   /// Lets a write that has had no effect be tried again.
@@ -72,6 +72,7 @@ class WritePlanner {
 
   /// The decided move is known not to be written, by this instance or another.
   bool blocked() const;
+  bool under_way() const { return under_way_; }
   const WriteStatus& status() const { return status_; }
 
  private:

@@ -168,13 +168,13 @@ labels = { tier = false, zone = "z" }
 signal = [{ name = "three", query = "q", per_replica = 3 }]
 )"))
                                 .value();
-  const rules::Rule& plain = *settings.policy.rules.at(0);
-  const rules::Rule& own = *settings.policy.rules.at(1);
-  EXPECT_EQ(plain.limits.base.min, 2);
+  const rules::TargetPolicy& plain = parts_of(settings.rules.at(0)).at(0).policy;
+  const rules::TargetPolicy& own = parts_of(settings.rules.at(1)).at(0).policy;
+  EXPECT_EQ(plain.bounds.base.min, 2);
   EXPECT_EQ(plain.signals.size(), 2);
-  EXPECT_EQ(own.limits.base.min, 1);
-  EXPECT_EQ(own.current.promql, "d");
-  EXPECT_EQ(own.current.screen.highest, 99);
+  EXPECT_EQ(own.bounds.base.min, 1);
+  EXPECT_EQ(std::get<rules::Query>(own.current).promql, "d");
+  EXPECT_EQ(std::get<rules::Query>(own.current).screen.highest, 99);
   EXPECT_EQ(own.scale_down.window, 2min);
   EXPECT_EQ(own.scale_down.tolerance, 0);
   EXPECT_EQ(own.labels, (Labels{{"team", "a"}, {"zone", "z"}}));
@@ -192,8 +192,8 @@ TEST(Config, FilesAddUpAndPathsStartAtTheirFile) {
 external_metrics = { listen = "[::1]:1", cert_file = "tls.crt", key_file = "../tls.key" })"}};
   const Settings settings = parse(files, "etc").value();
   EXPECT_EQ(settings.sources.at("").timeout, 3s);
-  EXPECT_EQ(settings.policy.rules.size(), 2);
-  EXPECT_EQ(settings.policy.rules[0]->limits.base.min, 2);
+  EXPECT_EQ(settings.rules.size(), 2);
+  EXPECT_EQ(settings.rules[0].policy()->bounds.base.min, 2);
   EXPECT_EQ(settings.external_metrics->cert_file, "etc/c/tls.crt");
   EXPECT_EQ(settings.external_metrics->cluster.kubeconfig, "/kubeconfig");
 
@@ -214,7 +214,7 @@ TEST(Config, AFileSavedOnWindowsReadsTheSame) {
     big_endian += {'\0', letter};
   }
   for (const std::string& text : {crlf, "\xef\xbb\xbf" + crlf, little_endian, big_endian}) {
-    EXPECT_EQ(parse_text(text).value().policy.rules.at(0)->name, "web");
+    EXPECT_EQ(parse_text(text).value().rules.at(0).name()->name, "web");
   }
 }
 

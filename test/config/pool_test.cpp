@@ -56,10 +56,10 @@ TEST(PoolSettings, DefaultsInReplicasGoToTheVariantsAndShapingToThePool) {
       "per_replica = 1 }]\n" +
       pool("saturation.engine = 'sglang'", "capacity = 1.5"));
   ASSERT_EQ(problems_in(loaded), "");
-  const rules::Rule& own = *loaded->policy.rules[0];
-  const rules::Rule& variant = *loaded->policy.rules[1];
-  EXPECT_EQ(variant.id().path(), "llm/a");
-  EXPECT_EQ(std::pair(own.limits.base.min, variant.limits.base.min), std::pair(1, 2));
+  const rules::ScalingPolicy& own = *loaded->rules.at(0).policy();
+  const rules::Variant& variant = loaded->rules.at(0).as<rules::Pool>()->variants.at(0);
+  EXPECT_EQ(variant.target.path(), "llm/a");
+  EXPECT_EQ(std::pair(own.bounds.base.min, variant.policy.bounds.base.min), std::pair(1, 2));
   EXPECT_EQ(own.in_units(*own.scale_up.limit.replicas), 3);
   EXPECT_EQ(own.signals.size(), 1);
 }

@@ -55,14 +55,19 @@ TEST(WatchSettings, DefaultsMayHoldKeysForWatchedTargets) {
       with_targets({"workloads.kind = 'statefulset'", "workload = 'Deployment/web'"},
                    "[kubernetes]\n[defaults]\nwrite = true\nstate.label = 'a'\neach.labels.a = 'b'");
   ASSERT_EQ(problems_in(loaded), "");
-  EXPECT_TRUE(loaded->policy.rules[0]->rollout);
-  EXPECT_FALSE(loaded->policy.rules[1]->rollout);
-  EXPECT_EQ(loaded->policy.rules[1]->name, "web");
+  EXPECT_TRUE(loaded->rules[0].as<rules::Fleet>()->policy.rollout);
+  EXPECT_FALSE(loaded->rules[1].as<rules::NamedTarget>()->policy.rollout);
+  EXPECT_EQ(loaded->rules[1].name()->name, "web");
 }
 
 TEST(WatchSpecs, AreAsNarrowAsAllTheRulesOfAKindAllow) {
   const auto of = [](std::initializer_list<std::string> targets) {
-    return kube::watch_specs_of(with_targets(targets).value().policy.rules).at({"apps", "Deployment"});
+    const rules::Rules all = with_targets(targets).value().rules;
+    std::vector<const rules::TargetPolicy*> policies;
+    for (const rules::Rule& rule : all) {
+      policies.push_back(&parts_of(rule).at(0).policy);
+    }
+    return kube::watch_specs_of(policies).at({"apps", "Deployment"});
   };
   const std::string fleet =
       "workloads = { kind = 'Deployment', selector = 'tier=web', namespaces = ['shop'] }\n";

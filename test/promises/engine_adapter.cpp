@@ -6,8 +6,18 @@
 namespace trimtab::promises {
 namespace {
 
-bool watches(const rules::Rule& rule, const std::string& target) {
-  return rule.watch && (rule.is_fleet() || rule.name == target);
+/// Calls `visit` with each part of a rule that watches, and with a test of whether a target is that part's.
+void for_each_watch(const test::Scenario& scenario, const auto& visit) {
+  for (const rules::Rule& rule : scenario.configured()) {
+    const std::vector<rules::RulePart> parts = parts_of(rule);
+    for (std::size_t index = 0; index < parts.size(); ++index) {
+      const TargetId* own = parts[index].target;
+      if (parts[index].policy.watch() != nullptr) {
+        visit(rules::PartId{rule.id, index},
+              [own](const std::string& target) { return own == nullptr || own->name == target; });
+      }
+    }
+  }
 }
 
 void merge_into(rules::Report& all, const rules::Report& more) {
@@ -27,39 +37,35 @@ std::string gauge_text(const rules::Snapshot& snapshot) {
 
 rules::Report replace_workloads(test::Scenario& scenario, const Workloads& workloads, bool watch_is_lost) {
   rules::Report report;
-  const rules::Rules& all = scenario.policy().rules;
-  for (std::size_t job = 0; job < all.size(); ++job) {
-    if (!all[job]->watch) {
-      continue;
-    }
+  for_each_watch(scenario, [&](const rules::PartId& part, const auto& has) {
     rules::WorkloadCache cache;
     if (watch_is_lost) {
       cache = rules::WorkloadCache::unknown({FaultKind::unreachable, "the watch is lost"});
     }
     for (const auto& [target, facts] : workloads) {
-      if (watches(*all[job], target)) {
+      if (has(target)) {
         cache.workloads[{"default", target}] = facts;
       }
     }
-    merge_into(report, scenario.engine().see(job, std::move(cache), scenario.now().steady));
-  }
+    merge_into(report, scenario.engine().replace_workloads(part, std::move(cache), scenario.now().steady));
+  });
   return report;
 }
 
 rules::Report update_workload(test::Scenario& scenario, const std::string& target,
                               const std::shared_ptr<const rules::WorkloadFacts>& facts) {
   rules::Report report;
-  const rules::Rules& all = scenario.policy().rules;
-  for (std::size_t job = 0; job < all.size(); ++job) {
-    if (watches(*all[job], target)) {
-      merge_into(report, scenario.engine().notice(job, {"default", target}, facts, scenario.now().steady));
+  for_each_watch(scenario, [&](const rules::PartId& part, const auto& has) {
+    if (has(target)) {
+      merge_into(report,
+                 scenario.engine().update_workload(part, {"default", target}, facts, scenario.now().steady));
     }
-  }
+  });
   return report;
 }
 
 rules::Report set_leadership(test::Scenario& scenario, rules::Leadership::Role role) {
-  return scenario.engine().lead({role, "another"}, scenario.now().steady);
+  return scenario.engine().set_leadership({role, "another"}, scenario.now().steady);
 }
 
 rules::Report end_write(test::Scenario& scenario, const rules::WriteOrder& order,
@@ -97,8 +103,8 @@ std::optional<PoolDecision> pool_decision_of(const std::shared_ptr<const rules::
   PoolDecision result{
       .time = pool.time.steady, .faulty = pool.faulty(), .reason = pool.reason(), .snapshot = snapshot};
   if (pool.counts) {
-    result.desired = pool.rule->in_units(pool.counts->desired);
-    result.recommended = pool.rule->in_units(pool.counts->recommended);
+    result.desired = pool.policy->in_units(pool.counts->desired);
+    result.recommended = pool.policy->in_units(pool.counts->recommended);
   }
   return result;
 }

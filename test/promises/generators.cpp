@@ -3,21 +3,6 @@
 namespace trimtab::promises {
 namespace {
 
-/// While this is false, stories leave out what the engine is known to get wrong.
-constexpr bool known_bugs_are_fixed = false;
-
-Story without_known_bugs(Story story) {
-  story.setting.empty_is_zero = false;
-  story.setting.shares_name = false;
-  for (Episode& episode : story.episodes) {
-    if (episode.event == Event::move_to_second_fleet ||
-        (episode.event == Event::edit_to_parked_workload && story.setting.min == 0)) {
-      episode.event = Event::none;
-    }
-  }
-  return story;
-}
-
 /// Evenly spread however small RapidCheck's size is, and shrinking towards `lowest`.
 rc::Gen<int> between(int lowest, int highest) {
   return rc::gen::resize(rc::kNominalSize, rc::gen::inRange(lowest, highest + 1));
@@ -120,7 +105,7 @@ Story pick_story(Kind kind) {
     story.ending.unapplied_cycles = *between(1, 40);
     story.ending.unapplied_load = *one_of<int>({3000, 3900});
   }
-  return known_bugs_are_fixed ? story : without_known_bugs(story);
+  return story;
 }
 
 }  // namespace

@@ -173,7 +173,7 @@ void Stage::disturb(const Episode& episode) {
   } else {
     repeating = is_edit(event) ? instances() : std::vector{leader_.get()};
     for (test::Scenario* instance : repeating) {
-      instance->configure(setting_.toml());
+      take_report(*instance, instance->configure(setting_.toml()).report);
     }
   }
   after_disturbance(event);

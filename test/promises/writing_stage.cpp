@@ -114,6 +114,11 @@ class WritingStage : public Stage {
 
   void take_report(test::Scenario& instance, const rules::Report& report) override {
     Stage::take_report(instance, report);
+    for (Deployment& deployment : deployments_) {
+      if (deployment.write && std::ranges::count(report.cancelled_writes, deployment.write->target) > 0) {
+        deployment.write.reset();
+      }
+    }
     for (const rules::WriteOrder& order : report.writes) {
       const auto actor = std::ranges::find(cast(), order.target.name, &Actor::name);
       Deployment& deployment = deployments_.at(static_cast<std::size_t>(actor - cast().begin()));

@@ -3,7 +3,6 @@
 #include <gmock/gmock.h>
 
 #include "query/join.h"
-#include "query/plan.h"
 #include "query/reply.h"
 #include "query/send_queue.h"
 #include "test/support/scenario.h"
@@ -85,30 +84,11 @@ TEST(Join, SortsSeriesByTheirLabels) {
       {"metric":{"ns":"b","app":"web"},"value":[1,"2"]}, {"metric":{"app":"web"},"value":[1,"3"]},
       {"metric":{},"value":[1,"4"]}])");
   EXPECT_THAT(values(answer(body, rules::Join{"app", "ns"}), {"b", "web"}), ElementsAre(2));
-  EXPECT_EQ(answer(body, rules::Join{"app", "ns"}).groups().size(), 2);
+  EXPECT_EQ(answer(body, rules::Join{"app", "ns"}).target_count(), 2);
   EXPECT_THAT(values(answer(body, rules::Join{"app"}), {"b", "web"}), ElementsAre(1, 2, 3));
   EXPECT_THAT(values(answer(body), {"b", "web"}), ElementsAre(1, 2, 3, 4));
   EXPECT_EQ(answer(body, rules::Join{"typo"}).failure()->detail,
             R"(the result has 4 series, but none with the label "typo")");
-}
-
-TEST(Plan, HasEachQueryAndEachJoinOnce) {
-  const auto settings =
-      test::parse_text("prometheus.url = 'http://x'\n" + test::web_target() + test::fleet("", "load"));
-  const Plan plan(settings.value().policy);
-  ASSERT_EQ(plan.requests.size(), 2);
-  EXPECT_EQ(plan.requests[1].views.size(), 2);
-  EXPECT_THAT(plan.requests[1].readers, ElementsAre(0, 1));
-  EXPECT_THAT(plan.jobs[1].required, ElementsAre(1));
-}
-
-TEST(Plan, AFallbackAtAnotherSourceIsAnotherRequest) {
-  const auto settings = test::parse_text("prometheus.url = 'http://x'\nsource.b.url = 'http://y'\n" +
-                                         test::web_target() + "fallback.source = 'b'");
-  const Plan plan(settings.value().policy);
-  ASSERT_THAT(plan.jobs.at(0).standby, ElementsAre(2));
-  EXPECT_EQ(plan.requests.at(2).source, "b");
-  EXPECT_EQ(plan.requests.at(2).promql, "load");
 }
 
 TEST(Join, ARecordKeepsItsLabelsUnderNamesThatCanBeExported) {

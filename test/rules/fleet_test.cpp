@@ -27,7 +27,7 @@ TEST(Fleet, TargetsComeFromCurrentAndShareTheirRule) {
   EXPECT_THAT(scenario.names(), ElementsAre("db", "web"));
   EXPECT_EQ(scenario.decision("web").counts->desired, 9);
   EXPECT_EQ(scenario.decision("db").counts->desired, 2);
-  EXPECT_EQ(scenario.decision("db").rule, scenario.decision("web").rule);
+  EXPECT_EQ(scenario.decision("db").policy, scenario.decision("web").policy);
 }
 
 TEST(Fleet, ABadSeriesIsAFaultOfItsTargetAlone) {
@@ -117,7 +117,7 @@ TEST(Fleet, RemovingANamedTargetDuringAnOutageLosesNothing) {
   scenario.fail("current").set("load", {{"web", 100}}).configure(fleet());
   EXPECT_EQ(scenario.cycle(3), 9);
   EXPECT_EQ(scenario.set("current", {{"web", 9}}).cycle(), 9);
-  EXPECT_TRUE(scenario.decision().rule->is_fleet());
+  EXPECT_TRUE(scenario.engine().rule_of({"default", "web"})->as<Fleet>());
 }
 
 }  // namespace

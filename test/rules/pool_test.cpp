@@ -32,7 +32,7 @@ variant = [{{ workload = "Deployment/cheap" }}, {{ workload = "Deployment/dear",
 {})",
                              keys)),
         workloads_{{{cheap_count, startup}, {dear_count, startup}}} {
-    engine().lead({rules::Leadership::Role::leader}, now().steady);
+    engine().set_leadership({rules::Leadership::Role::leader}, now().steady);
     show();
     set("load", (cheap_count + (2 * dear_count)) * 100);
   }
@@ -77,11 +77,12 @@ variant = [{{ workload = "Deployment/cheap" }}, {{ workload = "Deployment/dear",
                                        .replicas = workloads_.at(index).count(),
                                        .ready = workloads_.at(index).ready(),
                                        .manager = managers_.at(index)};
-      carry_out(engine()
-                    .see(1 + index,
-                         {{{{"default", name}, std::make_shared<const rules::WorkloadFacts>(facts)}}},
-                         now().steady)
-                    .writes);
+      carry_out(
+          engine()
+              .replace_workloads(part(index),
+                                 {{{{"default", name}, std::make_shared<const rules::WorkloadFacts>(facts)}}},
+                                 now().steady)
+              .writes);
     }
   }
 
@@ -111,7 +112,7 @@ TEST(Pool, AStuckVariantPassesItsShareOnAndGetsItBack) {
   EXPECT_THAT(site.run(41), ElementsAre(10, 0));
   EXPECT_THAT(site.run(), ElementsAre(10, 3));
   EXPECT_EQ(site.decision("dear").reason(), rules::Reason::standing_in);
-  EXPECT_EQ(site.decision("cheap").share.unobtainable, 6);
+  EXPECT_EQ(site.decision("cheap").unobtainable(), 6);
   site.set("load", 1400);
   EXPECT_THAT(site.run(100), ElementsAre(14, 5));
   site.stuck[cheap] = false;
@@ -231,7 +232,7 @@ TEST(Pool, ADoublingOfLoadOnReplicasThatTakeFiveMinutesEndsWithoutOvershoot) {
 name = "model"
 saturation.engine = "vllm"
 variant = [{ name = "web", max = 99, current = "current", ready = "ready" }])");
-    const std::string promql = scenario.policy().rules[0]->signals[0].query.promql;
+    const std::string promql = scenario.configured()[0].policy()->signals[0].query.promql;
     replay::Workload workload(start, 5min);
     std::deque<double> recent;
     Replicas highest = 0;
@@ -304,7 +305,7 @@ TEST(Pool, ARestartWhileReplicasStandInAddsNone) {
 TEST(Pool, AVariantThatHasGoneIsMadeUpFor) {
   Site site(6, 0);
   site.run(window_cycles);
-  site.engine().see(1, {}, site.now().steady);
+  site.engine().replace_workloads(site.part(0), {}, site.now().steady);
   site.cycle();
   EXPECT_EQ(site.decision("dear").counts->desired, 3);
 }
@@ -330,6 +331,24 @@ TEST(AtLeast, FollowsAFleetsTargetAndHoldsWhileThatHasNoDecision) {
   scenario.set("replicas", {{"decode", 13}});
   EXPECT_EQ(scenario.follow(), 7);
   EXPECT_EQ(scenario.decision().reason(), rules::Reason::at_least);
+}
+
+TEST(Pool, ReadyCountsThatAddUpToMoreThanACountCanBeAreNoOverflow) {
+  Scenario scenario(R"([[pool]]
+name = "model"
+signal = [{ name = "load", query = "load", per_replica = 100, per_pod = true }]
+variant = [{ name = "a", current = "count", ready = "ready", max = 9 },
+           { name = "b", current = "count", ready = "ready", max = 9 }]
+scale_down.window = "0s")");
+  scenario.set("count", 4)
+      .set("ready", std::numeric_limits<Replicas>::max())
+      .empty("load")
+      .add_pods("load", 8, 10)
+      .cycle();
+  // Nearly all of those pods are silent, which is no ground for a scale-down.
+  const rules::Decision& pool = *scenario.snapshot()->pools.at(0);
+  EXPECT_EQ(pool.counts->desired, 8);
+  EXPECT_EQ(pool.reason(), rules::Reason::missing_pods);
 }
 
 }  // namespace

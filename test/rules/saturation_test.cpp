@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include "rules/target/want.h"
+#include "rules/target/recommendation.h"
 
 namespace trimtab::rules {
 namespace {
@@ -35,7 +35,7 @@ tl::expected<SaturationEstimate, Fault> strain(const std::vector<Pod>& pods, std
   }
   ready.resize(2);
   return estimate_saturation(
-      answer, {}, std::vector<Variant>{{.workload_name = "small"}, {.workload_name = "small-big", .size = 4}},
+      answer, {}, std::vector<Variant>{{.target = {"", "small"}}, {.target = {"", "small-big"}, .size = {4}}},
       ready, just_grown);
 }
 

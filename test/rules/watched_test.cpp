@@ -79,8 +79,9 @@ TEST(Pause, FollowsTheCountUntilItsTime) {
 TEST(Pause, OutlastsALostWatch) {
   WatchedScenario scenario(15);
   scenario.annotate({{"trimtab/paused", "True"}});
-  scenario.engine().see(0, rules::WorkloadCache::unknown({FaultKind::unreachable, "gone"}),
-                        scenario.now().steady);
+  scenario.engine().replace_workloads(scenario.part(),
+                                      rules::WorkloadCache::unknown({FaultKind::unreachable, "gone"}),
+                                      scenario.now().steady);
   scenario.set("load", 4000);
   EXPECT_EQ(scenario.cycle(), 15);
 }
@@ -109,7 +110,7 @@ TEST(WorkloadCache, AnotherWorkloadUnderTheSameNameHasNoPast) {
   WatchedScenario scenario(15);
   scenario.workload.object.name = "web-2";
   scenario.workload.replicas = 3;
-  scenario.configure(watched_target());
+  scenario.configure(watched_target("write = true\nname = 'web'", "web-2"));
   scenario.see();
   scenario.set("load", 300);
   EXPECT_EQ(scenario.run(), 3);
@@ -120,7 +121,7 @@ TEST(WorkloadCache, AFleetKeepsItsTargetsWhileTheWatchIsLostAndForForgetAfter) {
       "[kubernetes]\n[[target]]\nworkloads.kind = 'Deployment'\nmax = 9\nforget_after = '30s'\n"
       "signal = [{ name = 'load', query = 'load', per_replica = 1 }]");
   const auto see = [&](rules::WorkloadCache watched) {
-    scenario.engine().see(0, std::move(watched), scenario.now().steady);
+    scenario.engine().replace_workloads(scenario.part(), std::move(watched), scenario.now().steady);
   };
   see({{{{"default", "web"},
          std::make_shared<const rules::WorkloadFacts>(rules::WorkloadFacts{.replicas = 3})}}});

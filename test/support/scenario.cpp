@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <deque>
 #include <stdexcept>
 
 #include <cctz/time_zone.h>
+
+#include "rules/scheduler.h"
 
 namespace trimtab::test {
 namespace {
@@ -67,13 +70,117 @@ std::string fleet(std::string_view more_keys, std::string_view current) {
   return rule(R"(each.name = "app")", more_keys, current);
 }
 
-void Scenario::configure(const std::string& targets) {
+/// An engine under the daemon's scheduler, with a script in place of Prometheus.
+class Scenario::Process : public rules::CycleSource {
+ public:
+  void run_cycle(Moment now, rules::Scheduler::Scope scope, const Script& script, const Recording& past) {
+    now_ = now;
+    script_ = &script;
+    past_ = &past;
+    report = {};
+    asked.clear();
+    // Backwards, since nothing may depend on the order in which rules are answered.
+    const std::vector<const rules::Rule*> due = scheduler_.begin(now, scope);
+    for (auto rule = due.rbegin(); rule != due.rend(); ++rule) {
+      scheduler_.consider((*rule)->id);
+    }
+    scheduler_.finish();
+    has_history = false;
+    kept_.clear();
+  }
+
+  rules::Engine engine;
+  rules::Report report;
+  std::set<std::string> asked;
+  bool has_history = false;
+
+ private:
+  rules::Answers answers(const rules::Rule& rule) override { return answers_from(*script_, rule); }
+  bool offers_history(const rules::Rule& /*rule*/) const override { return has_history; }
+
+  void read_history(rules::WarmStart& warm_start) override {
+    const Instant oldest = now_.steady - (warm_start.cycles() * warm_start.rule().policy()->interval);
+    for (const auto& [time, script] : *past_) {
+      if (time.steady >= oldest && time.steady < now_.steady) {
+        warm_start.run_cycle(answers_from(script, warm_start.rule()), time);
+      }
+    }
+    scheduler_.end_warm_start(warm_start.rule().id, true);
+  }
+
+  void take_report(const rules::Report& more) override {
+    append(report.changes, more.changes);
+    append(report.clashes, more.clashes);
+    append(report.retired, more.retired);
+    append(report.webhooks, more.webhooks);
+    append(report.writes, more.writes);
+  }
+
+  const rules::Answer* answer_from(const Script& script, const rules::Query& query) {
+    asked.insert(query.promql);
+    const auto scripted = script.find(query.promql);
+    if (scripted == script.end()) {
+      return &kept_.emplace_back(query.grouping.each);
+    }
+    if (const auto* fault = std::get_if<Fault>(&scripted->second)) {
+      return &kept_.emplace_back(*fault);
+    }
+    return &kept_.emplace_back(answer(std::get<std::vector<Series>>(scripted->second), query.grouping));
+  }
+
+  rules::Answers answers_from(const Script& script, const rules::Rule& rule) {
+    rules::Answers all;
+    rules::for_each_query(*rule.kind, [&](const rules::Query& query, rules::QueryPurpose /*purpose*/) {
+      all.set(query.slot, {answer_from(script, query),
+                           query.timestamp ? answer_from(script, *query.timestamp) : nullptr});
+    });
+    return all;
+  }
+
+  rules::Scheduler scheduler_{engine, *this};
+  Moment now_;
+  const Script* script_ = nullptr;
+  const Recording* past_ = nullptr;
+  std::deque<rules::Answer> kept_;
+};
+
+Scenario::Scenario(const std::string& targets) : process_(std::make_unique<Process>()) {
+  configure(targets);
+}
+
+Scenario::Scenario(Scenario&& other) noexcept = default;
+Scenario& Scenario::operator=(Scenario&& other) noexcept = default;
+Scenario::~Scenario() = default;
+
+rules::Engine::Reload Scenario::configure(const std::string& targets) {
   const auto settings = parse_text("prometheus.url = 'http://localhost'\n" + targets);
   if (!settings) {
     throw std::invalid_argument(settings.error().begin()->text());
   }
-  policy_ = settings->policy;
-  engine_.configure(policy_);
+  rules_ = settings->rules;
+  return engine().reload(rules_);
+}
+
+rules::PartId Scenario::part(std::size_t number) const {
+  for (const rules::Rule& rule : rules_) {
+    if (number < parts_of(rule).size()) {
+      return {rule.id, number};
+    }
+    number -= parts_of(rule).size();
+  }
+  throw std::out_of_range("no such part");
+}
+
+rules::Engine& Scenario::engine() const {
+  return process_->engine;
+}
+
+const rules::Report& Scenario::report() const {
+  return process_->report;
+}
+
+const std::set<std::string>& Scenario::asked() const {
+  return process_->asked;
 }
 
 Scenario& Scenario::set(const std::string& promql, std::vector<Series> series) {
@@ -102,58 +209,22 @@ Scenario& Scenario::at(const std::string& time) {
 }
 
 void Scenario::restart(Past past) {
-  engine_ = {};
-  engine_.configure(policy_);
-  refilling_ = past == Past::readable;
-}
-
-rules::Answers Scenario::answers(const Script& script) {
-  return [&script, made = std::map<const rules::Query*, rules::Answer>()](
-             const rules::Query& query) mutable -> const rules::Answer& {
-    const auto scripted = script.find(query.promql);
-    if (scripted == script.end()) {
-      return made.try_emplace(&query, query.grouping.each).first->second;
-    }
-    if (const auto* fault = std::get_if<Fault>(&scripted->second)) {
-      return made.try_emplace(&query, *fault).first->second;
-    }
-    return made.try_emplace(&query, answer(std::get<std::vector<Series>>(scripted->second), query.grouping))
-        .first->second;
-  };
-}
-
-void Scenario::refill(std::size_t job, const rules::Answers& present) {
-  if (auto refill = engine_.begin_refill(job, present, now_)) {
-    const Instant oldest = now_.steady - (refill->cycles() * refill->rule().interval);
-    for (const auto& [time, script] : past_) {
-      if (time.steady >= oldest && time.steady < now_.steady) {
-        refill->run_cycle(answers(script), time);
-      }
-    }
-    engine_.adopt(std::move(*refill));
-  }
+  process_ = std::make_unique<Process>();
+  process_->has_history = past == Past::readable;
+  engine().reload(rules_);
 }
 
 Replicas Scenario::repeat() {
-  const rules::Answers present = answers(script_);
-  const bool refilling = std::exchange(refilling_, false);
-  report_ = {};
-  // Those that wait for none go backwards, since nothing may depend on the order in which they are answered.
-  std::vector<std::size_t> order = policy_.order();
-  std::reverse(order.begin(),
-               order.begin() + std::ranges::count(policy_.prerequisites(), std::vector<std::size_t>()));
-  for (const std::size_t job : order) {
-    if (refilling) {
-      refill(job, present);
-    }
-    const rules::Report report = engine_.decide(job, present, now_);
-    append(report_.changes, report.changes);
-    append(report_.clashes, report.clashes);
-    append(report_.retired, report.retired);
-    append(report_.webhooks, report.webhooks);
-    append(report_.writes, report.writes);
-  }
-  append(report_.retired, engine_.end_cycle(now_).retired);
+  return run_cycle(false);
+}
+
+Replicas Scenario::decide_edited() {
+  return run_cycle(true);
+}
+
+Replicas Scenario::run_cycle(bool only_edited) {
+  process_->run_cycle(now_, only_edited ? rules::Scheduler::Scope::edited : rules::Scheduler::Scope::all,
+                      script_, past_);
   const rules::Decision* web = snapshot()->find({"default", "web"});
   return web != nullptr && web->counts ? web->counts->desired : -1;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -34,9 +35,15 @@ class Scenario {
 
   enum class Past : std::uint8_t { readable, lost };
 
-  explicit Scenario(const std::string& targets) { configure(targets); }
+  explicit Scenario(const std::string& targets);
+  Scenario(Scenario&& other) noexcept;
+  Scenario& operator=(Scenario&& other) noexcept;
+  ~Scenario();
 
-  void configure(const std::string& targets);
+  /// Takes on a configuration, and decides nothing yet.
+  rules::Engine::Reload configure(const std::string& targets);
+  /// Decides the rules that this has changed, at the time of the last cycle, as the daemon does.
+  Replicas decide_edited();
   /// What a query gives from now on. One that was never set is empty.
   Scenario& set(const std::string& promql, double value) { return set(promql, {{"", value}}); }
   Scenario& set(const std::string& promql, std::vector<Series> series);
@@ -56,29 +63,33 @@ class Scenario {
   Scenario& at(const std::string& time);
   /// A new process, whose first cycle can read the cycles so far back, or cannot.
   void restart(Past past);
-  void advise(std::optional<Replicas> advice) { engine_.advise({"default", "web"}, advice); }
+  void advise(std::optional<Replicas> advice) { engine().set_webhook_advice(decision(), advice); }
 
-  const rules::Policy& policy() const { return policy_; }
-  rules::Engine& engine() { return engine_; }
+  const rules::Rules& configured() const { return rules_; }
+  /// Counted through all the rules: a named target, a fleet and each variant of a pool is one.
+  rules::PartId part(std::size_t number = 0) const;
+  rules::Engine& engine() const;
   const rules::Decision& decision(const std::string& name = "web") const;
   std::vector<std::string> names() const;
-  std::shared_ptr<const rules::Snapshot> snapshot() const { return engine_.snapshot(); }
+  std::shared_ptr<const rules::Snapshot> snapshot() const { return engine().snapshot(); }
   /// Of the last cycle.
-  const rules::Report& report() const { return report_; }
+  const rules::Report& report() const;
+  /// The queries of the rules that took part in it.
+  const std::set<std::string>& asked() const;
   Moment now() const { return now_; }
 
  private:
   using Script = std::map<std::string, std::variant<std::vector<Series>, Fault>>;
+  using Recording = std::vector<std::pair<Moment, Script>>;
 
-  static rules::Answers answers(const Script& script);
-  void refill(std::size_t job, const rules::Answers& present);
+  class Process;
 
-  rules::Policy policy_;
-  rules::Engine engine_;
-  rules::Report report_;
+  Replicas run_cycle(bool only_edited);
+
+  rules::Rules rules_;
+  std::unique_ptr<Process> process_;
   Script script_;
-  std::vector<std::pair<Moment, Script>> past_;
-  bool refilling_ = false;
+  Recording past_;
   Moment now_{Instant(std::chrono::hours(1)), WallTime(std::chrono::hours(12) - std::chrono::seconds(15))};
 };
 

@@ -4,10 +4,10 @@
 
 namespace trimtab::test {
 
-std::string watched_target(std::string_view more_keys) {
+std::string watched_target(std::string_view more_keys, std::string_view deployment) {
   return fmt::format(R"([kubernetes]
 [[target]]
-workload = "Deployment/web"
+workload = "Deployment/{}"
 max = 50
 {}
 [[target.signal]]
@@ -16,7 +16,7 @@ query = "load"
 per_replica = 100
 jump = false
 )",
-                     more_keys);
+                     deployment, more_keys);
 }
 
 WatchedScenario::WatchedScenario(Replicas replicas, const std::string& targets) : Scenario(targets) {
@@ -51,17 +51,17 @@ Replicas WatchedScenario::notice() {
 }
 
 Replicas WatchedScenario::lead(rules::Leadership::Role role) {
-  return carry_out(engine().lead({role, "another"}, now().steady).writes);
+  return carry_out(engine().set_leadership({role, "another"}, now().steady).writes);
 }
 
 void WatchedScenario::see(rules::WorkloadCache watched) {
   watched.workloads[{"default", "web"}] = std::make_shared<const rules::WorkloadFacts>(workload);
-  carry_out(engine().see(0, std::move(watched), now().steady).writes);
+  carry_out(engine().replace_workloads(part(), std::move(watched), now().steady).writes);
 }
 
 rules::Report WatchedScenario::tell() {
-  return engine().notice(0, {"default", "web"}, std::make_shared<const rules::WorkloadFacts>(workload),
-                         now().steady);
+  return engine().update_workload(part(), {"default", "web"},
+                                  std::make_shared<const rules::WorkloadFacts>(workload), now().steady);
 }
 
 Replicas WatchedScenario::carry_out(std::vector<rules::WriteOrder> orders) {

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <variant>
+
+#include "replay/model/workload.h"
+#include "replay/trace/trace.h"
+#include "rules/observation/observer.h"
+
+namespace trimtab::replay {
+
+/// What a trace has for one target in one cycle.
+struct Recorded {
+  const Frame& frame;
+  const rules::Rule& rule;
+  /// Reads the data as it is.
+  const rules::TargetObserver& observer;
+  const TargetId& target;
+
+  Origin origin(const rules::Query& query) const { return frame.origin(rule.id, query); }
+  /// That of a count which Trimtab recorded for a watched workload is `recorded`.
+  Origin count_origin(const rules::Query* query) const {
+    return query != nullptr ? origin(*query) : Origin::recorded;
+  }
+  Origin current_origin() const {
+    return count_origin(std::get_if<rules::Query>(&observer.policy().current));
+  }
+};
+
+/// A simulated workload. It is given the load of a trace and the decisions, and gives the readings.
+class WorkloadModel {
+ public:
+  virtual ~WorkloadModel() = default;
+
+  /// What Trimtab would see of it. It is called once a cycle, before `scale`.
+  virtual rules::Observation observe(const Recorded& recorded) = 0;
+  virtual void scale(Replicas desired, Instant now) = 0;
+  /// Null until it has a count.
+  virtual const Workload* replicas() const = 0;
+};
+
+/// Gives each target a model of its own.
+using MakeModel = std::function<std::unique_ptr<WorkloadModel>()>;
+
+}  // namespace trimtab::replay

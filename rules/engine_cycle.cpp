@@ -1,0 +1,215 @@
+#include <algorithm>
+#include <functional>
+#include <iterator>
+#include <optional>
+#include <span>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "core/prefetch.h"
+#include "rules/engine.h"
+#include "rules/fleet/membership.h"
+#include "rules/target/step.h"
+#include "rules/write/publisher.h"
+
+namespace trimtab::rules {
+
+/// One cycle of one rule, of whichever kind.
+class Engine::RuleCycle {
+ public:
+  RuleCycle(Engine& engine, ActiveRule& active, ObservationSource& source, Moment now, Report& report)
+      : engine_(engine),
+        targets_(engine.targets_),
+        active_(active),
+        source_(source),
+        answers_(source.answers(active.rule)),
+        now_(now),
+        report_(report) {}
+
+  void operator()(const NamedTarget& named) {
+    const TargetObserver observer = observer_for(named.policy);
+    decide(active_.members.front(), named.policy, observe(observer, named.id));
+  }
+
+  void operator()(const Fleet& fleet) {
+    const TargetObserver observer = observer_for(fleet.policy);
+    Membership membership(targets_, engine_.ownership_, active_, observer);
+    const std::span<const TargetHandle> members = active_.members;
+    for (std::size_t index = 0; index < members.size(); ++index) {
+      if (index + 2 < members.size()) {
+        prefetch(&targets_.id(members[index + 2]));
+        prefetch(&targets_[members[index + 2]]);
+        prefetch(targets_[members[index + 1]].published.get());
+      }
+      if (const Observation observation = observe(observer, targets_.id(members[index]));
+          membership.keeps(members[index], observation.listed)) {
+        decide(members[index], fleet.policy, observation);
+      }
+    }
+    for (const TargetHandle member : membership.discover()) {
+      decide(member, fleet.policy, observe(observer, targets_.id(member)));
+    }
+    active_.fleet().warmed.clear();
+  }
+
+  void operator()(const Pool& pool) {
+    PoolObservation observation =
+        observe_pool(pool, answers_, active_.workloads, now_, source_.count_source(),
+                     std::bind_front(&RuleCycle::observe, this));
+    observation.load.at_least_source = at_least_source(pool.policy, pool.id);
+    std::vector<TargetState*> variants;
+    std::ranges::transform(active_.members, std::back_inserter(variants),
+                           [&](TargetHandle member) { return &targets_[member].state; });
+    PoolDecisions decisions =
+        step_pool(active_.rule.share(pool), active_.pool().state, variants, std::move(observation));
+    report_.add_cycle(std::exchange(active_.pool().published, decisions.pool), decisions.pool);
+    for (std::size_t index = 0; index < variants.size(); ++index) {
+      publisher(index).publish_cycle(targets_[active_.members[index]], std::move(decisions.variants[index]));
+    }
+  }
+
+  void operator()(const Record& record) {
+    std::get<Recorder>(active_.state).step(active_.rule.share(record), answers_[record.query], now_);
+  }
+
+ private:
+  TargetObserver observer_for(const TargetPolicy& policy) const {
+    return {policy, answers_, active_.workloads.front(), now_, source_.count_source()};
+  }
+
+  Publisher publisher(std::size_t part) const {
+    return {engine_.leadership_, active_.workloads[part], now_.steady, report_};
+  }
+
+  Observation observe(const TargetObserver& observer, const TargetId& target) const {
+    Observation observation = source_.observe(active_.rule, observer, target);
+    observation.at_least_source = at_least_source(observer.policy(), target);
+    observation.standby = engine_.leadership_ && engine_.leadership_->role == Leadership::Role::standby;
+    return observation;
+  }
+
+  std::optional<double> at_least_source(const ScalingPolicy& policy, const TargetId& target) const {
+    if (!policy.at_least) {
+      return std::nullopt;
+    }
+    const TargetId source = policy.at_least->source_for(target);
+    const Decision* decision = nullptr;
+    if (const ActivePool* pool = engine_.find_pool(source)) {
+      decision = pool->published.get();
+    } else if (const auto handle = targets_.find(source); handle && source != target) {
+      decision = targets_[*handle].published.get();
+    }
+    return decision != nullptr && decision->counts
+               ? std::optional(decision->policy->in_units(decision->counts->desired))
+               : std::nullopt;
+  }
+
+  void decide(TargetHandle handle, const ScalingPolicy& policy, const Observation& observation) {
+    Target& target = targets_[handle];
+    publisher(0).publish_cycle(target, step(active_.rule.share(policy), target.state, observation));
+  }
+
+  Engine& engine_;
+  TargetTable& targets_;
+  ActiveRule& active_;
+  ObservationSource& source_;
+  Answers answers_;
+  Moment now_;
+  Report& report_;
+};
+
+Report Engine::decide(const RuleId& id, ObservationSource& source, Moment now) {
+  Report report;
+  ActiveRule& active = rules_.at(id);
+  active.edited = false;
+  active.needs_warm_start =
+      active.needs_warm_start && active.rule.as<Pool>() == nullptr && active.watch_is_lost();
+  std::visit(RuleCycle(*this, active, source, now, report), *active.rule.kind);
+  return report;
+}
+
+Report Engine::end_cycle(Moment now) {
+  Report report;
+  std::optional<Fault> doubt;
+  for (ActiveRule* active : rules_.ordered()) {
+    if (const auto* fleet = std::get_if<FleetState>(&active->state)) {
+      report_clashes(targets_, *active, report);
+      if (const auto& error = fleet->discovery_error; error && !doubt && ownership_.has_unclaimed()) {
+        doubt = {error->kind, fmt::format("its rule is gone, and the fleet at {} may or may not have it: {}",
+                                          active->rule.origin, error->detail)};
+      }
+    }
+  }
+  ownership_.retire_unclaimed(doubt, now, report);
+  return report;
+}
+
+std::vector<TargetId> Engine::newcomers(const ActiveRule& rule, const Answers& answers, Moment now,
+                                        CountSource source) const {
+  std::vector<TargetId> targets;
+  if (const auto* fleet = rule.rule.as<Fleet>()) {
+    targets = TargetObserver(fleet->policy, answers, rule.workloads.front(), now, source)
+                  .members(fleet->name_space);
+    std::erase_if(targets, [&](const TargetId& target) { return targets_.find(target).has_value(); });
+    targets.resize(std::min(targets.size(), targets_.room()));
+  } else if (const auto* pool = rule.rule.as<Pool>(); pool != nullptr && !rule.pool().state.demand.readings) {
+    std::ranges::transform(pool->variants, std::back_inserter(targets), &Variant::target);
+  } else if (const auto* named = rule.rule.as<NamedTarget>();
+             named != nullptr && !targets_[rule.members.front()].state.readings) {
+    targets.push_back(named->id);
+  }
+  return targets;
+}
+
+bool Engine::needs_fallback(const RuleId& id, ObservationSource& source, Moment now) const {
+  const ActiveRule& active = rules_.at(id);
+  const Answers answers = source.answers(active.rule);
+  const Observer observer(*active.rule.policy(), answers, now, source.count_source());
+  const auto needs_it = [&](const TargetId& target) {
+    const auto workload = active.rule.as<Pool>() == nullptr ? active.workloads.front().find(target) : nullptr;
+    return std::ranges::any_of(observer.observe_load(target, workload.get()).signals,
+                               [](const SignalObservation& signal) { return signal.fallback.has_value(); });
+  };
+  if (const TargetId* name = active.rule.name()) {
+    return needs_it(*name);
+  }
+  return std::ranges::any_of(active.members,
+                             [&](TargetHandle member) {
+                               return targets_.exists(member) && targets_[member].owner == &active &&
+                                      needs_it(targets_.id(member));
+                             }) ||
+         std::ranges::any_of(newcomers(active, answers, now, source.count_source()), needs_it);
+}
+
+// A target that joins a running fleet has no history: the cycle before saw that `current` did not have it.
+std::optional<WarmStart> Engine::begin_warm_start(const RuleId& id, ObservationSource& source,
+                                                  Moment now) const {
+  const ActiveRule& active = rules_.at(id);
+  if (!active.needs_warm_start || active.watch_is_lost()) {
+    return std::nullopt;
+  }
+  const std::vector<TargetId> targets =
+      newcomers(active, source.answers(active.rule), now, source.count_source());
+  return targets.empty() ? std::nullopt : std::optional(WarmStart(active.rule, active.workloads, targets));
+}
+
+void Engine::finish_warm_start(WarmStart warm_start) {
+  ActiveRule& active = rules_.at(warm_start.rule().id);
+  if (active.rule.as<Fleet>() != nullptr) {
+    active.fleet().warmed = std::move(warm_start.targets());
+    return;
+  }
+  if (active.rule.as<Pool>() != nullptr) {
+    active.pool().state = std::move(warm_start.pool());
+  }
+  for (const TargetHandle member : active.members) {
+    if (TargetState& state = targets_[member].state; !state.readings) {
+      state = std::move(warm_start.targets().at(targets_.id(member)));
+    }
+  }
+}
+
+}  // namespace trimtab::rules

@@ -1,0 +1,109 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "breaker/screen.h"
+#include "core/small_vector.h"
+#include "core/target_id.h"
+#include "rules/observation/workload.h"
+#include "rules/policy/bounds.h"
+#include "rules/policy/capacity.h"
+
+namespace trimtab::rules {
+
+struct SignalObservation {
+  breaker::Measurement measured;
+  bool has_series = false;
+  /// Only if `measured` is a fault, and the signal has a fallback query.
+  std::optional<breaker::Measurement> fallback;
+};
+
+struct WorkloadObservation {
+  /// Null if the cluster has none, or has not told of it.
+  std::shared_ptr<const WorkloadFacts> facts;
+  /// An annotation that holds the version state, and so is no setting. It points into the policy.
+  std::string_view state_key;
+};
+
+/// Where an observation's counts come from.
+enum class CountSource : std::uint8_t {
+  /// They answer to the decisions, as a running workload's do.
+  live,
+  /// The same for a workload that is simulated over a period of the past, of which no pause is known.
+  replay,
+  /// They are of a cycle before this process started, and were decided then.
+  warm_start,
+};
+
+/// A target that is decided by its own signals.
+struct Standalone {};
+
+struct OfVariant {
+  /// Set if the pool's signals are not of the replicas that `ready` counts, but of so many recorded ones.
+  std::optional<Replicas> recorded_ready;
+};
+
+/// What a pool sees of its variants.
+struct OfPool {
+  /// For each, under its name, which points into the pool's rule: the first fault among its facts, or else
+  /// its count.
+  std::vector<std::pair<std::string_view, Verdict>> variants;
+  /// What they can add up to.
+  Capacity least;
+  Capacity most;
+  /// One of them could not be written, so the pool's change has gone as far as it will.
+  bool change_failed = false;
+
+  /// Of the pods that the signals come from.
+  std::int64_t ready_replicas = 0;
+  Capacity ready_capacity;
+  Capacity largest_ready;
+  /// Those that report need more room, which forbids a scale-down whatever is still loading.
+  bool saturated = false;
+};
+
+/// All that is seen of one target or pool in one cycle, before any of it is compared with earlier cycles. A
+/// fact that the policy does not ask for is absent.
+struct Observation {
+  TargetId target;
+  Moment time;
+  CountSource source = CountSource::live;
+  /// Of the schedules that are active.
+  BoundsOverride scheduled;
+
+  /// Whether `current`, or the cluster, has the target at all.
+  bool listed = false;
+  std::optional<WorkloadObservation> workload;
+  Verdict current;
+  std::optional<Verdict> ready;
+  std::optional<Verdict> rollout;
+  std::optional<Verdict> activity;
+  std::optional<TextVerdict> state;
+  /// Both are in the order of the policy's.
+  SmallVector<SignalObservation, 1> signals;
+  std::vector<Verdict> guards;
+
+  /// The desired replicas or units of what `at_least` is of, if that has any.
+  std::optional<double> at_least_source;
+  /// Another instance holds the Lease.
+  bool standby = false;
+  std::variant<Standalone, OfVariant, OfPool> role;
+};
+
+/// What a watch event tells between two cycles.
+struct WorkloadUpdate {
+  WorkloadObservation workload;
+  Replicas current;
+  /// Each is set if the workload tells it, and not a query.
+  std::optional<bool> rolling_out;
+  std::optional<std::string> state;
+};
+
+}  // namespace trimtab::rules

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "rules/observation/observer.h"
+#include "rules/policy/rule.h"
+
+namespace trimtab::rules {
+
+/// Where the engine gets a cycle's observations from.
+class ObservationSource {
+ public:
+  virtual ~ObservationSource() = default;
+
+  /// They have to last until the rule has been decided.
+  virtual Answers answers(const Rule& rule) = 0;
+  virtual CountSource count_source() const { return CountSource::live; }
+  /// A simulation gives what its workload would show, where a daemon gives what the answers do.
+  virtual Observation observe(const Rule& /*rule*/, const TargetObserver& observer, const TargetId& target) {
+    return observer.observe(target);
+  }
+};
+
+}  // namespace trimtab::rules

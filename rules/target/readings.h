@@ -1,0 +1,128 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "breaker/breaker.h"
+#include "core/enum.h"
+#include "core/fault.h"
+#include "core/small_vector.h"
+#include "core/target_id.h"
+#include "core/time.h"
+#include "rules/observation/workload.h"
+#include "rules/policy/policy.h"
+#include "rules/policy/rule_queries.h"
+#include "rules/target/annotations.h"
+#include "rules/target/count_change.h"
+#include "rules/target/reason.h"
+
+namespace trimtab::rules {
+
+/// What became of a reading.
+BOOST_DEFINE_FIXED_ENUM_CLASS(
+    ReadingStatus, std::uint8_t, believed,
+    /// A fault that the breaker hears of.
+    faulty,
+    /// A fault for which something else stands in fully: a fallback query, or the last known state.
+    covered,
+    /// Empty or NaN where that is to be expected, and no fault.
+    absent)
+
+/// One query's verdict for one target in this cycle, and what earlier cycles left.
+struct Reading {
+  /// Points into the rule, or is one of `fact`.
+  std::string_view name;
+  Verdict verdict;
+  ReadingStatus status = ReadingStatus::believed;
+  FaultCounts faults_seen{};
+  std::optional<double> last_accepted;
+
+  bool is_fault() const { return status == ReadingStatus::faulty || status == ReadingStatus::covered; }
+};
+
+struct Want {
+  Replicas replicas;
+  Reason reason;
+};
+
+struct SignalReading : Reading {
+  /// What the want is worked out from: the verdict's value, or a fallback's.
+  std::optional<double> value;
+  /// The one in force.
+  double goal = 1;
+  /// How many pods that is the sum of; 0 if it is no such sum.
+  std::uint32_t pods = 0;
+  /// It has had a series.
+  bool seen = false;
+  std::optional<Want> want;
+
+  bool degraded() const { return !verdict && value; }
+};
+
+/// The minimum that `at_least` gives.
+struct Floor {
+  Replicas count;
+  /// The desired replicas or units of what it follows. While that has none, the minimum stays where it was.
+  std::optional<double> source;
+};
+
+/// An observation that has been screened: what is believed of one target or pool in one cycle.
+struct Readings {
+  TargetId target;
+  std::shared_ptr<const ScalingPolicy> policy;
+  Moment time;
+
+  /// The last that was known of a watched workload, and of its annotations if it has any.
+  std::shared_ptr<const WorkloadFacts> workload;
+  std::shared_ptr<const Annotations> annotations;
+  bool watched = false;
+  bool paused = false;
+  /// The policy has a way to tell a rollout.
+  bool has_rollout = false;
+  /// A variant has its pool's.
+  breaker::State breaker = breaker::State::closed;
+  /// Set if `current` is not what it was.
+  std::optional<CountChange> change;
+
+  Reading current;
+  /// The other facts that the policy asks for, then its guards, and then a pool's variants.
+  std::vector<Reading> checks;
+  /// In the order of `policy->signals`.
+  SmallVector<SignalReading, 1> signals;
+  /// The last version state that was read.
+  std::optional<std::string> state;
+  Bounds bounds;
+  std::optional<Floor> at_least;
+
+  /// Some bound that it can have, by its policy or its annotations, is 0.
+  bool allows_zero() const;
+  BoundsOverride annotated_bounds() const { return annotations ? annotations->bounds : BoundsOverride{}; }
+  std::span<const std::string> annotation_problems() const;
+  /// The signal's own, or an annotation's.
+  double goal_of(const Signal& signal) const;
+  /// What `bounds` should be, under the schedules that are active.
+  Bounds bounds_in_force(const BoundsOverride& scheduled) const;
+  /// The kinds of fault among these readings that a breaker hears of.
+  FaultSet own_faults() const;
+  const Reading* find_check(std::string_view name) const;
+  /// The value of a fact or a guard, if it is believed.
+  std::optional<double> value_of(std::string_view name) const;
+  bool rolling_out() const { return has_rollout && value_of(fact::rollout).value_or(0) != 0; }
+
+  void for_each_reading(auto&& visit) const {
+    visit(current);
+    for (const SignalReading& reading : signals) {
+      visit(reading);
+    }
+    for (const Reading& reading : checks) {
+      visit(reading);
+    }
+  }
+};
+
+}  // namespace trimtab::rules

@@ -1,0 +1,341 @@
+#include "rules/target/step.h"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+#include <variant>
+
+#include "core/names.h"
+#include "rules/target/recommendation.h"
+#include "rules/target/stages.h"
+
+namespace trimtab::rules {
+namespace {
+
+/// More cycles than this between two decisions, and the process must have been paused.
+constexpr int cycles_in_a_pause = 3;
+
+/// What a decision depends on besides its readings and the state.
+struct Occasion {
+  /// Later than the readings, if a watch event is the cause.
+  Instant now;
+  bool is_pool = false;
+  /// It is the target's first decision in an instance that could write it, but does not lead.
+  bool joins_as_standby = false;
+};
+
+Occasion occasion_of(const Observation& observation, const TargetState& state, const ScalingPolicy& policy) {
+  return {observation.time.steady, std::holds_alternative<OfPool>(observation.role),
+          observation.standby && policy.write && !state.workload.writer};
+}
+
+// 1. Screen: which readings are believed, and what they say has happened since the last step.
+
+void note_count(TargetState& state, Readings& readings, Instant moved_at) {
+  WorkloadState& workload = state.workload;
+  const Author author = workload.writer && workload.counts
+                            ? workload.writer->author_of(readings, *workload.counts)
+                            : Author::other;
+  readings.change = workload.history->observe(static_cast<Replicas>(*readings.current.verdict),
+                                              readings.time.steady, moved_at, author);
+  if (readings.change && !state.warming) {
+    ++state.changes_seen[*readings.change];
+  }
+}
+
+void track_count(TargetState& state, Readings& readings) {
+  const Instant now = readings.time.steady;
+  const Readings* previous = state.readings.get();
+  WorkloadState& workload = state.workload;
+  // In a cycle that is run again, the same count is no sign that the first run's move was applied.
+  const bool repeated = previous != nullptr && previous->time.steady == now;
+  if (!readings.current.verdict ||
+      (repeated && workload.history && previous->current.verdict == *readings.current.verdict)) {
+    return;
+  }
+  if (!workload.history) {
+    workload.history.emplace(static_cast<Replicas>(*readings.current.verdict), now);
+  }
+  // A move is made in the cycle before the one that shows it.
+  note_count(state, readings, now - readings.policy->interval);
+  if (state.warming) {
+    workload.history->accept_current(now);
+  }
+  // The leader has had a whole cycle.
+  if (workload.writer && workload.writer->status().state == WriteState::standby && !repeated &&
+      own_hpa(*previous) == nullptr) {
+    workload.history->fail_move();
+  }
+  if (readings.policy->write && workload.history->current() == 0 && readings.workload &&
+      readings.workload->manager == field_manager) {
+    workload.holds.at_own_zero = true;
+  }
+}
+
+/// Corrects the last desired count where it was not this policy's own, or is known to have failed.
+void correct_history(const TargetState& state, History& history, const Observation& observation,
+                     bool was_warming) {
+  const Instant now = observation.time.steady;
+  // What a warm start decided was never published, so it is no ground for a count below the workload's.
+  if (was_warming && history.last_desired() < history.current()) {
+    history.accept_current(now);
+  }
+  if (state.share && !std::holds_alternative<OfVariant>(observation.role)) {
+    history.add_to_scale_down_window(history.last_desired(), now);
+  }
+  if (const auto* pool = std::get_if<OfPool>(&observation.role); pool != nullptr && pool->change_failed) {
+    history.fail_move();
+  }
+}
+
+void update_breaker(TargetState& state, const Readings& readings) {
+  const Instant now = readings.time.steady;
+  const Readings* previous = state.readings.get();
+  const FaultSet faults = readings.own_faults();
+  if (previous != nullptr && previous->time.steady == now && (state.faulty || faults.none())) {
+    return;
+  }
+  HoldTimers& holds = state.workload.holds;
+  // The window saw nothing of an outage, and rates read low just after one.
+  const auto hold_after = [&](Duration outage) {
+    holds.recovery_ends =
+        std::min(std::max(holds.recovery_ends, now + outage), now + readings.policy->scale_down.window);
+  };
+  if (faults.any()) {
+    state.breaker.record_faults(faults, readings.policy->breaker, now);
+  } else {
+    hold_after(state.breaker.record_clean(readings.policy->breaker, now));
+  }
+  if (previous != nullptr && now - previous->time.steady > cycles_in_a_pause * previous->policy->interval) {
+    hold_after(now - previous->time.steady);
+  }
+  state.set_webhook_advice(holds.advice);
+}
+
+void advance_history(WorkloadState& workload, const Readings& readings) {
+  const Instant now = readings.time.steady;
+  History& history = *workload.history;
+  if (const auto raised = std::exchange(workload.raised_to, std::nullopt)) {
+    history.add_to_scale_down_window(*raised, now);
+  }
+  history.advance(*readings.policy, now);
+  // Only trusted readings can show that a move has failed, and a held count must not be lowered.
+  if (readings.breaker == breaker::State::closed) {
+    history.expire_move(readings.policy->settle, now);
+  } else {
+    history.renew_move(now);
+  }
+}
+
+}  // namespace
+
+Readings screen(std::shared_ptr<const ScalingPolicy> policy, TargetState& state,
+                const Observation& observation) {
+  Readings readings{.target = observation.target, .policy = std::move(policy), .time = observation.time};
+  const Screening screening{observation, state.readings.get(), readings};
+  const bool was_warming = std::exchange(state.warming, observation.source == CountSource::warm_start);
+  const bool replaced = is_another_workload(observation, screening.previous);
+  if (replaced) {
+    state.workload = {};
+  }
+  read_workload(screening, replaced ? nullptr : screening.previous);
+  read_current(screening);
+  track_count(state, readings);
+  History* history = state.workload.history ? &*state.workload.history : nullptr;
+  if (history != nullptr) {
+    correct_history(state, *history, observation, was_warming);
+  }
+
+  read_checks(screening);
+  read_bounds(screening, history);
+  const Pods pods = assess_pods(readings, history, state.workload.last_without_pods);
+  excuse_checks(screening, pods);
+  read_signals(screening, history, pods, state.jumps);
+
+  update_breaker(state, readings);
+  readings.breaker = state.breaker.state();
+  if (history != nullptr) {
+    advance_history(state.workload, readings);
+  }
+  return readings;
+}
+
+namespace {
+
+// 2. Recommend: the count that each signal wants. `recommend` takes the highest.
+
+void compute_wants(WorkloadState& workload, const Screening& screening) {
+  Readings& readings = screening.next;
+  const auto* pool = std::get_if<OfPool>(&screening.observation.role);
+  for (std::size_t index = 0; index < readings.signals.size(); ++index) {
+    readings.signals[index].want = wanted_by(readings, index, *workload.history, pool);
+  }
+  std::optional<Duration>& idle_for = workload.holds.idle_for;
+  if (const Activity activity = activity_of(readings); activity == Activity::busy) {
+    idle_for.reset();
+  } else if (activity == Activity::idle) {
+    idle_for = idle_for ? *idle_for + screening.elapsed() : Duration::zero();
+  }
+}
+
+/// After a change to the annotations.
+void follow_goals(Readings& readings, const History& history) {
+  for (std::size_t index = 0; index < readings.signals.size(); ++index) {
+    const double goal = readings.goal_of(readings.policy->signals[index]);
+    if (std::exchange(readings.signals[index].goal, goal) != goal) {
+      readings.signals[index].want = wanted_by(readings, index, history, nullptr);
+    }
+  }
+}
+
+// 3. Shape: the stages, in their order. A variant's pool has taken the count through most of them already.
+
+/// Fills in the steps, and gives the recommendation if a signal is behind it.
+std::optional<Replicas> shape(Decision& decision, const WorkloadState& workload, const Occasion& occasion) {
+  const Stages stages(decision, workload);
+  const VariantShare* variant = decision.as_variant();
+  const std::optional<Want> want = variant != nullptr ? std::nullopt : recommend(decision, *workload.history);
+  Replicas count = want ? want->replicas : workload.history->last_desired();
+  const auto take = [&](const Step& step) { count = decision.steps.emplace_back(step).replicas; };
+
+  decision.steps.clear();
+  take(variant != nullptr
+           ? Step{variant->share.count, Stage::share, variant->share.reason.value_or(variant->pool->reason())}
+           : Step{count, Stage::recommendation, want ? want->reason : Reason::no_signal});
+  const std::optional<Replicas> recommended = want ? std::optional(count) : std::nullopt;
+  if (decision.paused) {
+    take(stages.pause());
+    return recommended;
+  }
+  take(stages.window(count, variant == nullptr));
+  if (variant == nullptr) {
+    take(stages.rate_limit(count));
+    take(stages.breaker(count, want.has_value()));
+  }
+  if (decision.has_rollout) {
+    take(stages.rollout(count));
+  }
+  if (variant == nullptr && decision.bounds.min == 0) {
+    take(stages.zero(count));
+  }
+  take(stages.bounds(count, !occasion.is_pool));
+  return recommended;
+}
+
+// 4. Record: what later steps have to know of this one.
+
+void record_windows(WorkloadState& workload, const Decision& decision, std::optional<Replicas> recommended) {
+  const Instant now = decision.time.steady;
+  History& history = *workload.history;
+  if (recommended) {
+    history.add_to_scale_down_window(*recommended, now);
+    workload.sound_recommendation = decision.faulty() ? workload.sound_recommendation : *recommended;
+  }
+  // Doubt about a signal must neither restart the scale-up window nor empty it.
+  history.add_to_scale_up_window(std::max(recommended.value_or(0), workload.sound_recommendation), now);
+  if (is_tripped(decision.breaker) && decision.policy->breaker.action == breaker::Action::webhook) {
+    history.add_to_scale_down_window(workload.holds.advice.value_or(history.last_desired()), now);
+  }
+}
+
+void record_holds(WorkloadState& workload, const Decision& decision, std::optional<Replicas> recommended) {
+  HoldTimers& holds = workload.holds;
+  const Replicas wanted =
+      decision.as_variant() != nullptr ? decision.as_variant()->share.count : recommended.value_or(0);
+  // A scale-down in several steps is one scale-down.
+  const bool still_shrinking =
+      decision.rolling_out() && std::max(wanted, decision.bounds.min) < workload.history->last_desired();
+  if (decision.deferred()) {
+    holds.deferred_since = holds.deferred_since.value_or(decision.time.steady);
+  } else if (!still_shrinking && decision.breaker == breaker::State::closed) {
+    holds.deferred_since.reset();
+  }
+  holds.at_own_zero = decision.policy->write && decision.counts->current == 0 && !decision.paused &&
+                      (holds.at_own_zero || decision.counts->desired == 0);
+}
+
+void record(WorkloadState& workload, const Decision& decision, std::optional<Replicas> recommended,
+            Instant now) {
+  record_windows(workload, decision, recommended);
+  record_holds(workload, decision, recommended);
+  workload.history->record_decision(decision.counts->desired, decision.time.steady);
+  if (workload.writer && workload.counts && decision.change && decision.workload) {
+    workload.writer->observe(decision, *workload.counts, now);
+  }
+  workload.counts = decision.counts;
+}
+
+void shape_and_record(WorkloadState& workload, Decision& decision, const Occasion& occasion) {
+  History& history = *workload.history;
+  const Replicas current = history.current();
+  if (decision.paused) {
+    history.accept_current(decision.time.steady);
+    decision.bounds = {std::min(decision.bounds.min, current), std::max(decision.bounds.max, current)};
+  }
+  const Replicas last_recommended = workload.counts ? workload.counts->recommended : history.last_desired();
+  std::optional<Replicas> recommended = shape(decision, workload, occasion);
+  // An instance that has been running for longer may know why the count is this high.
+  if (occasion.joins_as_standby && decision.steps.back().replicas < current) {
+    history.accept_current(decision.time.steady);
+    history.add_to_scale_down_window(current, decision.time.steady);
+    recommended = shape(decision, workload, occasion);
+  }
+  const VariantShare* variant = decision.as_variant();
+  decision.counts = Counts{current, decision.steps.back().replicas,
+                           variant != nullptr ? variant->share.goal : recommended.value_or(last_recommended)};
+  record(workload, decision, recommended, occasion.now);
+}
+
+std::shared_ptr<Decision> decide(TargetState& state, Readings&& readings, const Occasion& occasion) {
+  auto decision = std::make_shared<Decision>(std::move(readings));
+  if (state.share) {
+    decision->role = state.share;
+  }
+  if (state.workload.history) {
+    shape_and_record(state.workload, *decision, occasion);
+  }
+  decision->deferred_since = state.workload.holds.deferred_since;
+  decision->changes_seen = state.changes_seen;
+  state.faulty = decision->faulty();
+  state.readings = decision;
+  return decision;
+}
+
+}  // namespace
+
+std::shared_ptr<Decision> step(std::shared_ptr<const ScalingPolicy> policy, TargetState& state,
+                               const Observation& observation) {
+  Readings readings = screen(std::move(policy), state, observation);
+  if (state.workload.history) {
+    compute_wants(state.workload, {observation, state.readings.get(), readings});
+  }
+  state.share.reset();
+  const Occasion occasion = occasion_of(observation, state, *readings.policy);
+  return decide(state, std::move(readings), occasion);
+}
+
+std::shared_ptr<Decision> take_share(TargetState& state, Readings readings, const Observation& observation,
+                                     std::shared_ptr<const VariantShare> share) {
+  readings.breaker = share->pool->breaker;
+  state.share = std::move(share);
+  const Occasion occasion = occasion_of(observation, state, *readings.policy);
+  return decide(state, std::move(readings), occasion);
+}
+
+// The decision keeps its cycle's time, so the rate limits of that cycle still hold.
+std::shared_ptr<Decision> revise(TargetState& state, const WorkloadUpdate& update, Instant now) {
+  std::optional<History>& history = state.workload.history;
+  std::optional<Readings> readings = history ? reread_workload(*state.readings, update) : std::nullopt;
+  if (!readings) {
+    return nullptr;
+  }
+  const Replicas last_desired = history->last_desired();
+  note_count(state, *readings, readings->time.steady);
+  if (history->last_desired() > last_desired) {
+    state.workload.raised_to = history->last_desired();
+  }
+  follow_goals(*readings, *history);
+  return decide(state, std::move(*readings), {now});
+}
+
+}  // namespace trimtab::rules
