@@ -136,7 +136,7 @@ def test_client_certificates_and_their_rotation(guarded, daemon, own_exporter, t
 def test_a_server_is_verified_unless_that_is_turned_off(guarded, tmp_path):
     def live(keys):
         (tmp_path / "a.toml").write_text(
-            header(guarded.url, more=keys) + target("web", "vector(1)", "vector(1)")
+            header(guarded.url, "15s", keys) + target("web", "vector(1)", "vector(1)")
         )
         return trimtab("check", "--live", "-c", tmp_path / "a.toml")
 

@@ -98,7 +98,7 @@ def test_hanging_query_delays_no_other_target_and_no_reader(daemon, scripted):
 def test_concurrency_is_bounded_and_hanging_queries_starve_nobody(daemon, scripted):
     hanging = {f"hang{index}": scripted.hang for index in range(300)}
     scripted.replies = {**hanging, "max(replicas)": vector(5), "good": vector(700)}
-    # On a busy machine, the stand-in takes seconds to start a thread for each of them.
+    # On a busy machine, the stand-in takes seconds to read them all.
     daemon.start(header(scripted.url, "5s") + "".join(target(name, load=name) for name in [*hanging, "good"]))
     daemon.wait_for_target("default/good", desired=7, breaker="closed")
     labels = 'target="good",target_namespace="default",signal="load",fault="unreachable"'

@@ -1,5 +1,6 @@
 """HTTP on loopback, as a client and as a server."""
 
+import _thread
 import http.client
 import json
 import ssl
@@ -75,12 +76,16 @@ class Handler(BaseHTTPRequestHandler):
 class Server(ThreadingHTTPServer):
     """Serves from a thread until it is stopped."""
 
-    request_queue_size = 256
+    request_queue_size = 1024
 
     def __init__(self, handler: type[Handler]) -> None:
         super().__init__(("127.0.0.1", 0), handler)
         self.port = self.server_port
         threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
+
+    def process_request(self, request: Any, client_address: Any) -> None:
+        """Thread.start() waits until its thread runs, and on a busy machine that holds up the next client."""
+        _thread.start_new_thread(self.process_request_thread, (request, client_address))
 
     def stop(self) -> None:
         self.shutdown()
