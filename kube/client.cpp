@@ -23,7 +23,7 @@ ApiReply body_or_error(net::TransferResult result) {
 
 }  // namespace
 
-struct Client::Exchange : std::enable_shared_from_this<Exchange> {
+struct Client::Exchange {
   Exchange(net::EventLoop& loop, ApiRequest sent, Callback callback)
       : request(std::move(sent)),
         on_done(std::move(callback)),
@@ -34,8 +34,12 @@ struct Client::Exchange : std::enable_shared_from_this<Exchange> {
     // Moved out, because the callback may drop the call.
     std::exchange(on_done, nullptr)(reply);
   }
-  void fail_in(Duration delay, const std::string& message) {
-    failure.start(delay, [this, message] { finish(tl::unexpected(ApiError{{message}})); });
+  void fail_soon(const std::string& message) {
+    failure.start(Duration::zero(), [this, message] { finish(tl::unexpected(ApiError{{message}})); });
+  }
+  /// In whole seconds, so that a repeated timeout is told of in the same words.
+  Duration time_left(Instant now) const {
+    return std::min<Duration>(std::chrono::ceil<std::chrono::seconds>(deadline - now), request.timeout);
   }
 
   ApiRequest request;
@@ -43,11 +47,12 @@ struct Client::Exchange : std::enable_shared_from_this<Exchange> {
   Instant deadline;
   bool retried = false;
   net::Timer failure;
+  net::CredentialWait wait;
   net::HttpClient::Transfer transfer;
 };
 
 Client::Client(net::EventLoop& loop, ClusterSettings settings)
-    : loop_(loop), http_(loop), login_(loop, std::move(settings), [this] { resume(); }) {}
+    : loop_(loop), http_(loop), login_(loop, std::move(settings)) {}
 
 Client::Call Client::send(ApiRequest request, Callback on_done) {
   auto exchange = std::make_shared<Exchange>(loop_, std::move(request), std::move(on_done));
@@ -56,26 +61,16 @@ Client::Call Client::send(ApiRequest request, Callback on_done) {
 }
 
 void Client::attempt(Exchange& exchange) {
-  const auto credentials = login_.get();
-  // In whole seconds, so that a repeated timeout is told of in the same words.
-  const Duration left = std::chrono::ceil<std::chrono::seconds>(exchange.deadline - loop_.steady_now());
-  if (!credentials || left <= Duration::zero()) {
-    waiting_.push_back(exchange.weak_from_this());
-    exchange.fail_in(left, "there were no credentials in time");
-  } else if (*credentials) {
-    exchange.failure.cancel();
-    transmit(exchange, **credentials, std::min(left, exchange.request.timeout));
-  } else {
-    exchange.fail_in(Duration::zero(), credentials->error().message);
-  }
-}
-
-void Client::resume() {
-  for (const auto& waiting : std::exchange(waiting_, {})) {
-    if (const auto exchange = waiting.lock(); exchange && exchange->on_done) {
-      attempt(*exchange);
+  const auto go_on = [this, &exchange](const Login::Source::Outcome& credentials) {
+    if (const Duration left = exchange.time_left(loop_.steady_now()); left <= Duration::zero()) {
+      exchange.fail_soon(net::no_credentials_in_time);
+    } else if (credentials) {
+      transmit(exchange, *credentials, left);
+    } else {
+      exchange.fail_soon(credentials.error().message);
     }
-  }
+  };
+  exchange.wait = login_.get(exchange.time_left(loop_.steady_now()), go_on);
 }
 
 void Client::transmit(Exchange& exchange, const std::shared_ptr<const Credentials>& credentials,

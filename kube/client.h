@@ -5,7 +5,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "core/duration.h"
 #include "core/time.h"
@@ -60,13 +59,10 @@ class Client {
  private:
   void attempt(Exchange& exchange);
   void transmit(Exchange& exchange, const std::shared_ptr<const Credentials>& credentials, Duration timeout);
-  void resume();
 
   net::EventLoop& loop_;
   net::HttpClient http_;
   Login login_;
-  /// For a plugin.
-  std::vector<std::weak_ptr<Exchange>> waiting_;
 };
 
 }  // namespace trimtab::kube

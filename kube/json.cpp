@@ -55,19 +55,9 @@ Result<bool> parse_access_review(std::string_view body) {
   return *allowed;
 }
 
-Result<Labels> parse_config_map_event(std::string_view line) {
-  simdjson::dom::parser parser;
-  const JsonView event = JsonView::parse(parser, line);
-  const std::string_view type = event["type"].text();
-  if (type == "DELETED") {
-    return fail("it was deleted");
-  }
-  if (type != "ADDED" && type != "MODIFIED") {
-    return fail(
-        "{}", type == "ERROR" ? printable(event["object"]["message"].text()) : "a line is not a watch event");
-  }
+Labels config_map_data(const JsonView& config_map) {
   Labels data;
-  event["object"]["data"].for_each_member(
+  config_map["data"].for_each_member(
       [&](std::string_view key, const JsonView& value) { data.emplace(key, value.text()); });
   return data;
 }

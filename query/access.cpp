@@ -1,6 +1,9 @@
 #include "query/access.h"
 
+#include <utility>
+
 #include "core/file.h"
+#include "core/log.h"
 #include "core/text.h"
 #include "net/tls.h"
 #include "query/request.h"
@@ -9,6 +12,8 @@ namespace trimtab::query {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr std::chrono::seconds look_period(1);
 
 /// Leaves `text` alone if there is no path.
 Result<void> read_into(const fs::path& path, Result<std::string> (*clean)(std::string_view),
@@ -54,6 +59,17 @@ Result<void> check_pair(const ClientTls& files, const net::ClientTls& texts) {
   });
 }
 
+/// Differs whenever one of the files has changed.
+std::string access_stamp(const Prometheus& source) {
+  const BasicAuth basic = source.basic_auth.value_or(BasicAuth{});
+  std::string stamp;
+  for (const fs::path* path : {&source.bearer_token_file, &basic.username_file, &basic.password_file,
+                               &source.tls.ca_file, &source.tls.cert_file, &source.tls.key_file}) {
+    stamp += path->empty() ? "" : file_stamp(*path);
+  }
+  return stamp;
+}
+
 }  // namespace
 
 Result<net::ClientRequest> read_access(const Prometheus& source) {
@@ -83,14 +99,24 @@ Result<net::ClientRequest> read_access(const Prometheus& source) {
       });
 }
 
-std::string access_stamp(const Prometheus& source) {
-  const BasicAuth basic = source.basic_auth.value_or(BasicAuth{});
-  std::string stamp;
-  for (const fs::path* path : {&source.bearer_token_file, &basic.username_file, &basic.password_file,
-                               &source.tls.ca_file, &source.tls.cert_file, &source.tls.key_file}) {
-    stamp += path->empty() ? "" : file_stamp(*path);
-  }
-  return stamp;
+AccessSource::Provider access_provider(Prometheus source) {
+  auto renew = [source = std::move(source), stamp = std::string()](
+                   const AccessSource::Shared& old, const AccessSource::Deliver& deliver) mutable {
+    const std::string old_stamp = std::exchange(stamp, access_stamp(source));
+    if (old && stamp == old_stamp) {
+      deliver(net::Grant<net::ClientRequest>{old, look_period});
+    } else if (auto fresh = read_access(source)) {
+      deliver(net::Grant<net::ClientRequest>{std::make_shared<const net::ClientRequest>(std::move(*fresh)),
+                                             look_period});
+    } else {
+      deliver(tl::unexpected(net::RenewalError{fresh.error(), look_period}));
+    }
+    return nullptr;
+  };
+  const auto warn = [](const Error& error) {
+    log::warn("keeping the old credentials for Prometheus: {}", error.message);
+  };
+  return {std::move(renew), warn};
 }
 
 }  // namespace trimtab::query

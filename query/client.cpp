@@ -8,7 +8,6 @@
 namespace trimtab::query {
 namespace {
 
-constexpr std::chrono::seconds look_period(1);
 constexpr std::chrono::minutes failover_log_period(5);
 constexpr std::chrono::seconds most_clock_skew(10);
 
@@ -26,6 +25,18 @@ std::optional<Fault> clock_fault(const net::ClientResponse& response, Moment sen
 
 }  // namespace
 
+/// A source, with what its queries share.
+struct Client::Server {
+  Server(net::EventLoop& loop, std::string source_name, const Prometheus& source)
+      : name(std::move(source_name)), settings(source), access(loop, access_provider(source)) {}
+
+  std::string name;
+  Prometheus settings;
+  AccessSource access;
+  /// The next failover is logged from then.
+  Instant quiet_until = Instant::min();
+};
+
 class Client::Attempts {
  public:
   struct Handlers {
@@ -35,22 +46,18 @@ class Client::Attempts {
     std::function<void(Fault)> give_up;
   };
 
-  Attempts(Client& client, const Prometheus& source, Question question, Handlers handlers)
+  Attempts(Client& client, std::shared_ptr<Server> server, Question question, Handlers handlers)
       : loop_(client.loop_),
         http_(client.http_),
-        source_(source),
+        server_(std::move(server)),
+        source_(server_->settings),
         question_(std::move(question)),
         handlers_(std::move(handlers)),
         next_(client.loop_) {}
 
-  void begin(const Result<net::ClientRequest>& access) {
-    if (access) {
-      access_ = *access;
-      try_next();
-    } else {
-      next_.start(Duration::zero(),
-                  [this, message = access.error().message] { give_up({FaultKind::query_error, message}); });
-    }
+  void begin() {
+    wait_ = server_->access.get(source_.timeout,
+                                [this](const AccessSource::Outcome& access) { take_access(access); });
   }
 
   /// Why the answer that has just come is not the first URL's, if it is not.
@@ -67,13 +74,26 @@ class Client::Attempts {
   }
 
  private:
+  void take_access(const AccessSource::Outcome& access) {
+    if (access) {
+      access_ = *access;
+      try_next();
+    } else {
+      next_.start(Duration::zero(),
+                  [this, message = access.error().message] { give_up({FaultKind::query_error, message}); });
+    }
+  }
+
   void try_next() {
     const std::size_t index = transfers_.size();
-    net::ClientRequest request = access_;
+    net::ClientRequest request = *access_;
     request.url = source_.urls[index] + question_.path;
     request.body = question_.form;
-    request.timeout =
-        index == 0 ? source_.timeout : std::max(source_.timeout - (loop_.steady_now() - began_), Duration(1));
+    // The first may have waited for credentials. That counts in whole seconds, so that a repeated timeout is
+    // told of in the same words.
+    const Duration spent = loop_.steady_now() - began_;
+    const Duration counted = index == 0 ? std::chrono::floor<std::chrono::seconds>(spent) : spent;
+    request.timeout = std::max(source_.timeout - counted, Duration(1));
     transfers_.push_back(http_.send(
         std::move(request), [this, index](const net::TransferResult& result) { take(index, result); }));
     if (transfers_.size() < source_.urls.size()) {
@@ -112,10 +132,12 @@ class Client::Attempts {
 
   net::EventLoop& loop_;
   net::HttpClient& http_;
+  std::shared_ptr<Server> server_;
   const Prometheus& source_;
   Question question_;
   Handlers handlers_;
-  net::ClientRequest access_;
+  net::CredentialWait wait_;
+  AccessSource::Shared access_;
   Instant began_ = loop_.steady_now();
   std::size_t answering_ = 0;
   net::Timer next_;
@@ -125,53 +147,40 @@ class Client::Attempts {
 
 void Client::configure(const Sources& sources) {
   sources_ = sources;
-  accesses_.clear();
+  servers_.clear();
+  for (const auto& [name, source] : sources_) {
+    servers_.emplace(name, std::make_shared<Server>(loop_, name, source));
+  }
 }
 
-const Result<net::ClientRequest>& Client::access_to(const std::string& source) {
-  Access& access = accesses_[source];
-  if (loop_.steady_now() < access.look_again_at) {
-    return access.request;
-  }
-  access.look_again_at = loop_.steady_now() + look_period;
-  if (const std::string stamp = access_stamp(sources_.at(source));
-      std::exchange(access.stamp, stamp) != stamp) {
-    if (auto fresh = read_access(sources_.at(source)); fresh || !access.request) {
-      access.request = std::move(fresh);
-    } else {
-      log::warn("keeping the old credentials for Prometheus: {}", fresh.error().message);
-    }
-  }
-  return access.request;
-}
-
-void Client::note_failover(const std::string& source, const std::string& cause) {
+void Client::note_failover(Server& server, const std::string& cause) {
   on_failover_();
-  if (Access& access = accesses_[source]; loop_.steady_now() >= access.quiet_until) {
-    access.quiet_until = loop_.steady_now() + failover_log_period;
-    log::warn("{}: a later URL has answered in place of the first ({})", key_of_source(source), cause);
+  if (loop_.steady_now() >= server.quiet_until) {
+    server.quiet_until = loop_.steady_now() + failover_log_period;
+    log::warn("{}: a later URL has answered in place of the first ({})", key_of_source(server.name), cause);
   }
 }
 
 template <typename Parse, typename Callback>
 Client::Call Client::ask(const std::string& source, Question question, Parse parse, const Callback& on_done) {
-  const auto take = [this, source, parse, on_done](const net::TransferResult& result,
-                                                   Attempts& attempts) -> std::optional<Fault> {
+  const std::shared_ptr<Server>& server = servers_.at(source);
+  const auto take = [this, server = server.get(), parse, on_done](
+                        const net::TransferResult& result, Attempts& attempts) -> std::optional<Fault> {
     auto reply = parse(result);
     if (!reply) {
       return reply.error();
     }
     if (const auto cause = attempts.cause_of_failover()) {
-      note_failover(source, *cause);
+      note_failover(*server, *cause);
     }
     attempts.stop();
     on_done(std::move(reply));
     return std::nullopt;
   };
   const auto give_up = [on_done](Fault fault) { on_done(tl::unexpected(std::move(fault))); };
-  auto call = std::make_shared<Attempts>(*this, sources_.at(source), std::move(question),
-                                         Attempts::Handlers{take, give_up});
-  call->begin(access_to(source));
+  auto call =
+      std::make_shared<Attempts>(*this, server, std::move(question), Attempts::Handlers{take, give_up});
+  call->begin();
   return call;
 }
 

@@ -3,7 +3,6 @@
 #include <functional>
 #include <map>
 #include <memory>
-#include <optional>
 #include <string>
 #include <string_view>
 
@@ -15,6 +14,7 @@ namespace trimtab::query {
 /// part of the timeout, and the first whole answer counts. Secrets are read again when their files change.
 class Client {
   class Attempts;
+  struct Server;
 
  public:
   /// Dropping it cancels the query. It must not outlive its client.
@@ -25,7 +25,7 @@ class Client {
       net::EventLoop& loop, std::function<void()> on_failover = [] {})
       : loop_(loop), http_(loop), on_failover_(std::move(on_failover)) {}
 
-  /// Only while no query is under way.
+  /// A query that is under way goes on with the settings that it began with.
   void configure(const Sources& sources);
   const Sources& sources() const { return sources_; }
 
@@ -36,15 +36,7 @@ class Client {
                            const std::function<void(RangeReply)>& on_done);
 
  private:
-  struct Access {
-    Result<net::ClientRequest> request = fail("it has not been read");
-    std::optional<std::string> stamp;
-    Instant look_again_at = Instant::min();
-    Instant quiet_until = Instant::min();
-  };
-
-  const Result<net::ClientRequest>& access_to(const std::string& source);
-  void note_failover(const std::string& source, const std::string& cause);
+  void note_failover(Server& server, const std::string& cause);
   template <typename Parse, typename Callback>
   Call ask(const std::string& source, Question question, Parse parse, const Callback& on_done);
 
@@ -53,7 +45,7 @@ class Client {
   std::function<void()> on_failover_;
   ReplyParser parser_;
   Sources sources_;
-  std::map<std::string, Access> accesses_;
+  std::map<std::string, std::shared_ptr<Server>> servers_;
 };
 
 }  // namespace trimtab::query

@@ -2,11 +2,13 @@
 
 #include "core/log.h"
 #include "core/text.h"
+#include "kube/auth/plugin.h"
 
 namespace trimtab::kube {
 namespace {
 
 using namespace std::chrono_literals;
+using Source = Login::Source;
 
 constexpr Duration file_lifetime = 30s;
 constexpr Duration plugin_timeout = 30s;
@@ -15,76 +17,82 @@ constexpr Duration plugin_rest = 1s;
 constexpr Duration expiry_margin = 10s;
 constexpr Duration longest_validity = 24h;
 
-}  // namespace
-
-Login::Login(net::EventLoop& loop, ClusterSettings settings, std::function<void()> on_ready)
-    : loop_(loop), settings_(std::move(settings)), on_ready_(std::move(on_ready)) {}
-
-std::optional<Login::Outcome> Login::get() {
-  read_files();
-  if (!files_ || !(*files_)->plugin) {
-    return files_;
+Source::Renewal read_files(const ClusterSettings& settings, bool has_old) {
+  auto fresh = load_credentials(settings);
+  if (!fresh) {
+    return tl::unexpected(net::RenewalError{fresh.error(), has_old ? file_lifetime : plugin_rest});
   }
-  if (issued_ && loop_.steady_now() < issue_again_at_) {
-    return issued_;
-  }
-  if (!plugin_) {
-    plugin_.emplace(loop_, *(*files_)->plugin, plugin_timeout, std::bind_front(&Login::take_reply, this));
-  }
-  return std::nullopt;
+  return net::Grant<Credentials>{std::make_shared<const Credentials>(std::move(*fresh)), file_lifetime};
 }
 
-void Login::reject(const std::shared_ptr<const Credentials>& refused) {
-  read_again_at_ = Instant::min();
-  if (issued_ && *issued_ == refused) {
-    issue_again_at_ = std::min(issue_again_at_, issued_at_ + plugin_rest);
+Source::Provider file_provider(ClusterSettings settings) {
+  return {
+      .renew =
+          [settings = std::move(settings)](const Source::Shared& old, const Source::Deliver& deliver) {
+            deliver(read_files(settings, old != nullptr));
+            return nullptr;
+          },
+      .on_keeping_old =
+          [](const Error& error) { log::warn("keeping the old Kubernetes credentials: {}", error.message); }};
+}
+
+Source::Renewal complete(Credentials credentials, const Result<std::string>& output, WallTime now) {
+  auto reply = output.and_then(read_plugin_reply);
+  if (!reply) {
+    const std::string message = fmt::format("the kubeconfig's plugin {}: {}",
+                                            quote(credentials.plugin->words.front()), reply.error().message);
+    return tl::unexpected(net::RenewalError{{message}, plugin_rest});
   }
+  credentials.token = std::move(reply->token);
+  credentials.tls.certificate = std::move(reply->certificate);
+  credentials.tls.key = std::move(reply->key);
+  const Duration lasts = reply->expires ? *reply->expires - now - expiry_margin : longest_validity;
+  const Duration valid_for = std::clamp(lasts, plugin_rest, longest_validity);
+  return net::Grant<Credentials>{std::make_shared<const Credentials>(std::move(credentials)), valid_for,
+                                 valid_for};
+}
+
+bool is_same_login(const Credentials& one, const Credentials& other) {
+  return one.plugin == other.plugin && one.server == other.server && one.tls.authority == other.tls.authority;
+}
+
+}  // namespace
+
+Login::Login(net::EventLoop& loop, ClusterSettings settings)
+    : loop_(loop),
+      files_(loop, file_provider(std::move(settings))),
+      issued_(loop, {.renew = [this](const Source::Shared& /*old*/,
+                                     const Source::Deliver& deliver) { return run_plugin(deliver); },
+                     .rest = plugin_rest}) {}
+
+net::CredentialWait Login::get(Duration patience, Source::Callback on_done) {
+  const Source::Outcome files = files_.current();
+  if (!files || !(*files)->plugin) {
+    on_done(files);
+    return nullptr;
+  }
+  if (const auto old = std::exchange(incomplete_, *files);
+      old && old != *files && !is_same_login(*old, **files)) {
+    issued_.start_over();
+  }
+  return issued_.get(patience, std::move(on_done));
+}
+
+void Login::reject(const Source::Shared& refused) {
+  files_.reject(files_.current().value_or(nullptr));
+  issued_.reject(refused);
 }
 
 std::string Login::name_space() {
-  read_files();
-  return files_ ? (*files_)->name_space : Credentials().name_space;
+  const Source::Outcome files = files_.current();
+  return files ? (*files)->name_space : Credentials().name_space;
 }
 
-void Login::read_files() {
-  if (loop_.steady_now() < read_again_at_) {
-    return;
-  }
-  auto fresh = load_credentials(settings_);
-  const bool had_some = files_ && *files_;
-  if (fresh) {
-    if (had_some && ((*files_)->plugin != fresh->plugin || (*files_)->server != fresh->server ||
-                     (*files_)->tls.authority != fresh->tls.authority)) {
-      issued_.reset();
-      plugin_.reset();
-    }
-    files_ = std::make_shared<const Credentials>(std::move(*fresh));
-  } else if (had_some) {
-    log::warn("keeping the old Kubernetes credentials: {}", fresh.error().message);
-  } else {
-    files_ = forward_error(fresh);
-  }
-  read_again_at_ = loop_.steady_now() + (files_ ? file_lifetime : plugin_rest);
-}
-
-void Login::take_reply(const Result<std::string>& output) {
-  plugin_.reset();
-  const Moment now = loop_.now();
-  Credentials credentials = **files_;
-  Duration valid_for{};
-  if (auto reply = output.and_then(read_plugin_reply)) {
-    credentials.token = std::move(reply->token);
-    credentials.tls.certificate = std::move(reply->certificate);
-    credentials.tls.key = std::move(reply->key);
-    valid_for = reply->expires ? *reply->expires - now.wall - expiry_margin : longest_validity;
-    issued_ = std::make_shared<const Credentials>(std::move(credentials));
-  } else {
-    issued_ = fail("the kubeconfig's plugin {}: {}", quote(credentials.plugin->words.front()),
-                   reply.error().message);
-  }
-  issued_at_ = now.steady;
-  issue_again_at_ = now.steady + std::clamp(valid_for, plugin_rest, longest_validity);
-  on_ready_();
+Source::Work Login::run_plugin(const Source::Deliver& deliver) {
+  return std::make_shared<net::Program>(loop_, *incomplete_->plugin, plugin_timeout,
+                                        [this, deliver](const Result<std::string>& output) {
+                                          deliver(complete(*incomplete_, output, loop_.wall_now()));
+                                        });
 }
 
 }  // namespace trimtab::kube

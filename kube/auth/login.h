@@ -1,44 +1,37 @@
 #pragma once
 
-#include <functional>
 #include <memory>
-#include <optional>
+#include <string>
 
 #include "kube/auth/credentials.h"
-#include "kube/auth/plugin.h"
+#include "net/credentials/credential_source.h"
 
 namespace trimtab::kube {
 
-/// Keeps credentials fresh. Files are read again every half minute, and a plugin is run again when what it
+/// The client's credentials. Files are read again every half minute, and a plugin is run again when what it
 /// issued expires.
 class Login {
  public:
-  using Outcome = Result<std::shared_ptr<const Credentials>>;
+  using Source = net::CredentialSource<Credentials>;
 
-  /// `on_ready` hears when `get` is worth calling again.
-  Login(net::EventLoop& loop, ClusterSettings settings, std::function<void()> on_ready);
+  Login(net::EventLoop& loop, ClusterSettings settings);
 
-  /// None while a plugin is running.
-  std::optional<Outcome> get();
+  /// As `CredentialSource::get`.
+  [[nodiscard]] net::CredentialWait get(Duration patience, Source::Callback on_done);
   /// The API server has refused these.
-  void reject(const std::shared_ptr<const Credentials>& refused);
+  void reject(const Source::Shared& refused);
   /// The pod's, or the context's.
   std::string name_space();
 
  private:
-  void read_files();
-  void take_reply(const Result<std::string>& output);
+  Source::Work run_plugin(const Source::Deliver& deliver);
 
   net::EventLoop& loop_;
-  ClusterSettings settings_;
-  std::function<void()> on_ready_;
-  Outcome files_;
-  Instant read_again_at_ = Instant::min();
-  /// The files' credentials, completed by their plugin.
-  std::optional<Outcome> issued_;
-  Instant issued_at_;
-  Instant issue_again_at_;
-  std::optional<net::Program> plugin_;
+  Source files_;
+  /// The last that named a plugin.
+  Source::Shared incomplete_;
+  /// Those, completed by their plugin.
+  Source issued_;
 };
 
 }  // namespace trimtab::kube

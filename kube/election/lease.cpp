@@ -107,7 +107,10 @@ void Lease::release(std::function<void()> on_done) {
   term_.cancel();
   call_.reset();
   const std::optional<LeaseRecord> freed = election_.resign();
-  next_.start(freed ? std::chrono::seconds(1) : Duration::zero(), on_done);
+  next_.start(freed ? std::chrono::seconds(1) : Duration::zero(), [this, on_done] {
+    call_.reset();
+    on_done();
+  });
   if (freed) {
     call_ = client_.send(writing(*freed), [this, on_done = std::move(on_done)](const ApiReply&) {
       next_.start(Duration::zero(), on_done);

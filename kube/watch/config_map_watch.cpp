@@ -8,60 +8,40 @@
 namespace trimtab::kube {
 namespace {
 
-using namespace std::chrono_literals;
-
-constexpr std::chrono::seconds watch_length = 5min;
+// The field selector is what RBAC's grant by name asks for.
+Collection config_map_named(const std::string& name_space, const std::string& name) {
+  return {.path = fmt::format("/api/v1/namespaces/{}/configmaps", name_space),
+          .field_selector = "metadata.name=" + name};
+}
 
 }  // namespace
 
-ConfigMapWatch::ConfigMapWatch(net::EventLoop& loop, Client& client, std::string name_space, std::string name,
-                               Callback on_change)
-    : client_(client),
-      name_space_(std::move(name_space)),
-      name_(std::move(name)),
+ConfigMapWatch::ConfigMapWatch(net::EventLoop& loop, Client& client, const std::string& name_space,
+                               const std::string& name, Callback on_change)
+    : path_(name_space + '/' + name),
       on_change_(std::move(on_change)),
-      retry_(loop) {
-  connect();
-}
+      watch_(loop, client,
+             {.locate = [where = config_map_named(name_space, name)](
+                            const ListWatch::Located& on_done) { on_done(where); },
+              .on_event = std::bind_front(&ConfigMapWatch::take_event, this),
+              .on_watching = [] {},
+              .on_error = [this](const WatchError& error) { complain(error.message); }}) {}
 
-// A watch from version 0 starts with the object as the API server has it cached, so there is no list to make
-// and no version that could expire. (Without any version, the cache must first prove itself up to date, which
-// times out on an older etcd.) The field selector is what RBAC's grant by name asks for.
-void ConfigMapWatch::connect() {
-  ApiRequest request{
-      .path = fmt::format(
-          "/api/v1/namespaces/{}/"
-          "configmaps?watch=true&resourceVersion=0&fieldSelector=metadata.name%3D{}&timeoutSeconds={}",
-          name_space_, name_, watch_length.count()),
-      .timeout = watch_length + 15s,
-      .on_line = [this](std::string_view line) { take_event(line); }};
-  call_ = client_.send(std::move(request), [this](const ApiReply& outcome) { reconnect(outcome); });
-}
-
-void ConfigMapWatch::take_event(std::string_view line) {
-  auto data = parse_config_map_event(line);
-  if (!data) {
-    complain(data.error().message);
-    return;
+std::size_t ConfigMapWatch::take_event(const WatchEvent& event) {
+  if (event.type == WatchEvent::Type::deleted) {
+    complain("it was deleted");
+    return 0;
   }
   failing_ = false;
-  if (data_ != *data) {
-    on_change_(data_.emplace(std::move(*data)));
+  if (Labels data = config_map_data(event.object); data_ != data) {
+    on_change_(data_.emplace(std::move(data)));
   }
-}
-
-void ConfigMapWatch::reconnect(const ApiReply& outcome) {
-  if (!outcome) {
-    complain(outcome.error().message);
-  }
-  retry_.start(
-      backoff_.next(client_.loop().steady_now(), outcome ? Duration::zero() : outcome.error().retry_after),
-      [this] { connect(); });
+  return 1;
 }
 
 void ConfigMapWatch::complain(const std::string& message) {
   log::write(std::exchange(failing_, true) ? log::Level::debug : log::Level::warn,
-             fmt::format("watching the ConfigMap {}/{}: {}", name_space_, name_, message));
+             fmt::format("watching the ConfigMap {}: {}", path_, message));
 }
 
 }  // namespace trimtab::kube

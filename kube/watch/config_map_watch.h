@@ -1,38 +1,33 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 
 #include "core/labels.h"
-#include "kube/backoff.h"
-#include "kube/client.h"
+#include "kube/watch/list_watch.h"
 
 namespace trimtab::kube {
 
-/// Follows one ConfigMap for as long as it lives, through any outage of the API server.
+/// Tells of the data of one ConfigMap. It needs only the right to watch that one, by its name.
 class ConfigMapWatch {
  public:
   using Callback = std::function<void(const Labels& data)>;
 
   /// `on_change` is called with the first content and with each different one.
-  ConfigMapWatch(net::EventLoop& loop, Client& client, std::string name_space, std::string name,
+  ConfigMapWatch(net::EventLoop& loop, Client& client, const std::string& name_space, const std::string& name,
                  Callback on_change);
 
  private:
-  void connect();
-  void take_event(std::string_view line);
-  void reconnect(const ApiReply& outcome);
+  std::size_t take_event(const WatchEvent& event);
   void complain(const std::string& message);
 
-  Client& client_;
-  std::string name_space_;
-  std::string name_;
+  /// For the log.
+  std::string path_;
   Callback on_change_;
   std::optional<Labels> data_;
   bool failing_ = false;
-  Backoff backoff_;
-  net::Timer retry_;
-  Client::Call call_;
+  ListWatch watch_;
 };
 
 }  // namespace trimtab::kube

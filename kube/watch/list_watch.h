@@ -1,85 +1,85 @@
 #pragma once
 
 #include <functional>
-#include <memory>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "kube/backoff.h"
-#include "kube/watch/discovery.h"
-#include "kube/watch/object_reader.h"
-#include "kube/watch/store.h"
+#include "kube/client.h"
+#include "kube/watch/watch_format.h"
 
 namespace trimtab::kube {
 
-/// A failure of a stream, or the end of a run of them.
-struct Incident {
-  rules::Kind kind;
-  /// Absent at the end.
-  std::optional<Fault> fault;
-  /// It is not the last failure over again.
-  bool is_news = true;
+/// Which objects are listed and watched.
+struct Collection {
+  /// As `/api/v1/namespaces/shop/pods`.
+  std::string path;
+  /// Either may be empty.
+  std::string label_selector;
+  std::string field_selector;
 };
 
-/// Follows the objects of one kind through any outage: finds the kind, lists it, and then watches it.
+struct WatchError : ApiError {
+  /// Set if the watch told of it in an `ERROR` event.
+  std::optional<std::int64_t> event_code;
+};
+
+/// Lists a collection and then watches it, through any outage. It knows no kind: its owner reads the objects
+/// and keeps what it needs of them. No callback may destroy it.
 class ListWatch {
  public:
-  struct Callbacks {
-    std::function<void(const ListWatch&, const Store::Touched&)> on_object;
-    /// It has been listed anew, lost or found again.
-    std::function<void(const ListWatch&)> on_whole;
-    std::function<void(const Incident&)> on_incident;
+  using Located = std::function<void(const tl::expected<Collection, ApiError>&)>;
+
+  /// A list comes in pages, and counts only once it is whole.
+  struct Listing {
+    std::function<Result<void>(const JsonView& object)> add;
+    std::function<void()> commit;
+    std::function<void()> discard;
   };
 
-  ListWatch(net::EventLoop& loop, Client& client, WatchSpec spec, Callbacks callbacks);
+  struct Callbacks {
+    /// Says where the objects are, at once or later. It is asked again after a 404.
+    std::function<void(Located)> locate;
+    /// Without it there is no list. Each watch then begins with the objects as the API server has them
+    /// cached, and a deletion between two watches goes unnoticed.
+    std::optional<Listing> listing;
+    /// Gives how many objects the owner now keeps. After an error, all are read anew. It sees no bookmark.
+    std::function<Result<std::size_t>(const WatchEvent&)> on_event;
+    /// A watch has begun, and has had time to catch up.
+    std::function<void()> on_watching;
+    /// It will try again after a while.
+    std::function<void(const WatchError&)> on_error;
+  };
 
-  const WatchSpec& spec() const { return spec_; }
-  const Store& store() const { return store_; }
-  /// Null until the kind has been found.
-  const std::shared_ptr<const ObjectReader>& reader() const { return reader_; }
-  /// Its first watch has begun, or it has failed.
-  bool settled() const { return settled_; }
-  /// Why the store is not up to date, if it is not.
-  const std::optional<Fault>& lost() const { return lost_; }
+  ListWatch(net::EventLoop& loop, Client& client, Callbacks callbacks);
 
-  /// The object is known to be past that version. A watch that does not say so soon has stalled.
-  void expect_newer(const TargetId& id, const std::string& version);
+  /// Drops the request under way, tells `on_error`, and tries again after a while.
+  void retry(const WatchError& error);
 
  private:
   void connect();
-  void take_resource(const tl::expected<Resource, ApiError>& resource);
+  void take_collection(const tl::expected<Collection, ApiError>& collection);
   std::string address(const std::string& parameters) const;
-  void list(const std::string& next);
-  void take_page(const ApiReply& reply);
+  void list(const std::string& next, std::size_t listed);
+  void take_page(std::size_t listed, const ApiReply& reply);
   void watch();
   void take_line(std::string_view line);
   void take_end(const ApiReply& reply);
-  void mark_found();
-  void retry(const ApiError& error);
 
   net::EventLoop& loop_;
   Client& client_;
-  WatchSpec spec_;
   Callbacks callbacks_;
-  Store store_;
-  std::shared_ptr<const ObjectReader> reader_;
-  bool settled_ = false;
-  std::optional<Fault> lost_;
-
-  /// The kind may have been installed anew, under another version.
-  bool must_discover_ = true;
+  /// Absent after a 404: the kind may have been installed anew, under another version.
+  std::optional<Collection> collection_;
   /// Where a watch goes on from. Without one, a list comes first.
   std::string version_;
-  std::vector<Revision> listed_;
   bool just_listed_ = false;
   Instant watch_began_;
+  EventParser parser_;
   Backoff backoff_;
   net::Timer next_;
   net::Timer proof_;
   net::Timer silence_;
-  net::Timer expected_;
-  std::optional<Discovery> discovery_;
   Client::Call call_;
 };
 

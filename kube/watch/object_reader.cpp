@@ -25,7 +25,9 @@ void read_metadata(const JsonView& metadata, const WatchSpec& spec, Object& obje
   });
 }
 
-Result<Revision> read_revision(const JsonView& root, const WatchSpec& spec, const Resource& resource) {
+}  // namespace
+
+Result<Revision> ObjectReader::read(const JsonView& root) const {
   const JsonView metadata = root["metadata"];
   Revision revision{{metadata["namespace"].string(), metadata["name"].string()},
                     metadata["resourceVersion"].string(),
@@ -34,67 +36,15 @@ Result<Revision> read_revision(const JsonView& root, const WatchSpec& spec, cons
     return fail("an object in the reply has no name or no version");
   }
   if (!metadata["deletionTimestamp"].exists()) {
-    revision.object = read_body(root, spec, resource);
-    read_metadata(metadata, spec, *revision.object);
+    revision.object = read_body(root, spec_, resource_);
+    read_metadata(metadata, spec_, *revision.object);
   }
   return revision;
 }
 
-}  // namespace
-
-struct ObjectReader::Parser {
-  simdjson::dom::parser json;
-};
-
-ObjectReader::ObjectReader(WatchSpec spec, Resource resource)
-    : spec_(std::move(spec)), resource_(std::move(resource)), parser_(std::make_unique<Parser>()) {}
-
-ObjectReader::~ObjectReader() = default;
-
 Result<Revision> ObjectReader::object(std::string_view body) const {
-  return read_revision(JsonView::parse(parser_->json, body), spec_, resource_);
-}
-
-Result<Page> ObjectReader::page(std::string_view body) const {
-  // Its own, since a parser keeps the memory that its largest document took.
   simdjson::dom::parser parser;
-  const JsonView list = JsonView::parse(parser, body);
-  Result<Page> page = Page{.version = list["metadata"]["resourceVersion"].string(),
-                           .next = list["metadata"]["continue"].string()};
-  // Taken for an empty list, it would retire every target.
-  if (page->version.empty() || !list["kind"].text().ends_with("List")) {
-    return fail("the reply is not a list");
-  }
-  list["items"].for_each_item([&](const JsonView& item) {
-    if (auto revision = read_revision(item, spec_, resource_); !revision) {
-      page = forward_error(revision);
-    } else if (page) {
-      page->items.push_back(std::move(*revision));
-    }
-  });
-  return page;
-}
-
-Result<WatchEvent> ObjectReader::event(std::string_view line) const {
-  const JsonView event = JsonView::parse(parser_->json, line);
-  const JsonView object = event["object"];
-  const std::string_view type = event["type"].text();
-  if (const std::string_view version = object["metadata"]["resourceVersion"].text();
-      type == "BOOKMARK" && !version.empty()) {
-    return WatchEvent{true, {.version = std::string(version)}};
-  }
-  if (type == "ERROR") {
-    return fail("HTTP {}: {}", object["code"].integer().value_or(0), printable(object["message"].text()));
-  }
-  if (type != "ADDED" && type != "MODIFIED" && type != "DELETED") {
-    return fail("a line is not a watch event");
-  }
-  return read_revision(object, spec_, resource_).map([&](Revision revision) {
-    if (type == "DELETED") {
-      revision.object.reset();
-    }
-    return WatchEvent{false, std::move(revision)};
-  });
+  return read(JsonView::parse(parser, body));
 }
 
 }  // namespace trimtab::kube

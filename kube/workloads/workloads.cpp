@@ -13,14 +13,14 @@ namespace {
 using Feed = Workloads::Feed;
 
 /// Null for those that the policy does without.
-std::array<const ListWatch*, 4> streams_of(const Feed& feed, const rules::TargetPolicy& policy) {
+std::array<const KindWatch*, 4> streams_of(const Feed& feed, const rules::TargetPolicy& policy) {
   return {
       feed.workloads, feed.groups,
       policy.watch()->state_from == rules::WorkloadSelector::StateFrom::temporal ? feed.versions : nullptr,
       policy.write ? feed.hpas : nullptr};
 }
 
-std::optional<Fault> loss_of(const ListWatch* stream) {
+std::optional<Fault> loss_of(const KindWatch* stream) {
   return stream != nullptr ? stream->lost() : std::nullopt;
 }
 
@@ -57,7 +57,7 @@ void add_members(const rules::WorkloadSelector& watch, const Feed& feed, rules::
   }
 }
 
-std::vector<TargetId> affected(const Feed& feed, const ListWatch& stream, const Store::Touched& touched) {
+std::vector<TargetId> affected(const Feed& feed, const KindWatch& stream, const Store::Touched& touched) {
   if (&stream == feed.workloads) {
     return {touched.id};
   }
@@ -79,7 +79,7 @@ std::optional<rules::WorkloadFacts> Feed::facts(const TargetId& id) const {
   if (!workloads->reader()) {
     return std::nullopt;
   }
-  const auto store = [](const ListWatch* stream) { return stream != nullptr ? &stream->store() : nullptr; };
+  const auto store = [](const KindWatch* stream) { return stream != nullptr ? &stream->store() : nullptr; };
   const Resource& resource = workloads->reader()->resource();
   return facts_of(id, {{workloads->spec().kind.group, resource.kind}, resource.version},
                   {store(workloads), store(groups), store(versions), store(hpas)});
@@ -147,7 +147,7 @@ void Workloads::connect_feeds() {
   }
 }
 
-const ListWatch* Workloads::stream_for(const std::optional<WatchSpec>& spec, Streams& old) {
+const KindWatch* Workloads::stream_for(const std::optional<WatchSpec>& spec, Streams& old) {
   if (!spec) {
     return nullptr;
   }
@@ -158,9 +158,9 @@ const ListWatch* Workloads::stream_for(const std::optional<WatchSpec>& spec, Str
   if (const auto found = std::ranges::find_if(streams_, serves_it); found != streams_.end()) {
     return found->second.get();
   }
-  return (streams_[*spec] = std::make_unique<ListWatch>(
+  return (streams_[*spec] = std::make_unique<KindWatch>(
               loop_, client_, *spec,
-              ListWatch::Callbacks{std::bind_front(&Workloads::tell_of_object, this),
+              KindWatch::Callbacks{std::bind_front(&Workloads::tell_of_object, this),
                                    std::bind_front(&Workloads::tell_of_stream, this),
                                    callbacks_.on_incident}))
       .get();
@@ -178,7 +178,7 @@ std::set<std::pair<rules::Kind, TargetId>> Workloads::named_workloads() const {
 
 bool Workloads::streams_settled(const Subscriber& subscriber) const {
   return std::ranges::all_of(streams_of(feed_of(subscriber), *subscriber.policy),
-                             [](const ListWatch* stream) { return stream == nullptr || stream->settled(); });
+                             [](const KindWatch* stream) { return stream == nullptr || stream->settled(); });
 }
 
 bool Workloads::settled(const rules::RuleId& rule) const {
@@ -202,7 +202,7 @@ const Feed* Workloads::feed_of(const rules::Kind& kind) const {
   return found == feeds_.end() ? nullptr : &found->second;
 }
 
-void Workloads::tell_of_stream(const ListWatch& stream) {
+void Workloads::tell_of_stream(const KindWatch& stream) {
   for (auto& [part, subscriber] : subscribers_) {
     if (std::ranges::count(streams_of(feed_of(subscriber), *subscriber.policy), &stream) > 0) {
       tell_all(part, subscriber);
@@ -231,7 +231,7 @@ void Workloads::tell_all(const rules::PartId& part, Subscriber& subscriber) {
   callbacks_.on_all(part, std::move(cache));
 }
 
-void Workloads::tell_of_object(const ListWatch& stream, const Store::Touched& touched) {
+void Workloads::tell_of_object(const KindWatch& stream, const Store::Touched& touched) {
   for (const auto& [kind, feed] : feeds_) {
     for (const TargetId& id : affected(feed, stream, touched)) {
       const auto facts = share(feed.facts(id));

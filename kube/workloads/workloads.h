@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "kube/watch/list_watch.h"
+#include "kube/watch/kind_watch.h"
 #include "kube/workloads/facts.h"
 #include "rules/policy/rule.h"
 
@@ -39,10 +39,10 @@ class Workloads {
 
   /// The streams of one kind of workload. All but the first may be null.
   struct Feed {
-    const ListWatch* workloads;
-    const ListWatch* groups;
-    const ListWatch* versions;
-    const ListWatch* hpas;
+    const KindWatch* workloads;
+    const KindWatch* groups;
+    const KindWatch* versions;
+    const KindWatch* hpas;
     /// Those that name a workload, by that.
     std::multimap<TargetId, Subscribers::iterator> named;
     std::vector<Subscribers::iterator> fleets;
@@ -57,25 +57,25 @@ class Workloads {
   void apply(const rules::RuleEdits& edits);
   /// The rule has been told of, or watches nothing.
   bool settled(const rules::RuleId& rule) const;
-  /// As `ListWatch::expect_newer`, if that stream is still there.
+  /// As `KindWatch::expect_newer`, if that stream is still there.
   void expect_newer(const WatchSpec& spec, const TargetId& id, const std::string& version);
   /// Null if no rule watches the kind.
   const Feed* feed_of(const rules::Kind& kind) const;
 
  private:
-  using Streams = std::map<WatchSpec, std::unique_ptr<ListWatch>>;
+  using Streams = std::map<WatchSpec, std::unique_ptr<KindWatch>>;
 
   void subscribe(const rules::RuleEdits& edits);
   void connect_feeds();
-  const ListWatch* stream_for(const std::optional<WatchSpec>& spec, Streams& old);
+  const KindWatch* stream_for(const std::optional<WatchSpec>& spec, Streams& old);
   const Feed& feed_of(const Subscriber& subscriber) const {
     return feeds_.at(subscriber.policy->watch()->kind);
   }
   std::set<std::pair<rules::Kind, TargetId>> named_workloads() const;
   bool streams_settled(const Subscriber& subscriber) const;
-  void tell_of_stream(const ListWatch& stream);
+  void tell_of_stream(const KindWatch& stream);
   void tell_all(const rules::PartId& part, Subscriber& subscriber);
-  void tell_of_object(const ListWatch& stream, const Store::Touched& touched);
+  void tell_of_object(const KindWatch& stream, const Store::Touched& touched);
   void tell_fleets(const Feed& feed, const TargetId& id,
                    const std::shared_ptr<const rules::WorkloadFacts>& facts) const;
 

@@ -13,6 +13,7 @@
 #include "kube/json.h"
 #include "kube/watch/object_reader.h"
 #include "kube/watch/store.h"
+#include "kube/watch/watch_format.h"
 #include "net/server/request_reader.h"
 #include "query/join.h"
 #include "replay/rule_test/notation.h"
@@ -87,6 +88,26 @@ void reply(std::string_view body) {
   require(!range || range->size() == 4, "there is a vector for each step");
 }
 
+/// The line may be an event or a list.
+void read_into(kube::Store& store, const kube::ObjectReader& reader, std::string_view line) {
+  std::vector<kube::Revision> listed;
+  const auto add = [&](const kube::JsonView& item) {
+    return reader.read(item).map([&](kube::Revision&& read) { listed.push_back(std::move(read)); });
+  };
+  kube::EventParser parser;
+  if (const auto event = parser.parse(line)) {
+    std::ignore = kube::config_map_data(event->object);
+    if (auto revision = reader.read(event->object)) {
+      if (event->type == kube::WatchEvent::Type::deleted) {
+        revision->object.reset();
+      }
+      store.put(std::move(*revision));
+    }
+  } else if (kube::read_page(line, add)) {
+    store.replace(std::move(listed));
+  }
+}
+
 void watch(std::string_view stream) {
   using Use = kube::WatchSpec::Use;
   const auto specs =
@@ -101,17 +122,12 @@ void watch(std::string_view stream) {
     const kube::ObjectReader reader(spec, {});
     kube::Store store;
     for (const std::string_view line : split(stream, '\n')) {
-      if (auto event = reader.event(line); event && !event->is_bookmark) {
-        store.put(std::move(event->revision));
-      } else if (auto page = reader.page(line)) {
-        store.replace(std::move(page->items));
-      }
+      read_into(store, reader, line);
     }
     for (const auto& [id, entry] : store.entries()) {
       require(!id.name.empty(), "every object has a name");
     }
   }
-  std::ignore = kube::parse_config_map_event(stream);
 }
 
 void request_in_steps(std::string_view bytes, std::size_t step) {

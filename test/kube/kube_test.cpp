@@ -1,36 +1,20 @@
-#include <cstdlib>
-#include <fstream>
-
 #include <gmock/gmock.h>
 
 #include "kube/access/access_cache.h"
 #include "kube/auth/kubeconfig.h"
 #include "kube/json.h"
+#include "test/support/temporary_folder.h"
 
 namespace trimtab::kube {
 namespace {
 
-namespace fs = std::filesystem;
 using namespace std::chrono_literals;
 using testing::HasSubstr;
 
 class CredentialFiles : public testing::Test {
  protected:
-  void SetUp() override {
-    std::string pattern = fs::temp_directory_path() / "trimtab-XXXXXX";
-    ASSERT_NE(::mkdtemp(pattern.data()), nullptr);
-    folder = pattern;
-  }
-
-  void TearDown() override { fs::remove_all(folder); }
-
-  fs::path write(const std::string& name, std::string_view content) const {
-    std::ofstream(folder / name) << content;
-    return folder / name;
-  }
-
   Result<Credentials> with_user(std::string_view user) const {
-    return load_kubeconfig(write("config", fmt::format(R"(current-context: second
+    return load_kubeconfig(folder.write("config", fmt::format(R"(current-context: second
 contexts:
   - {{name: first, context: {{cluster: other, user: other}}}}
   - {{name: second, context: {{cluster: ours, user: me}}}}
@@ -41,15 +25,15 @@ users:
   - name: me
     user: {}
 )",
-                                                       user)));
+                                                              user)));
   }
 
-  fs::path folder;
+  test::TemporaryFolder folder;
 };
 
 TEST_F(CredentialFiles, AKubeconfigGivesItsCurrentContext) {
-  write("token", "abc\r\n");
-  write("key", "-----BEGIN KEY");
+  folder.write("token", "abc\r\n");
+  folder.write("key", "-----BEGIN KEY");
   const Credentials credentials = with_user("{tokenFile: token, client-key: key, exec: null}").value();
   EXPECT_EQ(credentials.server, "https://ours:6443");
   EXPECT_EQ(credentials.tls.authority, "-----BEGIN X");
@@ -66,15 +50,15 @@ TEST_F(CredentialFiles, ABadKubeconfigNamesTheCause) {
   EXPECT_THAT(with_user("{client-key-data: '!!'}").error().message, HasSubstr("not in PEM format"));
   EXPECT_THAT(with_user("{]").error().message, HasSubstr("config:10:"));
   for (const char* text : {"", "word", "[1]", "current-context: a", "{current-context: a, contexts: [1]}"}) {
-    EXPECT_FALSE(load_kubeconfig(write("config", text))) << text;
+    EXPECT_FALSE(load_kubeconfig(folder.write("config", text))) << text;
   }
 }
 
 TEST_F(CredentialFiles, AServiceAccount) {
-  EXPECT_FALSE(load_service_account("::1", "443", folder));
-  write("token", "abc");
-  write("ca.crt", "pem");
-  const Credentials credentials = load_service_account("::1", "443", folder).value();
+  EXPECT_FALSE(load_service_account("::1", "443", folder.path()));
+  folder.write("token", "abc");
+  folder.write("ca.crt", "pem");
+  const Credentials credentials = load_service_account("::1", "443", folder.path()).value();
   EXPECT_EQ(credentials.server, "https://[::1]:443");
   EXPECT_EQ(credentials.token, "abc");
   EXPECT_EQ(credentials.tls.authority, "pem");

@@ -3,6 +3,7 @@
 #include "kube/auth/plugin.h"
 #include "kube/watch/object_reader.h"
 #include "kube/watch/store.h"
+#include "kube/watch/watch_format.h"
 
 namespace trimtab::kube {
 namespace {
@@ -98,10 +99,11 @@ TEST(Objects, AnHpaFollowsOnlyIfTheDesiredCountIsAllThatItReads) {
 
 TEST(Objects, WhatIsNoListIsNotAnEmptyOne) {
   const ObjectReader reader({}, {});
+  const auto read_item = [&](const JsonView& item) { return reader.read(item).map([](const Revision&) {}); };
   for (const char* body : {"", "<html>", "{}", R"({"kind":"Status","metadata":{"resourceVersion":"1"}})",
                            R"({"kind":"List","metadata":{"resourceVersion":"1"},"items":[{}]})"}) {
-    EXPECT_FALSE(reader.page(body)) << body;
-    EXPECT_FALSE(reader.event(body)) << body;
+    EXPECT_FALSE(read_page(body, read_item)) << body;
+    EXPECT_FALSE(EventParser().parse(body)) << body;
   }
 }
 

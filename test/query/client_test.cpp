@@ -4,6 +4,7 @@
 
 #include "test/support/prometheus_replies.h"
 #include "test/support/simulated_loop.h"
+#include "test/support/temporary_folder.h"
 
 namespace trimtab::query {
 namespace {
@@ -150,6 +151,32 @@ TEST_F(QueryClient, ARangeQueryFailsOverAndIsCancelledInTheSameWay) {
   call.reset();
   loop.advance(1min);
   EXPECT_THAT(heard, IsEmpty());
+}
+
+TEST_F(QueryClient, AQueryUnderWayOutlivesTheSettingsThatItBeganWith) {
+  ask();
+  client.configure({{"other", {.urls = {"http://other"}}}});
+  loop.advance(3s);
+  loop.request("second").answer(vector_reply(2));
+  EXPECT_THAT(heard, ElementsAre("2"));
+}
+
+TEST_F(QueryClient, TakesANewTokenWithinASecondAndKeepsItWhileItsFileIsBroken) {
+  const test::TemporaryFolder folder;
+  const auto token_after = [&](std::string_view written, Duration wait) {
+    folder.write("token", written);
+    loop.advance(wait);
+    ask_again();
+    return loop.request()->headers.back();
+  };
+  client.configure({{"", {.urls = {"http://only"}, .bearer_token_file = folder.path() / "token"}}});
+  ask_again();
+  EXPECT_THAT(heard, IsEmpty());
+  EXPECT_EQ(token_after("old", 1s), "Authorization: Bearer old");
+  EXPECT_THAT(heard, ElementsAre(HasSubstr("No such file")));
+  EXPECT_EQ(token_after("newer", 1s - 1ms), "Authorization: Bearer old");
+  EXPECT_EQ(token_after("newer", 1ms), "Authorization: Bearer newer");
+  EXPECT_EQ(token_after("two words", 1s), "Authorization: Bearer newer");
 }
 
 TEST_F(QueryClient, RefusesAReplyWhoseDateIsMoreThanTenSecondsOff) {
