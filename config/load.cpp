@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <deque>
 #include <set>
 
 #include "config/document/section.h"
+#include "config/document/toml.h"
 #include "config/schema/policy.h"
 #include "config/schema/source.h"
 #include "core/text.h"
@@ -17,9 +17,8 @@ using namespace std::chrono_literals;
 
 log::Settings read_log(Section section) {
   log::Settings settings;
-  settings.level =
-      section.choice<log::Level>("level", {"debug", "info", "warn", "error"}).value_or(settings.level);
-  settings.format = section.choice<log::Format>("format", {"text", "json"}).value_or(settings.format);
+  settings.level = section.choice<log::Level>("level").value_or(settings.level);
+  settings.format = section.choice<log::Format>("format").value_or(settings.format);
   section.finish();
   return settings;
 }
@@ -95,13 +94,21 @@ Settings read_settings(Section root) {
 
 }  // namespace
 
+Loaded check(std::span<const Table> documents, const Place& origin) {
+  Problems problems;
+  Settings settings = read_settings(Section(documents, origin, problems));
+  if (!problems.empty()) {
+    return tl::unexpected(std::move(problems));
+  }
+  return settings;
+}
+
 Loaded parse(std::span<const SourceFile> files, const std::string& origin) {
   Problems problems;
-  std::deque<toml::table> documents;
-  std::vector<Section::Layer> layers;
+  std::vector<Table> documents;
   for (const SourceFile& file : files) {
     if (auto document = parse_toml(file)) {
-      layers.push_back({&documents.emplace_back(std::move(*document))});
+      documents.push_back(std::move(*document));
     } else {
       problems.insert(document.error());
     }
@@ -110,11 +117,7 @@ Loaded parse(std::span<const SourceFile> files, const std::string& origin) {
   if (!problems.empty()) {
     return tl::unexpected(std::move(problems));
   }
-  Settings settings = read_settings(Section(std::move(layers), {origin}, problems));
-  if (!problems.empty()) {
-    return tl::unexpected(std::move(problems));
-  }
-  return settings;
+  return check(documents, Place(origin));
 }
 
 Loaded load(const std::filesystem::path& path) {

@@ -5,6 +5,7 @@
 
 #include "config/document/files.h"
 #include "config/document/problem.h"
+#include "config/document/value.h"
 #include "config/settings.h"
 
 namespace trimtab::config {
@@ -16,5 +17,8 @@ Loaded load(const std::filesystem::path& path);
 
 /// The same from text. `origin` is blamed for what no file has.
 Loaded parse(std::span<const SourceFile> files, const std::string& origin);
+
+/// The same from documents of any format.
+Loaded check(std::span<const Table> documents, const Place& origin);
 
 }  // namespace trimtab::config

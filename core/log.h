@@ -8,11 +8,13 @@
 
 #include <fmt/core.h>
 
+#include "core/enum.h"
+
 /// One line an event, on standard error. Safe on any thread, and never held up by its reader.
 namespace trimtab::log {
 
-enum class Level : std::uint8_t { debug, info, warn, error };
-enum class Format : std::uint8_t { text, json };
+BOOST_DEFINE_FIXED_ENUM_CLASS(Level, std::uint8_t, debug, info, warn, error)
+BOOST_DEFINE_FIXED_ENUM_CLASS(Format, std::uint8_t, text, json)
 
 struct Settings {
   Level level = Level::info;

@@ -7,4 +7,4 @@ trimtab_module(replay
     trace/history_fetcher.cpp trace/history_trace.cpp trace/series.cpp trace/table_trace.cpp trace/times.cpp
     trace/csv/csv.cpp trace/csv/layout.cpp trace/csv/numbers.cpp trace/csv/sheet.cpp trace/csv/time_column.cpp
   PUBLIC trimtab::config trimtab::query trimtab::render
-  PRIVATE Boost::json csv::csv PkgConfig::toml)
+  PRIVATE Boost::json csv::csv)

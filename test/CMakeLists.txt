@@ -4,8 +4,8 @@ find_package(rapidcheck REQUIRED)
 
 add_executable(unit_tests
   breaker/breaker_test.cpp
-  config/load_test.cpp config/pool_test.cpp config/watch_test.cpp
-  core/core_test.cpp core/selector_test.cpp
+  config/document_test.cpp config/load_test.cpp config/pool_test.cpp config/watch_test.cpp
+  core/core_test.cpp core/enum_test.cpp core/number_test.cpp core/selector_test.cpp
   daemon/cadence_test.cpp daemon/cycle_loop_test.cpp
   exporter/change_log_test.cpp exporter/external_test.cpp exporter/gauges_test.cpp exporter/record_test.cpp
   exporter/routes_test.cpp
@@ -25,8 +25,8 @@ add_executable(unit_tests
   rules/fleet_test.cpp rules/jump_test.cpp rules/membership_test.cpp rules/mix_test.cpp rules/pool_test.cpp
   rules/reload_test.cpp rules/restart_test.cpp rules/saturation_test.cpp rules/scheduler_test.cpp
   rules/shaping_test.cpp rules/signal_test.cpp rules/watched_test.cpp rules/writing_test.cpp
-  support/scenario.cpp support/simulated_cluster.cpp support/simulated_loop.cpp support/watched_scenario.cpp)
-target_link_libraries(unit_tests PRIVATE trimtab::cli GTest::gmock_main PkgConfig::prometheus rapidcheck)
+  support/scenario.cpp support/simulated_loop.cpp support/watched_scenario.cpp)
+target_link_libraries(unit_tests PRIVATE trimtab::cli GTest::gmock_main PkgConfig::prometheus rapidcheck yaml-cpp)
 compile_by_folder(unit_tests)
 # Optimising the tests would double the time of a build, and gain nothing.
 target_compile_options(unit_tests PRIVATE -O0)

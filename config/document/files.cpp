@@ -10,8 +10,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Also bounds the depth of a dotted key, on which toml++ recurses without a limit of its own.
-constexpr std::size_t longest_line = std::size_t{16} * 1024;
 constexpr std::size_t largest_folder = 16 * mebibyte;
 
 Result<std::vector<fs::path>> list_files(const fs::path& path) {
@@ -69,20 +67,6 @@ std::string files_stamp(const fs::path& path) {
     stamp += file_stamp(file);
   }
   return stamp;
-}
-
-tl::expected<std::string, Problem> decode(const SourceFile& file) {
-  std::string text = to_utf8(file.content);
-  std::size_t number = 1;
-  for (std::size_t start = 0; start < text.size(); ++number) {
-    const std::size_t end = std::min(text.find('\n', start), text.size());
-    if (end - start > longest_line) {
-      return tl::unexpected(
-          Problem{{file.path, number, 1}, fmt::format("the line is longer than {} bytes", longest_line)});
-    }
-    start = end + 1;
-  }
-  return text;
 }
 
 }  // namespace trimtab::config

@@ -20,7 +20,4 @@ tl::expected<std::vector<SourceFile>, Problems> read_files(const std::filesystem
 /// Differs whenever `read_files` might give something else.
 std::string files_stamp(const std::filesystem::path& path);
 
-/// The file's text in UTF-8, fit to be handed to the TOML parser.
-tl::expected<std::string, Problem> decode(const SourceFile& file);
-
 }  // namespace trimtab::config

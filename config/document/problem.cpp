@@ -5,10 +5,8 @@
 namespace trimtab::config {
 
 std::string Problem::text() const {
-  if (place.line != 0) {
-    return fmt::format("{}:{}:{}: {}", place.file, place.line, place.column, message);
-  }
-  return place.file.empty() ? message : fmt::format("{}: {}", place.file, message);
+  const std::string where = place.text();
+  return where.empty() ? message : fmt::format("{}: {}", where, message);
 }
 
 }  // namespace trimtab::config

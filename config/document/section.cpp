@@ -8,34 +8,27 @@
 namespace trimtab::config {
 namespace {
 
-bool is_false(const toml::node& node) {
-  return node.is_boolean() && !node.as_boolean()->get();
+bool is_false(const Value& value) {
+  return value.is<bool>() && !*value.as<bool>();
 }
 
-std::optional<double> as_number(const toml::node& node) {
-  if (const auto* whole = node.as_integer()) {
-    return static_cast<double>(whole->get());
+std::optional<double> as_number(const Value& value) {
+  if (const auto* whole = value.as<std::int64_t>()) {
+    return static_cast<double>(*whole);
   }
-  return node.value_exact<double>();
+  return value.is<double>() ? std::optional(*value.as<double>()) : std::nullopt;
 }
 
-std::string describe(const toml::node& node) {
-  if (const auto* text = node.as_string()) {
-    return "the string " + quote(text->get());
-  }
-  if (const auto* whole = node.as_integer()) {
-    return std::to_string(whole->get());
-  }
-  if (const auto* number = node.as_floating_point()) {
-    return std::isfinite(number->get()) ? fmt::format("{:#}", number->get()) : format_number(number->get());
-  }
-  if (node.is_boolean()) {
-    return is_false(node) ? "false" : "true";
-  }
-  if (node.is_value()) {
-    return "a date or time";
-  }
-  return node.is_table() ? "a table" : "an array";
+/// Empty unless it is a string.
+std::string_view text_in(const Value& value) {
+  return value.is<std::string>() ? std::string_view(*value.as<std::string>()) : "";
+}
+
+/// Of one or more.
+template <typename Element>
+bool is_array_of(const Value& value) {
+  const auto* array = value.as<Array>();
+  return array != nullptr && !array->empty() && std::ranges::all_of(*array, &Value::is<Element>);
 }
 
 std::string list(std::span<const std::string_view> names) {
@@ -46,25 +39,12 @@ std::string list(std::span<const std::string_view> names) {
 
 }  // namespace
 
-tl::expected<toml::table, Problem> parse_toml(const SourceFile& file) {
-  const auto text = decode(file);
-  if (!text) {
-    return forward_error(text);
-  }
-  try {
-    return toml::parse(*text, std::string_view(file.path));
-  } catch (const toml::parse_error& error) {
-    const toml::source_position& at = error.source().begin;
-    return tl::unexpected(Problem{{file.path, at.line, at.column}, printable(error.description())});
+Section::Section(std::span<const Table> documents, Place place, Problems& problems)
+    : place_(std::move(place)), problems_(&problems) {
+  for (const Table& document : documents) {
+    layers_.push_back({&document});
   }
 }
-
-Place place_of(const toml::source_region& region) {
-  return {region.path ? *region.path : "", region.begin.line, region.begin.column};
-}
-
-Section::Section(std::vector<Layer> layers, Place place, Problems& problems)
-    : layers_(std::move(layers)), place_(std::move(place)), problems_(&problems) {}
 
 Section Section::over(const Section& defaults) const {
   Section result = *this;
@@ -87,38 +67,34 @@ Section Section::partial() const {
 }
 
 /// The values that count for `key`, strongest first: several only if they merge.
-std::vector<Section::Found> Section::find_all(std::string_view key) {
-  if (std::ranges::find(known_, key) == known_.end()) {
+SmallVector<Section::Found, 2> Section::find_all(std::string_view key) {
+  if (!finished_ && (known_.empty() || known_.back() != key)) {
     known_.push_back(key);
   }
-  std::vector<Found> found;
+  SmallVector<Found, 2> found;
   for (const Layer& layer : layers_) {
-    const toml::node* node = layer.table->get(key);
-    if (node == nullptr || (layer.inherited && std::ranges::count(not_inherited_, key) > 0)) {
+    const Value* value = layer.table->find(key);
+    if (value == nullptr || (layer.inherited && std::ranges::count(not_inherited_, key) > 0)) {
       continue;
     }
-    const auto both = [&](toml::node_type type) {
-      return node->type() == type && found.back().node->type() == type;
-    };
     const bool same_rank = !found.empty() && found.back().inherited == layer.inherited;
-    if (found.empty() || both(toml::node_type::table) ||
-        (same_rank && both(toml::node_type::array) && node->is_array_of_tables())) {
-      found.push_back({node, layer.inherited});
+    if (found.empty() || (value->is<Table>() && found.back().value->is<Table>()) ||
+        (same_rank && found.back().value->is<Array>() && is_array_of<Table>(*value))) {
+      found.push_back({value, layer.inherited});
     } else if (same_rank) {
-      const Place first = place_of(found.back().node->source());
-      problems_->insert({place_of(node->source()),
-                         fmt::format("`{}` is already set at {}:{}", key, first.file, first.line)});
+      problems_->insert({value->place, fmt::format("`{}` is already set at {}", key,
+                                                   found.back().value->place.reference())});
     }
   }
-  if (!found.empty() && is_false(*found.front().node)) {
+  if (!found.empty() && is_false(*found.front().value)) {
     found.clear();
   }
   return found;
 }
 
-const toml::node* Section::find(std::string_view key) {
-  const std::vector<Found> found = find_all(key);
-  return found.empty() ? nullptr : found.front().node;
+const Value* Section::find(std::string_view key) {
+  const auto found = find_all(key);
+  return found.empty() ? nullptr : found.front().value;
 }
 
 bool Section::has(std::string_view key) {
@@ -126,80 +102,80 @@ bool Section::has(std::string_view key) {
 }
 
 bool Section::has_own(std::string_view key) {
-  const std::vector<Found> found = find_all(key);
+  const auto found = find_all(key);
   return !found.empty() && !found.front().inherited;
 }
 
 bool Section::is_table(std::string_view key) {
-  const toml::node* node = find(key);
-  return node != nullptr && node->is_table();
+  const Value* value = find(key);
+  return value != nullptr && value->is<Table>();
 }
 
 bool Section::is_array(std::string_view key) {
-  const toml::node* node = find(key);
-  return node != nullptr && node->is_array();
+  const Value* value = find(key);
+  return value != nullptr && value->is<Array>();
 }
 
 bool Section::is_unset(std::string_view key) const {
   const auto layer =
-      std::ranges::find_if(layers_, [&](const Layer& each) { return each.table->contains(key); });
-  return layer != layers_.end() && is_false(*layer->table->get(key));
+      std::ranges::find_if(layers_, [&](const Layer& each) { return each.table->find(key) != nullptr; });
+  return layer != layers_.end() && is_false(*layer->table->find(key));
 }
 
 std::vector<std::string_view> Section::keys() const {
   std::vector<std::string_view> all;
   for (const Layer& layer : layers_) {
-    for (const auto& [key, value] : *layer.table) {
-      all.push_back(key.str());
+    for (const Member& member : layer.table->members()) {
+      all.emplace_back(member.key);
     }
   }
   return all;
 }
 
 bool Section::flag(std::string_view key) {
-  const toml::node* node = find(key);
-  if (node != nullptr && !node->is_boolean()) {
-    reject(*node, key, "true or false");
+  const Value* value = find(key);
+  if (value != nullptr && !value->is<bool>()) {
+    reject(*value, key, "true or false");
   }
-  return node != nullptr && node->is_boolean();
+  return value != nullptr && value->is<bool>();
 }
 
 std::optional<std::string> Section::text(std::string_view key) {
-  const toml::node* node = find(key);
-  if (node == nullptr) {
+  const Value* value = find(key);
+  if (value == nullptr) {
     return std::nullopt;
   }
-  if (!node->is_string()) {
-    return reject(*node, key, "a string in quotes");
+  if (!value->is<std::string>()) {
+    return reject(*value, key, "a string in quotes");
   }
-  if (trim(node->as_string()->get()).empty()) {
+  if (trim(text_in(*value)).empty()) {
     report(key, fmt::format("`{}` must not be empty", key));
     return std::nullopt;
   }
-  return node->as_string()->get();
+  return *value->as<std::string>();
 }
 
 std::vector<std::string> Section::texts(std::string_view key) {
-  const toml::node* node = find(key);
-  if (node == nullptr || node->is_string()) {
+  const Value* value = find(key);
+  if (value == nullptr || value->is<std::string>()) {
     const auto one = text(key);
     return one ? std::vector{*one} : std::vector<std::string>();
   }
   std::vector<std::string> all;
-  if (node->is_array() && node->is_homogeneous(toml::node_type::string)) {
-    for (const toml::node& element : *node->as_array()) {
-      all.push_back(element.as_string()->get());
+  if (is_array_of<std::string>(*value)) {
+    for (const Value& element : *value->as<Array>()) {
+      all.emplace_back(text_in(element));
     }
   } else {
-    reject(*node, key, "a string in quotes, or an array of one or more strings");
+    reject(*value, key, "a string in quotes, or an array of one or more strings");
   }
   return all;
 }
 
 std::vector<std::string> Section::words(std::string_view key) {
-  const toml::node* node = find(key);
-  if (node != nullptr && (node->is_boolean() || node->is_integer())) {
-    return {describe(*node)};
+  const Value* value = find(key);
+  if (value != nullptr && (value->is<bool>() || value->is<std::int64_t>())) {
+    return {describe(*value)};
   }
   return is_unset(key) ? std::vector<std::string>{"false"} : texts(key);
 }
@@ -209,31 +185,31 @@ std::optional<std::filesystem::path> Section::path(std::string_view key) {
   if (!written) {
     return std::nullopt;
   }
-  return std::filesystem::path(place_of(find(key)->source()).file).parent_path() / *written;
+  return find(key)->place.folder() / *written;
 }
 
 std::optional<int> Section::integer(std::string_view key, int lowest, int highest) {
-  const toml::node* node = find(key);
-  if (node == nullptr) {
+  const Value* value = find(key);
+  if (value == nullptr) {
     return std::nullopt;
   }
-  const auto value = node->value_exact<std::int64_t>();
-  if (!value || *value < lowest || *value > highest) {
-    return reject(*node, key, fmt::format("a whole number from {} to {}", lowest, highest));
+  const auto* whole = value->as<std::int64_t>();
+  if (whole == nullptr || *whole < lowest || *whole > highest) {
+    return reject(*value, key, fmt::format("a whole number from {} to {}", lowest, highest));
   }
-  return static_cast<int>(*value);
+  return static_cast<int>(*whole);
 }
 
 std::optional<double> Section::number(std::string_view key) {
-  const toml::node* node = find(key);
-  if (node == nullptr) {
+  const Value* value = find(key);
+  if (value == nullptr) {
     return std::nullopt;
   }
-  const auto value = as_number(*node);
-  if (!value || !std::isfinite(*value)) {
-    return reject(*node, key, "a finite number");
+  const auto result = as_number(*value);
+  if (!result || !std::isfinite(*result)) {
+    return reject(*value, key, "a finite number");
   }
-  return value;
+  return result;
 }
 
 std::optional<double> Section::number_above(std::string_view key, double limit) {
@@ -246,11 +222,11 @@ std::optional<double> Section::number_above(std::string_view key, double limit) 
 }
 
 std::optional<std::pair<double, double>> Section::range(std::string_view key) {
-  const toml::node* node = find(key);
-  if (node == nullptr) {
+  const Value* value = find(key);
+  if (value == nullptr) {
     return std::nullopt;
   }
-  if (const toml::array* ends = node->as_array(); ends != nullptr && ends->size() == 2) {
+  if (const auto* ends = value->as<Array>(); ends != nullptr && ends->size() == 2) {
     const auto lowest = as_number(ends->front());
     const auto highest = as_number(ends->back());
     if (lowest && highest && *lowest <= *highest) {
@@ -262,47 +238,46 @@ std::optional<std::pair<double, double>> Section::range(std::string_view key) {
 }
 
 std::optional<Duration> Section::duration(std::string_view key, Duration shortest, Duration longest) {
-  const toml::node* node = find(key);
-  if (node != nullptr && !node->is_string()) {
-    return reject(*node, key, R"(a duration in quotes, such as "15s")");
+  const Value* value = find(key);
+  if (value != nullptr && !value->is<std::string>()) {
+    return reject(*value, key, R"(a duration in quotes, such as "15s")");
   }
-  const auto value = parsed(key, parse_duration);
-  if (value && (*value < shortest || *value > longest)) {
-    const bool too_short = *value < shortest;
+  const auto length = parsed(key, parse_duration);
+  if (length && (*length < shortest || *length > longest)) {
+    const bool too_short = *length < shortest;
     report(key, fmt::format("`{}` must be at {} {}", key, too_short ? "least" : "most",
                             format_duration(too_short ? shortest : longest)));
     return std::nullopt;
   }
-  return value;
+  return length;
 }
 
 std::optional<std::size_t> Section::choice_index(std::string_view key,
                                                  std::span<const std::string_view> names) {
-  const toml::node* node = find(key);
-  if (node == nullptr) {
+  const Value* value = find(key);
+  if (value == nullptr) {
     return std::nullopt;
   }
-  const auto found = std::ranges::find(names, node->value_exact<std::string_view>());
+  const auto found = std::ranges::find(names, text_in(*value));
   if (found != names.end()) {
     return static_cast<std::size_t>(found - names.begin());
   }
-  return reject(*node, key, "one of " + list(names));
+  return reject(*value, key, "one of " + list(names));
 }
 
 std::optional<std::vector<std::size_t>> Section::choices(std::string_view key,
                                                          std::span<const std::string_view> names) {
-  const toml::node* node = find(key);
-  if (node == nullptr) {
+  const Value* value = find(key);
+  if (value == nullptr) {
     return std::nullopt;
   }
   const std::string wanted = "an array of some of " + list(names);
-  if (!node->is_array()) {
-    return reject(*node, key, wanted);
+  if (!value->is<Array>()) {
+    return reject(*value, key, wanted);
   }
   std::vector<std::size_t> indices;
-  for (const toml::node& element : *node->as_array()) {
-    const auto found =
-        std::ranges::find(names, lower_case(element.value_exact<std::string_view>().value_or("")));
+  for (const Value& element : *value->as<Array>()) {
+    const auto found = std::ranges::find(names, lower_case(text_in(element)));
     if (found == names.end()) {
       return reject(element, key, wanted);
     }
@@ -314,17 +289,17 @@ std::optional<std::vector<std::size_t>> Section::choices(std::string_view key,
 Section Section::table(std::string_view key) {
   Section result({}, place_, *problems_);
   result.partial_ = partial_;
-  for (const auto& [node, inherited] : find_all(key)) {
-    if (!node->is_table()) {
-      reject(*node, key, "a table");
+  for (const auto& [value, inherited] : find_all(key)) {
+    if (!value->is<Table>()) {
+      reject(*value, key, "a table");
       // That its keys are missing too would be no news.
       result.partial_ = true;
       continue;
     }
     if (result.layers_.empty()) {
-      result.place_ = place_of(node->source());
+      result.place_ = value->place;
     }
-    result.layers_.push_back({node->as_table(), inherited});
+    result.layers_.push_back({value->as<Table>(), inherited});
   }
   return result;
 }
@@ -333,17 +308,17 @@ std::vector<Section> Section::tables(std::string_view key) {
   constexpr std::size_t most_tables = 50'000;
   std::vector<Section> result;
   for (const Found& found : find_all(key)) {
-    const toml::array* array = found.node->as_array();
-    if (array == nullptr || (!array->empty() && !array->is_array_of_tables())) {
-      reject(*found.node, key, "an array of tables, each headed [[...]] with double brackets");
+    const auto* array = found.value->as<Array>();
+    if (array == nullptr || (!array->empty() && !is_array_of<Table>(*found.value))) {
+      reject(*found.value, key, "an array of tables, each headed [[...]] with double brackets");
       continue;
     }
     if (result.size() + array->size() > most_tables) {
       report(key, fmt::format("there can be at most {} of `{}`", most_tables, key));
       return {};
     }
-    for (const toml::node& element : *array) {
-      result.emplace_back(std::vector<Layer>{{element.as_table()}}, place_of(element.source()), *problems_);
+    for (const Value& element : *array) {
+      result.emplace_back(std::span(element.as<Table>(), 1), element.place, *problems_);
     }
   }
   return result;
@@ -364,8 +339,8 @@ void Section::report_missing(std::string message) {
 }
 
 void Section::report(std::string_view key, std::string message) {
-  const toml::node* node = find(key);
-  problems_->insert({node != nullptr ? place_of(node->source()) : place_, std::move(message)});
+  const Value* value = find(key);
+  problems_->insert({value != nullptr ? value->place : place_, std::move(message)});
 }
 
 void Section::report_unused(std::string_view key, std::string_view needs) {
@@ -375,20 +350,23 @@ void Section::report_unused(std::string_view key, std::string_view needs) {
 }
 
 void Section::finish() {
+  if (std::exchange(finished_, true)) {
+    return;
+  }
+  const std::vector<std::string_view> known = std::exchange(known_, {});
   for (const Layer& layer : layers_) {
-    for (const auto& [key, value] : *layer.table) {
-      if (!layer.inherited && std::ranges::find(known_, key.str()) == known_.end()) {
-        problems_->insert(
-            {place_of(key.source()), fmt::format("unknown key `{}`; the nearest valid key is `{}`",
-                                                 printable(key.str()), nearest(key.str(), known_))});
+    for (const Member& member : layer.table->members()) {
+      if (!layer.inherited && std::ranges::find(known, member.key) == known.end()) {
+        problems_->insert({member.key_place, fmt::format("unknown key `{}`; the nearest valid key is `{}`",
+                                                         printable(member.key), nearest(member.key, known))});
       }
     }
   }
 }
 
-std::nullopt_t Section::reject(const toml::node& node, std::string_view key, std::string_view wanted) {
-  problems_->insert({place_of(node.source()),
-                     fmt::format("`{}` must be {}, not {}", printable(key), wanted, describe(node))});
+std::nullopt_t Section::reject(const Value& value, std::string_view key, std::string_view wanted) {
+  problems_->insert(
+      {value.place, fmt::format("`{}` must be {}, not {}", printable(key), wanted, describe(value))});
   return std::nullopt;
 }
 

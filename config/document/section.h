@@ -9,12 +9,12 @@
 #include <utility>
 #include <vector>
 
-#include <toml++/toml.h>
-
-#include "config/document/files.h"
 #include "config/document/problem.h"
+#include "config/document/value.h"
 #include "core/duration.h"
+#include "core/enum.h"
 #include "core/result.h"
+#include "core/small_vector.h"
 
 namespace trimtab::config {
 
@@ -24,13 +24,8 @@ namespace trimtab::config {
 /// Asking for a key is what makes it valid, so `finish` can report all the others.
 class Section {
  public:
-  struct Layer {
-    const toml::table* table;
-    /// Comes from `[defaults]`, and gives way to the layers that do not.
-    bool inherited = false;
-  };
-
-  Section(std::vector<Layer> layers, Place place, Problems& problems);
+  /// The top of `documents`, which add up and have to outlast it. `place` is blamed for what none has.
+  Section(std::span<const Table> documents, Place place, Problems& problems);
 
   /// This table, with the keys of `defaults` beneath its own.
   Section over(const Section& defaults) const;
@@ -72,8 +67,14 @@ class Section {
     return index ? std::optional(static_cast<Enumeration>(*index)) : std::nullopt;
   }
 
-  template <typename Value>
-  std::optional<Value> parsed(std::string_view key, Result<Value> (*parse)(std::string_view)) {
+  template <DescribedEnum Enumeration>
+  std::optional<Enumeration> choice(std::string_view key) {
+    const auto index = choice_index(key, enum_names<Enumeration>);
+    return index ? std::optional(static_cast<Enumeration>(*index)) : std::nullopt;
+  }
+
+  template <typename Parsed>
+  std::optional<Parsed> parsed(std::string_view key, Result<Parsed> (*parse)(std::string_view)) {
     const auto source = text(key);
     if (!source) {
       return std::nullopt;
@@ -103,32 +104,35 @@ class Section {
   /// Reports a key that would have no effect, as "`key` needs ...", unless it is a default for other targets
   /// too.
   void report_unused(std::string_view key, std::string_view needs);
-  /// Reports its own keys that nobody asked for.
+  /// Reports its own keys that nobody has asked for by now.
   void finish();
 
   const Place& place() const { return place_; }
 
  private:
+  struct Layer {
+    const Table* table;
+    /// Comes from `[defaults]`, and gives way to the layers that do not.
+    bool inherited = false;
+  };
   struct Found {
-    const toml::node* node;
+    const Value* value;
     bool inherited;
   };
 
-  std::vector<Found> find_all(std::string_view key);
-  const toml::node* find(std::string_view key);
+  SmallVector<Found, 2> find_all(std::string_view key);
+  const Value* find(std::string_view key);
 
-  std::nullopt_t reject(const toml::node& node, std::string_view key, std::string_view wanted);
+  std::nullopt_t reject(const Value& value, std::string_view key, std::string_view wanted);
 
   std::vector<Layer> layers_;
   Place place_;
   Problems* problems_;
+  /// The keys that were asked for, some more than once, until `finish`.
   std::vector<std::string_view> known_;
   std::vector<std::string_view> not_inherited_;
   bool partial_ = false;
+  bool finished_ = false;
 };
-
-tl::expected<toml::table, Problem> parse_toml(const SourceFile& file);
-
-Place place_of(const toml::source_region& region);
 
 }  // namespace trimtab::config

@@ -191,8 +191,9 @@ Entry read_pool(const Section& own, const Section& defaults, const Context& cont
 
 std::vector<Entry> read_pools(Section& root, const Context& context) {
   std::vector<Entry> entries;
+  const Section defaults = root.table("defaults");
   for (const Section& own : root.tables("pool")) {
-    entries.push_back(read_pool(own, root.table("defaults"), context));
+    entries.push_back(read_pool(own, defaults, context));
   }
   return entries;
 }

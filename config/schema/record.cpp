@@ -56,8 +56,8 @@ rules::Rules read_records(Section& root, Context context) {
     // Kubernetes asks for a metric in lower case.
     const auto [first, is_new] = places.try_emplace(lower_case(record.name), section.place());
     if (!is_new && !record.name.empty()) {
-      section.report("name", fmt::format("the record {} is already defined at {}:{}", quote(record.name),
-                                         first->second.file, first->second.line));
+      section.report("name", fmt::format("the record {} is already defined at {}", quote(record.name),
+                                         first->second.reference()));
     }
   }
   return records;

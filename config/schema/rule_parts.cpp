@@ -63,7 +63,7 @@ Result<TargetId> parse_reference(std::string_view text) {
 }  // namespace
 
 std::string origin_of(const Section& section) {
-  return fmt::format("{}:{}", section.place().file, section.place().line);
+  return section.place().reference();
 }
 
 Identity read_identity(Section& section, const std::string& default_namespace) {

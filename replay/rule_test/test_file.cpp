@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "config/document/section.h"
+#include "config/document/toml.h"
 #include "config/load.h"
 #include "core/file.h"
 #include "core/text.h"
@@ -107,13 +108,6 @@ Table read_table(Section section, const rules::Rules& rules, Notation notation) 
   return table;
 }
 
-template <typename Enumeration>
-std::optional<Enumeration> read_name(Section& section, std::string_view key,
-                                     std::span<const std::string_view> names) {
-  const auto index = section.choice_index(key, names);
-  return index ? std::optional(static_cast<Enumeration>(*index)) : std::nullopt;
-}
-
 bool has_variant(const RuleTest& test, std::string_view name) {
   const auto rule = std::ranges::find(test.rules, rules::RuleId::of_pool(test.subject), &rules::Rule::id);
   return test.is_pool &&
@@ -142,8 +136,8 @@ Expectation read_expectation(Section& section, Duration interval, const RuleTest
                        .current = section.integer("current", 0, most_replicas),
                        .desired = section.integer("desired", 0, most_replicas),
                        .recommended = section.integer("recommended", 0, most_replicas),
-                       .breaker = read_name<breaker::State>(section, "breaker", enum_names<breaker::State>),
-                       .reason = read_name<rules::Reason>(section, "reason", enum_names<rules::Reason>)};
+                       .breaker = section.choice<breaker::State>("breaker"),
+                       .reason = section.choice<rules::Reason>("reason")};
   expected.variants = read_variants(section.table("variants"), test);
   expected.until = section.duration("until", expected.from, latest).value_or(expected.from);
   if (const auto faults = section.choices("faults", enum_names<FaultKind>)) {
@@ -222,7 +216,8 @@ tl::expected<std::vector<RuleTest>, config::Problems> load_tests(const std::file
     return tl::unexpected(config::Problems{document.error()});
   }
   config::Problems problems;
-  std::vector<RuleTest> tests = read_cases(Section({{&*document}}, {path.string()}, problems), problems);
+  std::vector<RuleTest> tests =
+      read_cases(Section({&*document, 1}, config::Place(path.string()), problems), problems);
   if (!problems.empty()) {
     return tl::unexpected(std::move(problems));
   }

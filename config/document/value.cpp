@@ -1,0 +1,42 @@
+#include "config/document/value.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "core/text.h"
+
+namespace trimtab::config {
+namespace {
+
+struct Describer {
+  std::string operator()(Unsupported other) const { return std::string(other.description); }
+  std::string operator()(bool flag) const { return flag ? "true" : "false"; }
+  std::string operator()(std::int64_t whole) const { return std::to_string(whole); }
+  std::string operator()(double number) const {
+    return std::isfinite(number) ? fmt::format("{:#}", number) : format_number(number);
+  }
+  std::string operator()(const std::string& text) const { return "the string " + quote(text); }
+  std::string operator()(const Array& /*array*/) const { return "an array"; }
+  std::string operator()(const Table& /*table*/) const { return "a table"; }
+};
+
+}  // namespace
+
+Table::Table(std::vector<Member> members) : members_(std::move(members)) {
+  if (!std::ranges::is_sorted(members_, {}, &Member::key)) {
+    std::ranges::sort(members_, {}, &Member::key);
+  }
+}
+
+const Value* Table::find(std::string_view key) const {
+  const auto found = std::ranges::lower_bound(members_, key, std::less<>(), &Member::key);
+  return found != members_.end() && found->key == key ? &found->value : nullptr;
+}
+
+std::string describe(const Value& value) {
+  return std::visit(Describer(), value.content);
+}
+
+}  // namespace trimtab::config
