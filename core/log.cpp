@@ -1,6 +1,5 @@
 #include "core/log.h"
 
-#include <array>
 #include <atomic>
 
 #include <boost/json/object.hpp>
@@ -18,15 +17,9 @@ namespace {
 
 constexpr std::size_t longest_message = 4096;
 
-struct LevelName {
-  spdlog::level::level_enum level;
-  std::string_view name;
-};
-
-constexpr std::array<LevelName, 4> levels{{{spdlog::level::debug, "debug"},
-                                           {spdlog::level::info, "info"},
-                                           {spdlog::level::warn, "warn"},
-                                           {spdlog::level::err, "error"}}};
+spdlog::level::level_enum to_spdlog(Level level) {
+  return spdlog::level::from_str(std::string(name(level)));
+}
 
 struct Destination {
   Output output{STDERR_FILENO};
@@ -38,6 +31,7 @@ Destination& destination() {
   return *never_destroyed;
 }
 
+// spdlog's own queue would lose its lines in a crash, and at the end wait for a stuck reader for ever.
 class Sink : public spdlog::sinks::base_sink<std::mutex> {
  protected:
   void sink_it_(const spdlog::details::log_msg& message) override {
@@ -51,12 +45,11 @@ class Sink : public spdlog::sinks::base_sink<std::mutex> {
 spdlog::logger make_logger(const std::string& pattern) {
   spdlog::logger logger("trimtab", std::make_shared<Sink>());
   logger.set_pattern(pattern, spdlog::pattern_time_type::utc);
-  logger.set_level(spdlog::level::debug);
   return logger;
 }
 
 struct Loggers {
-  std::atomic<Settings> settings{Settings{}};
+  std::atomic<Format> format = Format::text;
   spdlog::logger text = make_logger("%Y-%m-%dT%H:%M:%S.%eZ %v");
   // The payload is an object without its opening brace.
   spdlog::logger json = make_logger(R"({"time":"%Y-%m-%dT%H:%M:%S.%eZ",%v)");
@@ -86,21 +79,21 @@ void flush() {
 }
 
 void configure(Settings settings) {
-  loggers().settings = settings;
+  loggers().text.set_level(to_spdlog(settings.level));
+  loggers().json.set_level(to_spdlog(settings.level));
+  loggers().format = settings.format;
 }
 
 void write(Level level, std::string_view message, std::span<const Field> fields) {
-  const Settings settings = loggers().settings;
-  if (level < settings.level) {
+  const bool is_json = loggers().format == Format::json;
+  spdlog::logger& logger = is_json ? loggers().json : loggers().text;
+  const auto severity = to_spdlog(level);
+  if (!logger.should_log(severity)) {
     return;
   }
-  const LevelName& named = levels.at(static_cast<std::size_t>(level));
   const std::string line = printable(message, longest_message);
-  if (settings.format == Format::json) {
-    loggers().json.log(named.level, json_members(named.name, line, fields));
-  } else {
-    loggers().text.log(named.level, "{:<5} {}", named.name, line);
-  }
+  logger.log(severity,
+             is_json ? json_members(name(level), line, fields) : fmt::format("{:<5} {}", name(level), line));
 }
 
 }  // namespace trimtab::log
