@@ -1,10 +1,10 @@
 trimtab_module(exporter
   SOURCES
-    snapshot_store.cpp
+    freshness.cpp snapshot_store.cpp
     external/discovery.cpp external/external_api.cpp external/external_record.cpp external/external_value.cpp
     external/front_proxy.cpp external/status.cpp external/value_list.cpp
-    metrics/compat.cpp metrics/exposition.cpp metrics/gauge_table.cpp metrics/gauges.cpp
-    metrics/process_metrics.cpp metrics/record_gauges.cpp metrics/scrape.cpp
+    metrics/compat.cpp metrics/gauge_table.cpp metrics/gauges.cpp metrics/process_metrics.cpp
+    metrics/record_gauges.cpp metrics/scrape.cpp
     web/change_log.cpp web/routes.cpp
   PUBLIC trimtab::net trimtab::rules
   PRIVATE trimtab::render Boost::json PkgConfig::prometheus)

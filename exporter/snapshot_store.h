@@ -4,7 +4,6 @@
 #include <memory>
 #include <mutex>
 
-#include "core/result.h"
 #include "exporter/metrics/scrape.h"
 #include "exporter/web/change_log.h"
 #include "rules/snapshot.h"
@@ -35,10 +34,5 @@ class SnapshotStore {
   std::atomic<bool> ready_ = false;
   std::atomic<Instant> stalls_at_ = Instant::max();
 };
-
-/// Fails if what a cycle gave at `time` should have been replaced by now.
-Result<void> check_fresh(Instant time, Duration interval, Instant now);
-/// The count to act on, unless the decision has none or is too old.
-Result<Replicas> fresh_desired(const rules::Decision& decision, Instant now);
 
 }  // namespace trimtab::exporter

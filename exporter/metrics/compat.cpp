@@ -1,8 +1,7 @@
 #include "exporter/metrics/compat.h"
 
 #include <span>
-
-#include "exporter/metrics/exposition.h"
+#include <vector>
 
 namespace trimtab::exporter {
 namespace {
@@ -13,22 +12,26 @@ std::span<const std::string> prefixes_in(const rules::Snapshot& snapshot) {
                                     : snapshot.decisions.front()->policy->compat;
 }
 
-std::string text_of(const Labels& labels) {
-  std::string text;
-  for (const auto& [name, value] : labels) {
-    append_label(text, {name, value});
+void write_under(const std::string& prefix, const rules::Snapshot& snapshot, SampleSink& sink) {
+  std::vector<FamilySamples> gauges;
+  gauges.reserve(compat_gauges.size());
+  for (const CompatGauge& gauge : compat_gauges) {
+    gauges.emplace_back(sink, Family{prefix + std::string(gauge.suffix), "gauge", gauge.help},
+                        snapshot.decisions.size());
   }
-  return text;
-}
-
-void write_changes(const rules::Snapshot& snapshot, const std::string& name, std::string& out) {
-  FamilyWriter writer({name, "counter", "Changes seen in the current replicas."}, out);
+  const FamilySamples changes(
+      sink, {prefix + "_replica_scaling_total", "counter", "Changes seen in the current replicas."}, 0);
   for (const auto& decision : snapshot.decisions) {
     Labels labels = decision->policy->compat_labels_of(decision->target, false);
-    labels.erase("accelerator_type");
+    sink.begin_subject({}, labels);
+    for (std::size_t index = 0; decision->counts && index < gauges.size(); ++index) {
+      gauges[index].add(compat_gauges.at(index).value(*decision->counts));
+    }
     decision->changes_seen.for_each([&](rules::CountChange change, std::uint32_t count) {
-      writer.add(text_of(labels), count,
-                 {{"direction", trimtab::name(change.direction)}, {"reason", trimtab::name(change.cause)}});
+      if (labels.erase("accelerator_type") > 0) {
+        sink.begin_subject({}, labels);
+      }
+      changes.add(count, {{"direction", name(change.direction)}, {"reason", name(change.cause)}});
     });
   }
 }
@@ -46,19 +49,9 @@ const CompatGauge* find_compat_gauge(const rules::Snapshot& snapshot, std::strin
   return nullptr;
 }
 
-void write_compat(const rules::Snapshot& snapshot, std::string& out) {
+void write_compat(const rules::Snapshot& snapshot, SampleSink& sink) {
   for (const std::string& prefix : prefixes_in(snapshot)) {
-    for (const CompatGauge& gauge : compat_gauges) {
-      const std::string name = prefix + std::string(gauge.suffix);
-      FamilyWriter writer({name, "gauge", gauge.help}, out);
-      for (const auto& decision : snapshot.decisions) {
-        if (decision->counts) {
-          writer.add(text_of(decision->policy->compat_labels_of(decision->target, false)),
-                     gauge.value(*decision->counts));
-        }
-      }
-    }
-    write_changes(snapshot, prefix + "_replica_scaling_total", out);
+    write_under(prefix, snapshot, sink);
   }
 }
 

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <array>
-#include <string>
 #include <string_view>
 
 #include "core/names.h"
+#include "exporter/metrics/samples.h"
 #include "rules/snapshot.h"
 
 /// The series of llm-d's workload-variant-autoscaler, for the HPAs and dashboards that were written for it.
@@ -29,6 +29,6 @@ inline constexpr auto compat_gauges = std::to_array<CompatGauge>({
 /// Null unless that is the name of one, under a prefix that is in use.
 const CompatGauge* find_compat_gauge(const rules::Snapshot& snapshot, std::string_view metric);
 
-void write_compat(const rules::Snapshot& snapshot, std::string& out);
+void write_compat(const rules::Snapshot& snapshot, SampleSink& sink);
 
 }  // namespace trimtab::exporter

@@ -1,39 +1,72 @@
 #include "exporter/metrics/gauge_table.h"
 
 #include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+
+#include <fmt/core.h>
 
 namespace trimtab::exporter {
+namespace {
 
-std::size_t GaugeTable::add_family(const Family& family, std::size_t targets) {
-  columns_.push_back({family, targets});
+void append_label(std::string& out, LabelPair label) {
+  (out += ',').append(label.name).append("=\"");
+  const auto is_special = [](char letter) { return letter == '\\' || letter == '"' || letter == '\n'; };
+  const auto* const special = std::ranges::find_if(label.value, is_special);
+  out.append(std::string_view(label.value.begin(), special));
+  for (const char letter : std::string_view(special, label.value.end())) {
+    if (is_special(letter)) {
+      out += '\\';
+    }
+    out += letter == '\n' ? 'n' : letter;
+  }
+  out += '"';
+}
+
+/// Ends a sample's line.
+void append_value(std::string& out, double value) {
+  constexpr int significant_digits = 16;
+  std::array<char, 32> text{' '};
+  char* const start = text.data() + 1;
+  const bool is_count =
+      !std::signbit(value) && value < 1e15 && value == static_cast<double>(static_cast<std::int64_t>(value));
+  const auto written =
+      is_count ? std::to_chars(start, text.end(), static_cast<std::int64_t>(value))
+               : std::to_chars(start, text.end(), value, std::chars_format::general, significant_digits);
+  *written.ptr = '\n';
+  out.append(std::string_view(text.data(), written.ptr + 1));
+}
+
+}  // namespace
+
+std::size_t GaugeTable::add_family(const Family& family, std::size_t usual_size) {
+  columns_.push_back({std::string(family.name), family.type, family.help, usual_size});
   return columns_.size() - 1;
 }
 
-void GaugeTable::begin_target(std::string_view labels) {
-  target_ = store(labels);
+void GaugeTable::begin_subject(std::initializer_list<LabelPair> first, const Labels& rest) {
+  subject_ = store(first, rest);
 }
 
 void GaugeTable::add(std::size_t family, double value, std::initializer_list<LabelPair> more_labels) {
   Column& column = columns_[family];
-  const Span more = more_labels.size() == 0 ? Span() : store(more_labels, column);
-  column.rows.reserve(column.targets);
-  column.rows.push_back({target_, more, value});
-}
-
-GaugeTable::Span GaugeTable::store(std::string_view text) {
-  const Span span{static_cast<std::uint32_t>(text_.size()), static_cast<std::uint32_t>(text.size())};
-  text_ += text;
-  return span;
-}
-
-GaugeTable::Span GaugeTable::store(std::initializer_list<LabelPair> pairs, Column& column) {
-  if (!column.rows.empty() && std::equal(pairs.begin(), pairs.end(), column.last_pairs.begin())) {
-    return column.rows.back().more_labels;
+  Span more = column.rows.empty() ? Span() : column.rows.back().more_labels;
+  if (!std::ranges::equal(more_labels, column.last_pairs)) {
+    column.last_pairs = more_labels;
+    more = store(more_labels, {});
   }
-  std::ranges::copy(pairs, column.last_pairs.begin());
+  column.rows.reserve(column.usual_size);
+  column.rows.push_back({subject_, more, value});
+}
+
+GaugeTable::Span GaugeTable::store(std::initializer_list<LabelPair> first, const Labels& rest) {
   const std::size_t start = text_.size();
-  for (const LabelPair pair : pairs) {
-    append_label(text_, pair);
+  for (const LabelPair label : first) {
+    append_label(text_, label);
+  }
+  for (const auto& [key, value] : rest) {
+    append_label(text_, {key, value});
   }
   return {static_cast<std::uint32_t>(start), static_cast<std::uint32_t>(text_.size() - start)};
 }
@@ -46,15 +79,21 @@ bool GaugeTable::write(Position& next, std::string& out, std::size_t size) const
         return true;
       }
       if (next.row == 0) {
-        append_introduction(out, column.family);
+        out += fmt::format("# HELP {0} {1}\n# TYPE {0} {2}\n", column.name, column.help, column.type);
       }
-      const Row& row = column.rows[next.row];
-      out.append(column.family.name) += '{';
-      out.append(text_of(row.labels)).append(text_of(row.more_labels)) += '}';
-      append_value(out, row.value);
+      write_row(column, column.rows[next.row], out);
     }
   }
   return false;
+}
+
+void GaugeTable::write_row(const Column& column, const Row& row, std::string& out) const {
+  const std::size_t first_comma = out.append(column.name).size();
+  if (out.append(text_of(row.labels)).append(text_of(row.more_labels)).size() > first_comma) {
+    out[first_comma] = '{';
+    out += '}';
+  }
+  append_value(out, row.value);
 }
 
 }  // namespace trimtab::exporter

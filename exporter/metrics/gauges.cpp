@@ -7,6 +7,8 @@
 
 #include "core/names.h"
 #include "core/prefetch.h"
+#include "exporter/metrics/compat.h"
+#include "exporter/metrics/record_gauges.h"
 
 namespace trimtab::exporter {
 namespace {
@@ -14,45 +16,35 @@ namespace {
 using rules::Decision;
 using rules::WriteStatus;
 
-/// Takes the series of one family for one target.
-struct Series {
-  GaugeTable& table;
-  std::size_t family;
-
-  void add(double value, std::initializer_list<LabelPair> more_labels = {}) const {
-    table.add(family, value, more_labels);
-  }
-};
-
 struct TargetFamily {
   Family family;
-  void (*write)(const Decision&, const Series&);
+  void (*write)(const Decision&, const FamilySamples&);
 };
 
 template <auto Member>
-void write_count(const Decision& decision, const Series& series) {
+void write_count(const Decision& decision, const FamilySamples& series) {
   if (decision.counts) {
     series.add(std::invoke(Member, *decision.counts));
   }
 }
 
-void write_min(const Decision& decision, const Series& series) {
+void write_min(const Decision& decision, const FamilySamples& series) {
   series.add(decision.bounds.min);
 }
 
-void write_max(const Decision& decision, const Series& series) {
+void write_max(const Decision& decision, const FamilySamples& series) {
   series.add(decision.bounds.max);
 }
 
-void write_breaker(const Decision& decision, const Series& series) {
+void write_breaker(const Decision& decision, const FamilySamples& series) {
   series.add(static_cast<int>(decision.breaker));
 }
 
-void write_info(const Decision& decision, const Series& series) {
+void write_info(const Decision& decision, const FamilySamples& series) {
   series.add(1, {{"action", name(decision.action())}, {"reason", name(decision.reason())}});
 }
 
-void write_values(const Decision& decision, const Series& series) {
+void write_values(const Decision& decision, const FamilySamples& series) {
   for (const rules::SignalReading& reading : decision.signals) {
     if (reading.last_accepted) {
       series.add(*reading.last_accepted, {{"signal", reading.name}});
@@ -60,7 +52,7 @@ void write_values(const Decision& decision, const Series& series) {
   }
 }
 
-void write_degraded(const Decision& decision, const Series& series) {
+void write_degraded(const Decision& decision, const FamilySamples& series) {
   for (std::size_t index = 0; index < decision.signals.size(); ++index) {
     if (const rules::SignalReading& reading = decision.signals[index];
         decision.policy->signals[index].has_fallback()) {
@@ -69,13 +61,13 @@ void write_degraded(const Decision& decision, const Series& series) {
   }
 }
 
-void write_deferred(const Decision& decision, const Series& series) {
-  if (decision.has_rollout || decision.watched) {
+void write_deferred(const Decision& decision, const FamilySamples& series) {
+  if (decision.policy->rollout || decision.policy->watch) {
     series.add(decision.deferred() ? 1 : 0);
   }
 }
 
-void write_faults(const Decision& decision, const Series& series) {
+void write_faults(const Decision& decision, const FamilySamples& series) {
   decision.for_each_reading([&](const rules::Reading& reading) {
     for (std::size_t kind = 0; kind < reading.faults_seen.size(); ++kind) {
       if (const auto count = reading.faults_seen.at(kind); count > 0) {
@@ -85,39 +77,39 @@ void write_faults(const Decision& decision, const Series& series) {
   });
 }
 
-void write_changes(const Decision& decision, const Series& series) {
+void write_changes(const Decision& decision, const FamilySamples& series) {
   decision.changes_seen.for_each([&](rules::CountChange change, std::uint32_t count) {
     series.add(count, {{"direction", name(change.direction)}, {"cause", name(change.cause)}});
   });
 }
 
-void write_annotation_errors(const Decision& decision, const Series& series) {
-  if (decision.watched) {
+void write_annotation_errors(const Decision& decision, const FamilySamples& series) {
+  if (decision.policy->watch) {
     series.add(static_cast<double>(decision.annotation_problems().size()));
   }
 }
 
-void write_unobtainable(const Decision& decision, const Series& series) {
-  if (decision.pool() != nullptr) {
-    series.add(decision.unobtainable());
+void write_unobtainable(const Decision& decision, const FamilySamples& series) {
+  if (decision.pool) {
+    series.add(decision.share.unobtainable);
   }
 }
 
-void write_state(const Decision& decision, const Series& series) {
+void write_state(const Decision& decision, const FamilySamples& series) {
   if (decision.write) {
     series.add(1, {{"reason", name(decision.write->state)}});
   }
 }
 
 template <auto Member>
-void write_tally(const Decision& decision, const Series& series) {
+void write_tally(const Decision& decision, const FamilySamples& series) {
   if (decision.write) {
     series.add(std::invoke(Member, *decision.write));
   }
 }
 
 template <auto Member, const auto& Names>
-void write_tallies(const Decision& decision, const Series& series) {
+void write_tallies(const Decision& decision, const FamilySamples& series) {
   for (std::size_t index = 0; decision.write && index < Names.size(); ++index) {
     if (const auto count = std::invoke(Member, *decision.write).at(index); count > 0) {
       series.add(count, {{"reason", Names.at(index)}});
@@ -159,7 +151,7 @@ constexpr auto catalogue = std::to_array<TargetFamily>({
      write_tallies<&WriteStatus::withheld, enum_names<rules::WriteState>>},
 });
 
-void write_demand(const Decision& pool, const Series& series) {
+void write_demand(const Decision& pool, const FamilySamples& series) {
   if (pool.counts) {
     series.add(pool.policy->in_units(pool.counts->desired));
   }
@@ -174,7 +166,7 @@ double cost_of(const Decision& /*pool*/, const rules::Variant& variant) {
 }
 
 template <auto Count, auto Weigh>
-void write_total(const Decision& pool, const Series& series) {
+void write_total(const Decision& pool, const FamilySamples& series) {
   double total = 0;
   for (std::size_t index = 0; index < pool.as_pool()->shares.size(); ++index) {
     total += std::invoke(Count, pool.as_pool()->shares[index]) *
@@ -201,35 +193,36 @@ constexpr auto pool_catalogue = std::to_array<TargetFamily>({
     {{"trimtab_pool_signal_faults_total", "counter", "Readings that were judged faulty."}, write_faults},
 });
 
-void fill(GaugeTable& table, std::span<const TargetFamily> families,
+void fill(SampleSink& sink, std::span<const TargetFamily> families,
           const std::vector<rules::Snapshot::Entry>& decisions) {
-  std::vector<Series> columns;
+  std::vector<FamilySamples> columns;
   columns.reserve(families.size());
   for (const TargetFamily& entry : families) {
-    columns.push_back({table, table.add_family(entry.family, decisions.size())});
+    columns.emplace_back(sink, entry.family, decisions.size());
   }
-  std::string labels;
-  for (const auto& decision : decisions) {
-    prefetch(std::min(&decision + 2, &decisions.back())->get());
-    labels.clear();
-    append_label(labels, {target_label, decision->target.name});
-    append_label(labels, {namespace_label, decision->target.name_space});
-    for (const auto& [key, value] : decision->policy->labels) {
-      append_label(labels, {key, value});
-    }
-    table.begin_target(labels);
+  for (std::size_t row = 0; row < decisions.size(); ++row) {
+    prefetch(decisions[std::min(row + 2, decisions.size() - 1)].get());
+    const Decision& decision = *decisions[row];
+    sink.begin_subject({{target_label, decision.target.name}, {namespace_label, decision.target.name_space}},
+                       decision.policy->labels);
     for (std::size_t index = 0; index < families.size(); ++index) {
-      families[index].write(*decision, columns[index]);
+      families[index].write(decision, columns[index]);
     }
   }
 }
 
 }  // namespace
 
+void write_samples(const rules::Snapshot& snapshot, SampleSink& sink) {
+  fill(sink, catalogue, snapshot.decisions);
+  fill(sink, pool_catalogue, snapshot.pools);
+  write_compat(snapshot, sink);
+  write_records(snapshot, sink);
+}
+
 GaugeTable gauges_of(const rules::Snapshot& snapshot) {
   GaugeTable table;
-  fill(table, catalogue, snapshot.decisions);
-  fill(table, pool_catalogue, snapshot.pools);
+  write_samples(snapshot, table);
   return table;
 }
 

@@ -5,8 +5,10 @@
 
 namespace trimtab::exporter {
 
-/// Every target's series. Their text is byte for byte what prometheus-cpp would write, but no object is
-/// built for each.
+/// Every sample of the targets, the pools, llm-d's gauges and the records.
+void write_samples(const rules::Snapshot& snapshot, SampleSink& sink);
+
+/// The same, for a scrape.
 GaugeTable gauges_of(const rules::Snapshot& snapshot);
 
 }  // namespace trimtab::exporter

@@ -1,12 +1,11 @@
 #pragma once
 
-#include <string>
-
+#include "exporter/metrics/samples.h"
 #include "rules/snapshot.h"
 
 namespace trimtab::exporter {
 
-/// Appends the series of every record, with their ages and faults, in Prometheus's text format.
-void write_records(const rules::Snapshot& snapshot, std::string& out);
+/// The series of every record, with their ages and faults.
+void write_records(const rules::Snapshot& snapshot, SampleSink& sink);
 
 }  // namespace trimtab::exporter

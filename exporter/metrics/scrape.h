@@ -2,7 +2,6 @@
 
 #include <memory>
 #include <mutex>
-#include <string>
 
 #include "exporter/metrics/gauge_table.h"
 #include "net/server/http_message.h"
@@ -17,17 +16,11 @@ class Scrapes {
   net::BodySource begin(const std::shared_ptr<const rules::Snapshot>& snapshot);
 
  private:
-  struct Series {
-    GaugeTable table;
-    /// llm-d's gauges and the records.
-    std::string rest;
-  };
-
-  std::shared_ptr<const Series> series_of(const std::shared_ptr<const rules::Snapshot>& snapshot);
+  std::shared_ptr<const GaugeTable> table_of(const std::shared_ptr<const rules::Snapshot>& snapshot);
 
   std::mutex mutex_;
   std::weak_ptr<const rules::Snapshot> snapshot_;
-  std::weak_ptr<const Series> series_;
+  std::weak_ptr<const GaugeTable> table_;
 };
 
 }  // namespace trimtab::exporter

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "core/number.h"
+#include "exporter/freshness.h"
 #include "net/url.h"
 #include "render/explanation.h"
 #include "render/json.h"

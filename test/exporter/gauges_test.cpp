@@ -4,11 +4,10 @@
 #include <cmath>
 #include <random>
 
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 #include <prometheus/metric_family.h>
 #include <prometheus/text_serializer.h>
 
-#include "exporter/metrics/exposition.h"
 #include "test/support/scenario.h"
 
 namespace trimtab::exporter {
@@ -38,14 +37,19 @@ MetricFamily family(const std::string& name, const std::string& help, std::vecto
   return {name, help, name.ends_with("_total") ? MetricType::Counter : MetricType::Gauge, std::move(series)};
 }
 
+/// Made in small pieces.
+std::string exposition_of(const GaugeTable& table) {
+  std::string written;
+  for (GaugeTable::Position next; table.write(next, written, written.size() + 100);) {
+  }
+  return written;
+}
+
 TEST(Gauges, EqualWhatPrometheusCppWrites) {
   test::Scenario scenario(test::fleet("labels.team = 'x'"));
   scenario.set("current", {{odd_name, 2}, {"new", NAN}}).set("load", {{odd_name, 200}}).cycle();
   scenario.set("current", {{odd_name, 3}, {"new", NAN}}).set("load", {{odd_name, 650.25}}).cycle();
-  std::string written;
-  const GaugeTable table = gauges_of(*scenario.snapshot());
-  for (GaugeTable::Position next; table.write(next, written, written.size() + 100);) {
-  }
+  const std::string written = exposition_of(gauges_of(*scenario.snapshot()));
 
   const std::vector<MetricFamily> expected{
       family("trimtab_desired_replicas", "Replicas that the target should have.", {of(odd_name, 7)}),
@@ -79,11 +83,43 @@ TEST(Gauges, NumbersEqualWhatPrometheusCppWrites) {
     values.push_back(static_cast<double>(random() % 100000) / static_cast<double>(1 + (random() % 100)));
   }
   for (const double value : values) {
-    std::string written;
-    FamilyWriter({"name", "gauge", "Help."}, written).add("", value);
-    ASSERT_EQ(written,
+    GaugeTable table;
+    FamilySamples(table, {"name", "gauge", "Help."}, 1).add(value);
+    ASSERT_EQ(exposition_of(table),
               prometheus::TextSerializer().Serialize({family("name", "Help.", {sample(value, {})})}));
   }
+}
+
+TEST(Gauges, LabelsComeFromTheSubjectOrTheSampleOrBoth) {
+  GaugeTable table;
+  const FamilySamples samples(table, {"name", "gauge", "Help."}, 0);
+  samples.add(1, {{"a", "x"}, {"b", "y"}});
+  samples.add(2, {{"a", "x"}});
+  samples.add(3);
+  table.begin_subject({{"z", "first"}}, {{"c", odd_name}});
+  samples.add(4);
+  samples.add(5, {{"a", "x"}});
+  const std::vector<ClientMetric> expected{sample(1, {{"a", "x"}, {"b", "y"}}), sample(2, {{"a", "x"}}),
+                                           sample(3, {}), sample(4, {{"z", "first"}, {"c", odd_name}}),
+                                           sample(5, {{"z", "first"}, {"c", odd_name}, {"a", "x"}})};
+  EXPECT_EQ(exposition_of(table),
+            prometheus::TextSerializer().Serialize({family("name", "Help.", expected)}));
+}
+
+// A scrape looks two targets ahead, and the standard library's assertions would catch it looking past the
+// end.
+TEST(Gauges, TheLastTargetsAreWrittenHoweverFewThereAre) {
+  test::Scenario scenario(test::fleet(""));
+  scenario.set("current", {{"a", 1}, {"b", 2}, {"c", 3}, {"d", 4}}).cycle();
+  rules::Snapshot snapshot = *scenario.snapshot();
+  ASSERT_EQ(snapshot.decisions.size(), 4);
+  for (; !snapshot.decisions.empty(); snapshot.decisions.pop_back()) {
+    EXPECT_THAT(exposition_of(gauges_of(snapshot)),
+                testing::HasSubstr(fmt::format(
+                    "trimtab_current_replicas{{target=\"{}\",target_namespace=\"default\"}} {}\n# HELP",
+                    snapshot.decisions.back()->target.name, snapshot.decisions.size())));
+  }
+  EXPECT_EQ(exposition_of(gauges_of(snapshot)), "");
 }
 
 TEST(Gauges, TheRatioAtZeroIsTheDesiredCount) {

@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "exporter/external/external_value.h"
-#include "exporter/metrics/record_gauges.h"
+#include "exporter/metrics/gauges.h"
 #include "test/support/scenario.h"
 
 namespace trimtab::exporter {
@@ -19,7 +19,8 @@ std::string record(std::string_view keys = "") {
 
 std::string gauges(const Scenario& scenario) {
   std::string text;
-  write_records(*scenario.snapshot(), text);
+  GaugeTable::Position start;
+  gauges_of(*scenario.snapshot()).write(start, text, text.max_size());
   return text;
 }
 
