@@ -9,7 +9,8 @@
 namespace trimtab::daemon {
 
 /// Tells systemd how the daemon is, and feeds its watchdog while cycles go on. Without `$NOTIFY_SOCKET` it
-/// does nothing.
+/// does nothing. libsystemd's `sd_notify` is not used: it blocks while the socket is full, and needs the
+/// variable to stay where plugins would inherit it.
 class Systemd {
  public:
   Systemd(net::EventLoop& loop, const exporter::SnapshotStore& snapshots);
