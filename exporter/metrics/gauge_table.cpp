@@ -51,12 +51,16 @@ void GaugeTable::begin_subject(std::initializer_list<LabelPair> first, const Lab
 
 void GaugeTable::add(std::size_t family, double value, std::initializer_list<LabelPair> more_labels) {
   Column& column = columns_[family];
-  Span more = column.rows.empty() ? Span() : column.rows.back().more_labels;
+  Span more;
+  if (column.rows.empty()) {
+    column.rows.reserve(column.usual_size);
+  } else {
+    more = column.rows.back().more_labels;
+  }
   if (!std::ranges::equal(more_labels, column.last_pairs)) {
     column.last_pairs = more_labels;
     more = store(more_labels, {});
   }
-  column.rows.reserve(column.usual_size);
   column.rows.push_back({subject_, more, value});
 }
 
@@ -89,7 +93,11 @@ bool GaugeTable::write(Position& next, std::string& out, std::size_t size) const
 
 void GaugeTable::write_row(const Column& column, const Row& row, std::string& out) const {
   const std::size_t first_comma = out.append(column.name).size();
-  if (out.append(text_of(row.labels)).append(text_of(row.more_labels)).size() > first_comma) {
+  out += text_of(row.labels);
+  if (row.more_labels.size > 0) {
+    out += text_of(row.more_labels);
+  }
+  if (out.size() > first_comma) {
     out[first_comma] = '{';
     out += '}';
   }
