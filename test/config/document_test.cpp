@@ -100,9 +100,9 @@ target:
   EXPECT_EQ(yaml->lease, toml->lease);
   EXPECT_EQ(yaml->sources.at("").urls, toml->sources.at("").urls);
   EXPECT_EQ(yaml->sources.at("").headers, toml->sources.at("").headers);
-  const rules::Rule& rule = yaml->policy.rules.at(0);
+  const rules::Rule& rule = yaml->rules.at(0);
   EXPECT_EQ(rule.origin, "shop/web: spec.target[0]");
-  EXPECT_TRUE(*rule.kind == *toml->policy.rules.at(0).kind);
+  EXPECT_TRUE(*rule.kind == *toml->rules.at(0).kind);
   EXPECT_EQ(rule.policy()->labels, (Labels{{"team", "x"}}));
   EXPECT_EQ(rule.policy()->signals.at(0).goal, 2.5);
 }
