@@ -62,7 +62,7 @@ void write_degraded(const Decision& decision, const FamilySamples& series) {
 }
 
 void write_deferred(const Decision& decision, const FamilySamples& series) {
-  if (decision.policy->rollout || decision.policy->watch) {
+  if (decision.has_rollout || decision.watched) {
     series.add(decision.deferred() ? 1 : 0);
   }
 }
@@ -84,14 +84,14 @@ void write_changes(const Decision& decision, const FamilySamples& series) {
 }
 
 void write_annotation_errors(const Decision& decision, const FamilySamples& series) {
-  if (decision.policy->watch) {
+  if (decision.watched) {
     series.add(static_cast<double>(decision.annotation_problems().size()));
   }
 }
 
 void write_unobtainable(const Decision& decision, const FamilySamples& series) {
-  if (decision.pool) {
-    series.add(decision.share.unobtainable);
+  if (decision.pool() != nullptr) {
+    series.add(decision.unobtainable());
   }
 }
 
