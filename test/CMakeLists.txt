@@ -9,9 +9,10 @@ add_executable(unit_tests
   daemon/cadence_test.cpp daemon/cycle_loop_test.cpp
   exporter/change_log_test.cpp exporter/external_test.cpp exporter/gauges_test.cpp exporter/record_test.cpp
   exporter/routes_test.cpp
-  kube/election_test.cpp kube/kube_test.cpp kube/objects_test.cpp
-  net/address_test.cpp net/connection_limiter_test.cpp net/event_loop_test.cpp net/program_test.cpp
-  net/request_reader_test.cpp
+  kube/client_test.cpp kube/election_test.cpp kube/kube_test.cpp kube/lease_test.cpp kube/objects_test.cpp
+  kube/watch_test.cpp kube/writer_test.cpp
+  net/address_test.cpp net/connection_limiter_test.cpp net/credential_source_test.cpp net/event_loop_test.cpp
+  net/program_test.cpp net/request_reader_test.cpp
   promises/common_properties.cpp promises/engine_adapter.cpp promises/fleet_properties.cpp
   promises/generators.cpp promises/hpa_stage.cpp promises/model_hpa.cpp promises/play.cpp
   promises/pool_properties.cpp promises/promises_test.cpp promises/stage.cpp promises/story.cpp
@@ -24,7 +25,7 @@ add_executable(unit_tests
   rules/fleet_test.cpp rules/jump_test.cpp rules/membership_test.cpp rules/mix_test.cpp rules/pool_test.cpp
   rules/reload_test.cpp rules/restart_test.cpp rules/saturation_test.cpp rules/scheduler_test.cpp
   rules/shaping_test.cpp rules/signal_test.cpp rules/watched_test.cpp rules/writing_test.cpp
-  support/scenario.cpp support/simulated_loop.cpp support/watched_scenario.cpp)
+  support/scenario.cpp support/simulated_cluster.cpp support/simulated_loop.cpp support/watched_scenario.cpp)
 target_link_libraries(unit_tests PRIVATE trimtab::cli GTest::gmock_main PkgConfig::prometheus rapidcheck yaml-cpp)
 compile_by_folder(unit_tests)
 # Optimising the tests would double the time of a build, and gain nothing.
