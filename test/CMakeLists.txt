@@ -10,7 +10,7 @@ add_executable(unit_tests
   exporter/change_log_test.cpp exporter/external_test.cpp exporter/gauges_test.cpp exporter/record_test.cpp
   exporter/routes_test.cpp
   kube/client_test.cpp kube/election_test.cpp kube/kube_test.cpp kube/lease_test.cpp kube/objects_test.cpp
-  kube/watch_test.cpp kube/writer_test.cpp
+  kube/watch_test.cpp kube/workloads_test.cpp kube/writer_test.cpp
   net/address_test.cpp net/connection_limiter_test.cpp net/credential_source_test.cpp net/event_loop_test.cpp
   net/program_test.cpp net/request_reader_test.cpp
   promises/common_properties.cpp promises/engine_adapter.cpp promises/fleet_properties.cpp

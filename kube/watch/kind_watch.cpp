@@ -1,5 +1,6 @@
 #include "kube/watch/kind_watch.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace trimtab::kube {
@@ -58,6 +59,25 @@ Result<std::size_t> KindWatch::take_event(const WatchEvent& event) {
     }
     return store_.entries().size();
   });
+}
+
+// A watch of more objects than are wanted does not serve, since the rights to those may go with the rule that
+// needed them.
+bool KindWatch::adapt_to(const WatchSpec& wanted) {
+  if (!spec_.has_same_objects(wanted) || !std::ranges::includes(spec_.annotations, wanted.annotations)) {
+    return false;
+  }
+  if (std::ranges::includes(spec_.labels, wanted.labels)) {
+    return true;
+  }
+  // A list may be half read.
+  if (lost_) {
+    return false;
+  }
+  spec_.labels.insert(wanted.labels.begin(), wanted.labels.end());
+  reader_ = std::make_shared<const ObjectReader>(spec_, reader_->resource());
+  store_.use_labels(spec_.labels);
+  return true;
 }
 
 void KindWatch::expect_newer(const TargetId& id, const std::string& version) {

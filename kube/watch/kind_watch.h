@@ -44,6 +44,8 @@ class KindWatch {
   /// Why the store is not up to date, if it is not.
   const std::optional<Fault>& lost() const { return lost_; }
 
+  /// Has it serve that spec too, if it can without a new list.
+  bool adapt_to(const WatchSpec& wanted);
   /// The object is known to be past that version. A watch that does not say so soon has stalled.
   void expect_newer(const TargetId& id, const std::string& version);
 

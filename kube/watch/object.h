@@ -71,6 +71,8 @@ struct Revision {
   std::int64_t generation = 0;
   /// Absent if it is being deleted.
   std::optional<Object> object;
+  /// The labels that no rule reads, each as `key=value,`, for a rule that comes to need one.
+  std::string spare_labels;
 };
 
 /// Which objects of a kind are followed, and what is kept of them.
@@ -86,7 +88,10 @@ struct WatchSpec {
   /// Besides Trimtab's own.
   std::set<std::string, std::less<>> annotations;
 
-  auto operator<=>(const WatchSpec&) const = default;
+  bool has_same_objects(const WatchSpec& other) const {
+    return std::tie(kind, use, name_space, selector) ==
+           std::tie(other.kind, other.use, other.name_space, other.selector);
+  }
 };
 
 /// Where the API server has a kind.

@@ -10,12 +10,16 @@ namespace {
 /// An annotation can be 256 KiB, and none that is read needs more than this.
 constexpr std::size_t longest_annotation = 300;
 
-void read_metadata(const JsonView& metadata, const WatchSpec& spec, Object& object) {
+void read_metadata(const JsonView& metadata, const WatchSpec& spec, Revision& revision) {
+  Object& object = *revision.object;
+  const bool may_be_needed = spec.use == WatchSpec::Use::workloads || spec.use == WatchSpec::Use::groups;
   object.uid = metadata["uid"].text();
   object.created = parse_rfc3339(metadata["creationTimestamp"].text()).value_or(WallTime());
   metadata["labels"].for_each_member([&](std::string_view key, const JsonView& value) {
     if (spec.labels.contains(key)) {
       object.labels.emplace(key, value.text());
+    } else if (may_be_needed) {
+      revision.spare_labels.append(key).append("=").append(value.text()).append(",");
     }
   });
   metadata["annotations"].for_each_member([&](std::string_view key, const JsonView& value) {
@@ -37,7 +41,7 @@ Result<Revision> ObjectReader::read(const JsonView& root) const {
   }
   if (!metadata["deletionTimestamp"].exists()) {
     revision.object = read_body(root, spec_, resource_);
-    read_metadata(metadata, spec_, *revision.object);
+    read_metadata(metadata, spec_, revision);
   }
   return revision;
 }

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 
+#include "core/text.h"
+
 namespace trimtab::kube {
 namespace {
 
 // A role's status can count replicas that are yet to be made, so having fewer updated ones is not enough:
 // that begins a rollout only if their number has dropped, or if one that is ready is not among them.
-void tell_rises_from_rollouts(const Roles& before, Roles& roles) {
+void tell_scale_ups_from_rollouts(const Roles& before, Roles& roles) {
   for (Role& role : roles) {
     const auto earlier = std::ranges::find(before, role.name, &Role::name);
     if (role.count.rolling_out && earlier != before.end() && earlier->updated &&
@@ -25,10 +27,11 @@ std::optional<Store::Touched> Store::put(Revision revision) {
   if (const auto known = entries_.find(id); known != entries_.end()) {
     const Object& before = known->second.object;
     if (auto* roles = revision.object ? std::get_if<Roles>(&revision.object->body) : nullptr) {
-      tell_rises_from_rollouts(std::get<Roles>(before.body), *roles);
+      tell_scale_ups_from_rollouts(std::get<Roles>(before.body), *roles);
     }
     if (revision.object == before) {
       known->second.version = std::move(revision.version);
+      known->second.spare_labels = std::move(revision.spare_labels);
       return std::nullopt;
     }
     for (const std::string& subject : before.subjects) {
@@ -42,8 +45,8 @@ std::optional<Store::Touched> Store::put(Revision revision) {
       touched.subjects.insert(subject);
       by_subject_.insert({{id.name_space, subject}, id.name});
     }
-    entries_.emplace(id,
-                     Entry{std::move(*revision.object), std::move(revision.version), revision.generation});
+    entries_.emplace(id, Entry{std::move(*revision.object), std::move(revision.version), revision.generation,
+                               std::move(revision.spare_labels)});
   }
   return touched;
 }
@@ -59,6 +62,17 @@ void Store::replace(std::vector<Revision> revisions) {
   for (auto* list : {&vanished, &revisions}) {
     for (Revision& revision : *list) {
       put(std::move(revision));
+    }
+  }
+}
+
+void Store::use_labels(const std::set<std::string, std::less<>>& keys) {
+  for (auto& [id, entry] : entries_) {
+    for (const std::string_view label : split(entry.spare_labels, ',')) {
+      if (const std::size_t equals = label.find('=');
+          equals != std::string_view::npos && keys.contains(label.substr(0, equals))) {
+        entry.object.labels.emplace(label.substr(0, equals), label.substr(equals + 1));
+      }
     }
   }
 }

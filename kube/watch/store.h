@@ -15,6 +15,7 @@ class Store {
     Object object;
     std::string version;
     std::int64_t generation = 0;
+    std::string spare_labels;
   };
 
   /// What a revision has changed.
@@ -28,6 +29,8 @@ class Store {
   std::optional<Touched> put(Revision revision);
   /// With a whole list.
   void replace(std::vector<Revision> revisions);
+  /// Gives the objects those of their spare labels.
+  void use_labels(const std::set<std::string, std::less<>>& keys);
 
   const std::map<TargetId, Entry>& entries() const { return entries_; }
   /// Null if there is none.

@@ -24,15 +24,6 @@ std::optional<Fault> loss_of(const KindWatch* stream) {
   return stream != nullptr ? stream->lost() : std::nullopt;
 }
 
-/// A stream that keeps more of each object than is wanted serves too. One of more objects does not, since the
-/// rights to those may go with the rule that needed them.
-bool serves(const WatchSpec& have, const WatchSpec& wanted) {
-  return std::tie(have.kind, have.use, have.name_space, have.selector) ==
-             std::tie(wanted.kind, wanted.use, wanted.name_space, wanted.selector) &&
-         std::ranges::includes(have.labels, wanted.labels) &&
-         std::ranges::includes(have.annotations, wanted.annotations);
-}
-
 // A workload that a rule names is in no fleet, even under another name: two targets would fight over it.
 bool is_in_fleet(const rules::WorkloadSelector& watch, const Feed& feed, const TargetId& id,
                  const rules::WorkloadFacts& facts) {
@@ -151,19 +142,19 @@ const KindWatch* Workloads::stream_for(const std::optional<WatchSpec>& spec, Str
   if (!spec) {
     return nullptr;
   }
-  const auto serves_it = [&](const auto& entry) { return serves(entry.first, *spec); };
-  if (const auto kept = std::ranges::find_if(old, serves_it); kept != old.end()) {
-    streams_.insert(old.extract(kept));
+  // Kinds of workload share the stream of HPAs, so it may have been taken already.
+  for (Streams* candidates : {&streams_, &old}) {
+    const auto found =
+        std::ranges::find_if(*candidates, [&](KindWatch& stream) { return stream.adapt_to(*spec); });
+    if (found != candidates->end()) {
+      streams_.splice(streams_.end(), *candidates, found);
+      return &*found;
+    }
   }
-  if (const auto found = std::ranges::find_if(streams_, serves_it); found != streams_.end()) {
-    return found->second.get();
-  }
-  return (streams_[*spec] = std::make_unique<KindWatch>(
-              loop_, client_, *spec,
-              KindWatch::Callbacks{std::bind_front(&Workloads::tell_of_object, this),
-                                   std::bind_front(&Workloads::tell_of_stream, this),
-                                   callbacks_.on_incident}))
-      .get();
+  return &streams_.emplace_back(
+      loop_, client_, *spec,
+      KindWatch::Callbacks{std::bind_front(&Workloads::tell_of_object, this),
+                           std::bind_front(&Workloads::tell_of_stream, this), callbacks_.on_incident});
 }
 
 std::set<std::pair<rules::Kind, TargetId>> Workloads::named_workloads() const {
@@ -192,8 +183,10 @@ bool Workloads::settled(const rules::RuleId& rule) const {
 }
 
 void Workloads::expect_newer(const WatchSpec& spec, const TargetId& id, const std::string& version) {
-  if (const auto stream = streams_.find(spec); stream != streams_.end()) {
-    stream->second->expect_newer(id, version);
+  for (KindWatch& stream : streams_) {
+    if (stream.spec().has_same_objects(spec)) {
+      stream.expect_newer(id, version);
+    }
   }
 }
 

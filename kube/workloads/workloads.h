@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <list>
 #include <map>
 #include <memory>
 #include <optional>
@@ -63,7 +64,7 @@ class Workloads {
   const Feed* feed_of(const rules::Kind& kind) const;
 
  private:
-  using Streams = std::map<WatchSpec, std::unique_ptr<KindWatch>>;
+  using Streams = std::list<KindWatch>;
 
   void subscribe(const rules::RuleEdits& edits);
   void connect_feeds();
