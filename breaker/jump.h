@@ -57,7 +57,7 @@ class JumpDetector {
   HighWindow<double> highest_;
   LowWindow<double> lowest_;
   std::optional<Pending> pending_;
-  /// How many falls have begun, each within the memory of the one before.
+  /// How many drops have begun, each within the memory of the one before.
   int dips_ = 0;
   Instant last_dip_;
 };

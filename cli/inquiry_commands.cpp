@@ -5,7 +5,7 @@
 #include "core/text.h"
 #include "net/client/http_client.h"
 #include "net/url.h"
-#include "render/json.h"
+#include "render/json_replies.h"
 
 namespace trimtab::cli {
 namespace {

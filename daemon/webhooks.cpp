@@ -4,6 +4,7 @@
 
 #include "core/log.h"
 #include "render/json.h"
+#include "render/json_replies.h"
 
 namespace trimtab::daemon {
 namespace {

@@ -2,9 +2,7 @@
 
 #include <array>
 #include <cmath>
-#include <limits>
 
-#include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
 #include <boost/json/value.hpp>
 
@@ -89,14 +87,6 @@ json::value write_json(const Decision& decision) {
                       {"detail", detail.empty() ? json::value() : json::value(detail)}};
 }
 
-/// Null if there is none.
-json::value member_of(std::string_view text, std::string_view key) {
-  json::error_code error;
-  const json::value root = json::parse(text, error);
-  const json::value* member = root.is_object() ? root.get_object().if_contains(key) : nullptr;
-  return member != nullptr ? *member : json::value();
-}
-
 }  // namespace
 
 std::string target_json(const Decision& decision) {
@@ -162,27 +152,6 @@ std::string error_json(std::string_view message) {
 
 std::string webhook_json(const rules::WebhookEvent& event) {
   return fmt::format(R"({{"event":"{}","target":{}}})", name(event.kind), target_json(*event.decision));
-}
-
-Result<std::optional<Replicas>> read_advice(std::string_view body) {
-  const json::value replicas = member_of(body, "replicas");
-  if (replicas.is_null()) {
-    return std::nullopt;
-  }
-  const double count = replicas.is_number() ? replicas.to_number<double>() : -1;
-  if (count < 0 || count != std::floor(count) || !std::isfinite(count)) {
-    return fail("`replicas` in its answer is not a whole number from 0 up");
-  }
-  return static_cast<Replicas>(std::min<double>(count, std::numeric_limits<Replicas>::max()));
-}
-
-std::optional<std::string> read_error(std::string_view body) {
-  const json::value message = member_of(body, "error");
-  return message.is_string() ? std::optional(std::string(message.get_string())) : std::nullopt;
-}
-
-bool is_targets_json(std::string_view body) {
-  return body.starts_with(R"({"targets":)") || body.starts_with(R"({"name":)");
 }
 
 }  // namespace trimtab::render

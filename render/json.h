@@ -29,11 +29,4 @@ std::string error_json(std::string_view message);
 /// `{"event": "opened", "target": {...}}`
 std::string webhook_json(const rules::WebhookEvent& event);
 
-/// The count in a webhook's `{"replicas": N}`. A body without that member has none, and is no error.
-Result<std::optional<Replicas>> read_advice(std::string_view body);
-/// The message of an `error_json`.
-std::optional<std::string> read_error(std::string_view body);
-/// Whether it starts as `target_json` or `TargetsJson` does.
-bool is_targets_json(std::string_view body);
-
 }  // namespace trimtab::render

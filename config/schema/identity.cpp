@@ -1,7 +1,7 @@
 #include "config/schema/identity.h"
 
 #include "core/text.h"
-#include "rules/policy/kinds.h"
+#include "kube/kinds.h"
 
 namespace trimtab::config {
 
@@ -16,7 +16,7 @@ Result<rules::Workload> parse_kind(std::string_view text) {
   const std::size_t dot = text.find('.');
   const std::string_view kind = text.substr(0, dot);
   const std::string_view group = dot == std::string_view::npos ? "" : text.substr(dot + 1);
-  for (const rules::KnownKind& known : rules::known_kinds) {
+  for (const kube::KnownKind& known : kube::known_kinds) {
     if (lower_case(kind) == lower_case(known.name) && (group.empty() || group == known.group)) {
       return rules::Workload{{std::string(known.group), std::string(known.name)}, std::string(known.version)};
     }

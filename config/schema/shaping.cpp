@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "kube/kinds.h"
 #include "net/url.h"
-#include "rules/policy/kinds.h"
 
 namespace trimtab::config {
 namespace {
@@ -51,7 +51,7 @@ void read_deferral(Section& section, std::span<rules::TargetPolicy* const> workl
     if (chosen == DuringRollout::allow) {
       policy->rollout.reset();
     } else if (policy->watch() != nullptr && !policy->rollout &&
-               (chosen || is_ordinal(rules::shape_of(policy->watch()->kind)))) {
+               (chosen || is_ordinal(kube::shape_of(policy->watch()->kind)))) {
       policy->rollout = rules::KubernetesField();
     }
     defers = defers || policy->rollout;

@@ -2,12 +2,10 @@
 
 #include "core/names.h"
 #include "core/text.h"
-#include "rules/policy/kinds.h"
+#include "kube/kinds.h"
 
 namespace trimtab::kube {
 namespace {
-
-using rules::Shape;
 
 /// Of those that own a field, Trimtab if it is one, or else the last.
 std::string manager_of(const JsonView& root, const auto& owns) {
@@ -175,7 +173,7 @@ Object read_body(const JsonView& root, const WatchSpec& spec, const Resource& re
     case WatchSpec::Use::hpas:
       return read_hpa(root["spec"]);
     default:
-      return read_workload(root, rules::shape_of(spec.kind), resource);
+      return read_workload(root, shape_of(spec.kind), resource);
   }
 }
 

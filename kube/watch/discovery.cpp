@@ -5,7 +5,7 @@
 
 #include "core/text.h"
 #include "kube/json_view.h"
-#include "rules/policy/kinds.h"
+#include "kube/kinds.h"
 
 namespace trimtab::kube {
 namespace {
@@ -91,7 +91,7 @@ void Discovery::take_resources(const std::string& body) {
     give_up("its objects are in no namespace");
   } else if (is_workload && !resources.item_with("name", resource_.plural + "/scale").exists()) {
     give_up("it has no /scale");
-  } else if (is_workload && rules::shape_of(spec_.kind) == rules::Shape::other) {
+  } else if (is_workload && shape_of(spec_.kind) == Shape::other) {
     ask_for_definition();
   } else {
     finish(Resource(resource_));

@@ -1,6 +1,6 @@
 #include "kube/workloads/watch_specs.h"
 
-#include "rules/policy/kinds.h"
+#include "kube/kinds.h"
 #include "rules/policy/rule_queries.h"
 
 namespace trimtab::kube {
@@ -55,7 +55,7 @@ class Gathering {
     WatchSpec& own = cover(workloads_[watch.kind], watch.kind, Use::workloads, watch);
     add_keys(policy, own);
     // A role has its group's labels too, which the API server would not select it by.
-    if (rules::shape_of(watch.kind) == rules::Shape::role_adapter) {
+    if (shape_of(watch.kind) == Shape::role_adapter) {
       add_keys(policy, cover(groups_, {watch.kind.group, "RoleBasedGroup"}, Use::groups, watch));
     } else {
       own.selector = is_first || own.selector == watch.selector_text ? watch.selector_text : "";
@@ -72,9 +72,9 @@ class Gathering {
   std::map<rules::Kind, WatchSpecs> by_kind() const {
     std::map<rules::Kind, WatchSpecs> all;
     for (const auto& [kind, own] : workloads_) {
-      const rules::Shape shape = rules::shape_of(kind);
-      all[kind] = {*own, shape == rules::Shape::role_adapter ? groups_ : std::nullopt,
-                   shape == rules::Shape::deployment ? versions_ : std::nullopt,
+      const Shape shape = shape_of(kind);
+      all[kind] = {*own, shape == Shape::role_adapter ? groups_ : std::nullopt,
+                   shape == Shape::deployment ? versions_ : std::nullopt,
                    written_.contains(kind) ? hpas_ : std::nullopt};
     }
     return all;

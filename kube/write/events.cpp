@@ -11,7 +11,7 @@
 namespace trimtab::kube {
 namespace {
 
-constexpr std::size_t most_under_way = 2;
+constexpr std::size_t most_events_under_way = 2;
 constexpr std::size_t most_waiting = 1000;
 /// The API server takes 1 KiB.
 constexpr std::size_t longest_note = 1000;
@@ -69,7 +69,7 @@ void Events::send(const Event& event) {
 }
 
 void Events::send_more() {
-  for (; under_way_.size() < most_under_way && !waiting_.empty(); waiting_.pop_front()) {
+  for (; under_way_.size() < most_events_under_way && !waiting_.empty(); waiting_.pop_front()) {
     const auto call = under_way_.emplace(under_way_.end());
     *call = client_.send(std::move(waiting_.front()), [this, call](const ApiReply& reply) {
       take_reply(reply);

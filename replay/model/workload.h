@@ -12,7 +12,7 @@ class Workload {
  public:
   Workload(Replicas count, Duration startup) : count_(count), ready_(count), startup_(startup) {}
 
-  /// A fall takes the newest first.
+  /// A scale-down takes the newest first.
   void scale(Replicas count, Instant now);
   /// Lets those that have had their time become ready.
   void advance(Instant now);

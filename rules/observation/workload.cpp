@@ -5,7 +5,7 @@
 namespace trimtab::rules {
 namespace {
 
-std::optional<Fault> fault_of(const WorkloadCache& cache, const WorkloadFacts* workload) {
+std::optional<Fault> watch_fault(const WorkloadCache& cache, const WorkloadFacts* workload) {
   if (!cache.lost && workload == nullptr) {
     return Fault{FaultKind::empty, "the cluster has no such workload"};
   }
@@ -23,11 +23,11 @@ std::optional<Fault> WorkloadCache::count_fault(const WorkloadFacts* workload) c
   if (!lost && workload != nullptr && !workload->replicas) {
     return Fault{FaultKind::empty, workload->problem};
   }
-  return fault_of(*this, workload);
+  return watch_fault(*this, workload);
 }
 
 TextVerdict WorkloadCache::state_of(const WorkloadFacts* workload, const WorkloadSelector& watch) const {
-  if (auto fault = fault_of(*this, workload)) {
+  if (auto fault = watch_fault(*this, workload)) {
     return tl::unexpected(std::move(*fault));
   }
   if (watch.state_from == WorkloadSelector::StateFrom::temporal) {

@@ -9,7 +9,7 @@ namespace {
 
 constexpr double least_saving = 0.1;
 /// Costs that differ by less than this share are equal.
-constexpr double rounding_slack = 1e-10;
+constexpr double cost_slack = 1e-10;
 
 /// In states looked at. Only a large pool comes near it, whose offers have fine sizes and all but the same
 /// price.
@@ -34,7 +34,7 @@ class Search {
         mix_(greedy),
         margin_(margin),
         price_(price(offers[margin])),
-        slack_(rounding_slack * cost_of(greedy, offers)) {
+        slack_(cost_slack * cost_of(greedy, offers)) {
     consider(states_.emplace_back(
         State{demand - capacity_of(greedy, offers) + (greedy[margin] * offers[margin].size)}));
   }
@@ -229,8 +229,7 @@ Mix next_mix(std::int64_t demand, std::span<const Offer> offers, const Mix& runn
   }
   const Mix kept = cheapest_mix(demand, one_way);
   const Mix best = cheapest_mix(demand, offers);
-  return cost_of(best, offers) < (1 - least_saving) * cost_of(kept, offers) * (1 - rounding_slack) ? best
-                                                                                                   : kept;
+  return cost_of(best, offers) < (1 - least_saving) * cost_of(kept, offers) * (1 - cost_slack) ? best : kept;
 }
 
 }  // namespace trimtab::rules

@@ -27,7 +27,7 @@ struct SaturationEstimate {
 };
 
 /// `ready` is for each variant. With `just_grown`, the peaks are from before the load was spread, and cause
-/// no rise.
+/// no scale-up.
 tl::expected<SaturationEstimate, Fault> estimate_saturation(const Answer& answer, const Saturation& settings,
                                                             std::span<const Variant> variants,
                                                             std::span<const Replicas> ready, bool just_grown);

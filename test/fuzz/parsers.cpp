@@ -73,15 +73,13 @@ void reply(std::string_view body) {
   query::ReplyParser parser;
   const query::Reply instant = parser.parse(transfer);
   const rules::Join each{"app", "ns"};
-  for (const rules::SeriesGrouping& view :
+  for (const rules::SeriesGrouping& grouping :
        {rules::SeriesGrouping{}, rules::SeriesGrouping{.each = each},
         rules::SeriesGrouping{.each = each, .text_label = "state"},
         rules::SeriesGrouping{.series = rules::SeriesGrouping::Series::apart}}) {
-    const rules::Answer answer = query::join_series(instant, view);
-    for (std::size_t group = 0; group < answer.groups().size(); ++group) {
-      const auto [name_space, name] = answer.groups()[group];
-      require(!answer.values_for({std::string(name_space), std::string(name)}).empty(),
-              "each group is found");
+    const rules::Answer answer = query::join_series(instant, grouping);
+    for (const TargetId& target : answer.targets()) {
+      require(!answer.values_for(target).empty(), "each group is found");
     }
   }
   const auto range = parser.parse_range(transfer, {WallTime(), 15s, 4});

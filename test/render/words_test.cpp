@@ -6,6 +6,7 @@
 
 #include "render/explanation.h"
 #include "render/json.h"
+#include "render/json_replies.h"
 #include "test/support/scenario.h"
 
 namespace trimtab::render {

@@ -123,11 +123,11 @@ class Reader {
   }
 
   std::vector<Cell> read_words(std::size_t column) const {
-    std::vector<Cell> cells;
-    cells.reserve(rows_.size());
+    std::vector<Cell> cells(rows_.size());
     for (std::size_t index = 0; index < rows_.size(); ++index) {
-      const std::string_view text = cell(index, column);
-      cells.push_back(text.empty() ? Cell() : Cell(printable(text)));
+      if (const std::string_view text = cell(index, column); !text.empty()) {
+        cells[index] = printable(text);
+      }
     }
     return cells;
   }

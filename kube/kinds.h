@@ -6,7 +6,7 @@
 
 #include "rules/policy/workload_selector.h"
 
-namespace trimtab::rules {
+namespace trimtab::kube {
 
 /// How a kind's status tells of its replicas.
 enum class Shape : std::uint8_t {
@@ -37,7 +37,7 @@ inline constexpr auto known_kinds = std::to_array<KnownKind>({
     {"RoleBasedGroupScalingAdapter", "workloads.x-k8s.io", "v1alpha1", Shape::role_adapter},
 });
 
-inline Shape shape_of(const Kind& kind) {
+inline Shape shape_of(const rules::Kind& kind) {
   for (const KnownKind& known : known_kinds) {
     if (known.name == kind.name && known.group == kind.group) {
       return known.shape;
@@ -51,4 +51,4 @@ constexpr bool is_ordinal(Shape shape) {
   return shape == Shape::stateful_set || shape == Shape::leader_worker_set || shape == Shape::role_adapter;
 }
 
-}  // namespace trimtab::rules
+}  // namespace trimtab::kube
