@@ -47,7 +47,7 @@ void Cluster::configure_lease(const config::Settings& settings) {
     return;
   }
   lease_.reset();
-  take_leadership({.detail = "it has not been read yet"});
+  take_leadership({.detail = "it has not been read yet", .is_awaited = true});
   if (writes) {
     lease_.emplace(loop_, client_, settings.lease, std::bind_front(&Cluster::take_leadership, this));
   }

@@ -77,6 +77,13 @@ void Engine::reconsider(TargetHandle handle, Instant now, Report& report) {
     return;
   }
   const WorkloadCache& workloads = target.owner->workloads[static_cast<std::size_t>(part - parts.begin())];
+  if (workloads.is_awaited) {
+    return;
+  }
+  if (!workloads.lost && !workloads.find(targets_.id(handle))) {
+    rules_.cancel_write(handle, report);
+    return;
+  }
   const auto update = observe_update(part->policy, workloads, targets_.id(handle));
   Publisher(leadership_, workloads, now, report)
       .publish_revision(target, update ? revise(target.state, *update, now) : nullptr);
@@ -100,13 +107,15 @@ Report Engine::update_workload(const PartId& part, const TargetId& target,
                                std::shared_ptr<const WorkloadFacts> workload, Instant now) {
   Report report;
   auto& workloads = rules_.at(part.rule).workloads.at(part.index).workloads;
+  bool is_news = false;
   if (!workload) {
-    workloads.erase(target);
+    is_news = workloads.erase(target) > 0;
   } else if (auto& known = workloads[target]; !known || *known != *workload) {
     known = std::move(workload);
-    if (const auto handle = targets_.find(target)) {
-      reconsider(*handle, now, report);
-    }
+    is_news = true;
+  }
+  if (const auto handle = is_news ? targets_.find(target) : std::nullopt) {
+    reconsider(*handle, now, report);
   }
   return report;
 }
@@ -114,7 +123,10 @@ Report Engine::update_workload(const PartId& part, const TargetId& target,
 Report Engine::set_leadership(Leadership leadership, Instant now) {
   Report report;
   leadership_ = std::move(leadership);
-  targets_.for_each([&](TargetHandle handle, const Target& /*target*/) { reconsider(handle, now, report); });
+  if (!leadership_->is_awaited) {
+    targets_.for_each(
+        [&](TargetHandle handle, const Target& /*target*/) { reconsider(handle, now, report); });
+  }
   return report;
 }
 

@@ -41,7 +41,7 @@ struct Report {
   std::vector<WebhookEvent> webhooks;
   /// `Engine::end_write` has to hear how each went, unless it is cancelled.
   std::vector<WriteOrder> writes;
-  /// Targets whose write is no longer wanted, because their rule has changed.
+  /// Targets whose write is no longer wanted, because their rule has changed or has lost the workload.
   std::vector<TargetId> cancelled_writes;
   /// Between cycles: some decision has been replaced.
   bool revised = false;

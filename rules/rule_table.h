@@ -36,10 +36,10 @@ class RuleTable {
   const Ordered& ordered() const { return ordered_; }
   /// It differs after any change.
   std::uint64_t revision() const { return revision_; }
+  void cancel_write(TargetHandle target, Report& report);
 
  private:
   void cancel_writes(const ActiveRule& rule, Report& report);
-  void cancel_write(TargetHandle target, Report& report);
 
   TargetTable& targets_;
   Ownership& ownership_;

@@ -35,12 +35,20 @@ std::shared_ptr<const rules::WorkloadFacts> share(std::optional<rules::WorkloadF
   return facts ? std::make_shared<const rules::WorkloadFacts>(std::move(*facts)) : nullptr;
 }
 
+/// The empty one stands for all.
+std::vector<std::string> namespaces_of(const rules::WorkloadSelector& watch) {
+  return watch.namespaces.empty() ? std::vector<std::string>{""} : watch.namespaces;
+}
+
+bool is_within(const TargetId& id, const std::string& name_space) {
+  return name_space.empty() || id.name_space == name_space;
+}
+
 void add_members(const rules::WorkloadSelector& watch, const Feed& feed, rules::WorkloadCache& cache) {
   const auto& entries = feed.workloads->store().entries();
-  for (const std::string& name_space :
-       watch.namespaces.empty() ? std::vector<std::string>{""} : watch.namespaces) {
+  for (const std::string& name_space : namespaces_of(watch)) {
     for (auto entry = entries.lower_bound({name_space, ""});
-         entry != entries.end() && (name_space.empty() || entry->first.name_space == name_space); ++entry) {
+         entry != entries.end() && is_within(entry->first, name_space); ++entry) {
       if (auto facts = feed.facts(entry->first); is_in_fleet(watch, feed, entry->first, *facts)) {
         cache.workloads.emplace(entry->first, share(std::move(facts)));
       }
@@ -83,20 +91,31 @@ void Workloads::apply(const rules::RuleEdits& edits) {
   const auto named_before = named_workloads();
   subscribe(edits);
   connect_feeds();
+  NamedWorkloads named_or_freed;
+  std::ranges::set_symmetric_difference(named_before, named_workloads(),
+                                        std::inserter(named_or_freed, named_or_freed.end()));
   for (auto& [part, subscriber] : subscribers_) {
     if (subscriber.told && !streams_settled(subscriber)) {
       subscriber.told = false;
       callbacks_.on_all(part, rules::WorkloadCache::not_listed());
     } else if (!subscriber.told) {
       tell_all(part, subscriber);
+    } else if (!subscriber.target) {
+      tell_fleet_of(named_or_freed, part, *subscriber.policy->watch());
     }
   }
-  std::vector<std::pair<rules::Kind, TargetId>> named_or_freed;
-  std::ranges::set_symmetric_difference(named_before, named_workloads(), std::back_inserter(named_or_freed));
-  for (const auto& [kind, id] : named_or_freed) {
-    if (const Feed* feed = feed_of(kind);
-        feed != nullptr && !feed->fleets.empty() && feed->workloads->settled()) {
-      tell_fleets(*feed, id, share(feed->facts(id)));
+}
+
+void Workloads::tell_fleet_of(const NamedWorkloads& workloads, const rules::PartId& fleet,
+                              const rules::WorkloadSelector& watch) const {
+  const Feed& feed = feeds_.at(watch.kind);
+  for (const std::string& name_space : namespaces_of(watch)) {
+    for (auto entry = workloads.lower_bound({watch.kind, {name_space, ""}});
+         entry != workloads.end() && entry->first == watch.kind && is_within(entry->second, name_space);
+         ++entry) {
+      const TargetId& id = entry->second;
+      const auto facts = share(feed.facts(id));
+      callbacks_.on_one(fleet, id, facts && is_in_fleet(watch, feed, id, *facts) ? facts : nullptr);
     }
   }
 }
@@ -157,8 +176,8 @@ const KindWatch* Workloads::stream_for(const std::optional<WatchSpec>& spec, Str
                            std::bind_front(&Workloads::tell_of_stream, this), callbacks_.on_incident});
 }
 
-std::set<std::pair<rules::Kind, TargetId>> Workloads::named_workloads() const {
-  std::set<std::pair<rules::Kind, TargetId>> all;
+Workloads::NamedWorkloads Workloads::named_workloads() const {
+  NamedWorkloads all;
   for (const auto& [kind, feed] : feeds_) {
     for (const auto& [id, subscriber] : feed.named) {
       all.emplace_hint(all.end(), kind, id);

@@ -65,6 +65,7 @@ class Workloads {
 
  private:
   using Streams = std::list<KindWatch>;
+  using NamedWorkloads = std::set<std::pair<rules::Kind, TargetId>>;
 
   void subscribe(const rules::RuleEdits& edits);
   void connect_feeds();
@@ -72,11 +73,13 @@ class Workloads {
   const Feed& feed_of(const Subscriber& subscriber) const {
     return feeds_.at(subscriber.policy->watch()->kind);
   }
-  std::set<std::pair<rules::Kind, TargetId>> named_workloads() const;
+  NamedWorkloads named_workloads() const;
   bool streams_settled(const Subscriber& subscriber) const;
   void tell_of_stream(const KindWatch& stream);
   void tell_all(const rules::PartId& part, Subscriber& subscriber);
   void tell_of_object(const KindWatch& stream, const Store::Touched& touched);
+  void tell_fleet_of(const NamedWorkloads& workloads, const rules::PartId& fleet,
+                     const rules::WorkloadSelector& watch) const;
   void tell_fleets(const Feed& feed, const TargetId& id,
                    const std::shared_ptr<const rules::WorkloadFacts>& facts) const;
 

@@ -22,9 +22,11 @@ WriteResult failure(const ApiError& error) {
   return {Outcome::failed, known == by_status.end() ? WriteError::refused : known->second, error.message};
 }
 
-bool still_holds(const rules::WorkloadFacts& then, const rules::WorkloadFacts& now) {
+bool still_holds(const rules::WriteOrder& order, const rules::WorkloadFacts& now) {
+  const rules::WorkloadFacts& then = *order.workload;
   return then.uid == now.uid && then.replicas == now.replicas && then.annotations == now.annotations &&
-         then.autoscalers == now.autoscalers && then.version_state == now.version_state;
+         then.autoscalers == now.autoscalers &&
+         (!order.heeds_version_state || then.version_state == now.version_state);
 }
 
 /// None if the order is void. An adapter's controller copies its count to the group, but only when that count
@@ -33,7 +35,7 @@ std::deque<Patch> patches_for(const rules::WriteOrder& order, const Workloads& w
   const TargetId id{order.workload->name_space, order.workload->object.name};
   const Workloads::Feed* feed = workloads.feed_of(order.workload->object.kind);
   const auto facts = feed != nullptr ? feed->facts(id) : std::nullopt;
-  if (!facts || !still_holds(*order.workload, *facts)) {
+  if (!facts || !still_holds(order, *facts)) {
     return {};
   }
   const Store::Entry& own = *feed->workloads->store().find(id);

@@ -66,12 +66,16 @@ struct WorkloadCache {
   std::optional<Fault> lost;
   std::optional<Fault> states_lost;
   std::optional<Fault> autoscalers_lost;
+  /// The first list is on its way, which is no trouble until a cycle has to do without it.
+  bool is_awaited = false;
 
   static WorkloadCache unknown(Fault why) {
     return {.lost = why, .states_lost = why, .autoscalers_lost = std::move(why)};
   }
   static WorkloadCache not_listed() {
-    return unknown({FaultKind::unreachable, "Kubernetes has not listed the workloads yet"});
+    WorkloadCache cache = unknown({FaultKind::unreachable, "Kubernetes has not listed the workloads yet"});
+    cache.is_awaited = true;
+    return cache;
   }
 
   /// Null if it has none.

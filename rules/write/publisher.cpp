@@ -1,8 +1,22 @@
 #include "rules/write/publisher.h"
 
+#include <algorithm>
 #include <utility>
 
+#include "rules/active_rule.h"
+
 namespace trimtab::rules {
+namespace {
+
+bool is_temporal_version(const Target& target) {
+  return target.owner != nullptr &&
+         std::ranges::any_of(parts_of(target.owner->rule), [](const RulePart& part) {
+           const WorkloadSelector* watch = part.policy.watch();
+           return watch != nullptr && watch->state_from == WorkloadSelector::StateFrom::temporal;
+         });
+}
+
+}  // namespace
 
 void Publisher::publish_cycle(Target& target, std::shared_ptr<Decision> decision) {
   if (const auto& writer = target.state.workload.writer; writer && decision->policy->write) {
@@ -33,7 +47,7 @@ std::shared_ptr<const WriteStatus> Publisher::plan_write(Target& target, const D
     workload.writer = std::make_unique<WritePlanner>();
   }
   if (const auto count = workload.writer->plan(decision, {workloads_, *leadership_, now_})) {
-    report_.writes.push_back({decision.target, decision.workload, *count});
+    report_.writes.push_back({decision.target, decision.workload, *count, is_temporal_version(target)});
   }
   // Beside its own HPA, the move may yet be made.
   if (workload.history && workload.writer->blocked() && own_hpa(decision) == nullptr) {

@@ -157,7 +157,7 @@ std::optional<WritePlanner::Finding> WritePlanner::reason_not_needed(const Decis
 
 std::optional<WritePlanner::Finding> WritePlanner::reason_blocked(const Decision& decision,
                                                                   const Surroundings& surroundings) const {
-  const auto [role, detail] = surroundings.leadership;
+  const auto& [role, detail, is_awaited] = surroundings.leadership;
   if (role != Leadership::Role::leader) {
     return Finding{role == Leadership::Role::standby ? WriteState::standby : WriteState::no_lease, detail};
   }

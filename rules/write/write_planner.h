@@ -19,6 +19,8 @@ struct Leadership {
   Role role = Role::unknown;
   /// The holder of the Lease, or why it is not known.
   std::string detail;
+  /// The Lease is about to be read for the first time, which is no trouble yet.
+  bool is_awaited = false;
 
   bool operator==(const Leadership&) const = default;
 };
@@ -28,6 +30,8 @@ struct WriteOrder {
   /// The write is void if the workload is no longer like this.
   std::shared_ptr<const WorkloadFacts> workload;
   Replicas count;
+  /// The count rests on the workload's Temporal state.
+  bool heeds_version_state = false;
 };
 
 struct WriteResult {

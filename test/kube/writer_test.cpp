@@ -190,6 +190,18 @@ TEST_F(KubeWriter, AnOrderIsVoidIfTheWorkloadChangesWhileItWaits) {
   EXPECT_EQ(patches().size(), 7);
 }
 
+TEST_F(KubeWriter, AChangedVersionStateVoidsOnlyAnOrderThatRestsOnIt) {
+  for (const char name : {'a', 'b'}) {
+    auto facts = workloads->feed_of({"apps", "Deployment"})->facts(id(name)).value();
+    facts.version_state = "Draining";
+    writer.write({id(name), std::make_shared<const rules::WorkloadFacts>(facts), 6, name == 'a'});
+  }
+  loop.advance();
+  accept('b');
+  EXPECT_EQ(ended.at('a').outcome, Outcome::overtaken);
+  EXPECT_EQ(ended.at('b').outcome, Outcome::written);
+}
+
 TEST_F(KubeWriter, SendsNoPatchOnceLeadershipIsLostButHearsOfOneUnderWay) {
   write("abc");
   throttle('a', 1s);

@@ -122,7 +122,7 @@ class WritingStage : public Stage {
     for (const rules::WriteOrder& order : report.writes) {
       const auto actor = std::ranges::find(cast(), order.target.name, &Actor::name);
       Deployment& deployment = deployments_.at(static_cast<std::size_t>(actor - cast().begin()));
-      // Until the next cycle, the engine may still order a write to a workload that was deleted. It is void.
+      // An engine that has yet to hear of a deletion may order a write to that workload. It is void.
       const auto known = watched_.find(actor->name);
       const rules::WorkloadFacts& facts = known != watched_.end() ? *known->second : *order.workload;
       actor->frame.writes.push_back({.count = order.count,

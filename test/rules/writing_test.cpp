@@ -274,6 +274,30 @@ TEST(WritePlanner, ItsOwnZeroIsNotParkedAfterARestart) {
   EXPECT_EQ(scenario.run(), 1);
 }
 
+TEST(WritePlanner, AWorkloadThatItsRuleHasLostIsNotWritten) {
+  WatchedScenario scenario(10);
+  scenario.set("load", 2000);
+  scenario.cycle();
+  ASSERT_EQ(scenario.report().writes.size(), 1);
+  const TargetId web{"default", "web"};
+  const Instant now = scenario.now().steady;
+  EXPECT_THAT(scenario.engine().update_workload(scenario.part(), web, nullptr, now).cancelled_writes,
+              ElementsAre(web));
+  scenario.lead(Role::standby);
+  scenario.lead(Role::leader);
+  EXPECT_THAT(scenario.writes, IsEmpty());
+}
+
+TEST(WritePlanner, AListOrALeaseThatIsOnItsWayIsNoTrouble) {
+  WatchedScenario scenario(10);
+  scenario.set("load", 2000);
+  scenario.cycle();
+  const Instant now = scenario.now().steady;
+  scenario.engine().set_leadership({.is_awaited = true}, now);
+  scenario.engine().replace_workloads(scenario.part(), rules::WorkloadCache::not_listed(), now);
+  EXPECT_EQ(scenario.write_state(), WriteState::writing);
+}
+
 TEST(WritePlanner, ItsOwnZeroIsNotParked) {
   WatchedScenario scenario(5);
   EXPECT_EQ(scenario.annotate({{"trimtab/max", "0"}}), 0);
