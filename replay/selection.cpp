@@ -53,6 +53,17 @@ std::optional<TargetId> followed_in_a_fleet(const rules::Rules& all) {
       follower.name() != nullptr ? *follower.name() : TargetId{follower.as<rules::Fleet>()->name_space});
 }
 
+/// `name`, or one like it that none of the rules has.
+std::string free_name(std::string name, const rules::Rules& rules) {
+  const auto has_it = [&](const rules::Rule& rule) {
+    return std::ranges::count(names_of(rule), name, &TargetId::name) > 0;
+  };
+  while (std::ranges::any_of(rules, has_it)) {
+    name += "-member";
+  }
+  return name;
+}
+
 }  // namespace
 
 Selection::Selection(std::string_view text) {
@@ -115,8 +126,10 @@ Result<rules::Rules> Selection::as_single_targets(const rules::Rules& all) const
       if (fleet == nullptr) {
         singles.push_back(rule);
       } else if (++fleets == 1 || wanted_.name.empty()) {
-        TargetId own{id.name_space.empty() ? fleet->name_space : id.name_space,
-                     id.name.empty() || fleets > 1 ? fmt::format("fleet-{}", fleets) : id.name};
+        TargetId own{id.name_space.empty() ? fleet->name_space : id.name_space, id.name};
+        if (id.name.empty() || fleets > 1) {
+          own.name = free_name(fmt::format("fleet-{}", fleets), chosen);
+        }
         singles.push_back(
             rules::make_rule(rules::NamedTarget{std::move(own), fleet->policy}, rule.origin, rule.position));
       }

@@ -157,3 +157,9 @@ def test_progress_shows_on_a_terminal_alone(tmp_path):
     os.close(terminal)
     assert re.findall(rb"\r\[[#-]+\] +(\d+)%", shown) == [b"0", b"25", b"50", b"75", b"100"]
     assert result.stdout == trimtab(*arguments).stdout
+
+
+def test_a_fleet_does_not_take_the_place_of_a_target_with_its_name(tmp_path):
+    result = replay(tmp_path, fleet() + target("fleet-1"), load_rows([100]), "--format=csv")
+    targets = {row[1] for row in list(csv.reader(result.stdout.splitlines()))[1:]}
+    assert targets == {"default/fleet-1", "default/fleet-1-member"}
