@@ -45,7 +45,7 @@ void allocation(benchmark::State& state, Costs costs) {
     const std::vector<Supply> supplies = random_pool(costs, largest, random);
     const std::int64_t demand = std::uniform_int_distribution(1, variants * most * largest / 2)(random);
     const auto start = std::chrono::steady_clock::now();
-    benchmark::DoNotOptimize(allocate({demand, demand, false}, supplies));
+    benchmark::DoNotOptimize(allocate({{demand}, {demand}, false}, supplies));
     slowest = std::max<decltype(slowest)>(slowest, std::chrono::steady_clock::now() - start);
   }
   state.counters["slowest_ms"] = slowest.count();

@@ -128,7 +128,7 @@ def test_keys_are_those_of_the_binary(tmp_path):
 
 def test_faults_and_reasons_are_those_of_the_binary():
     assert first_column(section("docs/decisions.md", "Reasons")) == names_in(
-        "rules/target/decision.h", "Reason"
+        "rules/target/reason.h", "Reason"
     )
     assert first_column(section("docs/kubernetes.md", "Writing")) == names_in(
         "rules/write/write_status.h", "WriteState"

@@ -1,5 +1,6 @@
 """Input past each stated limit, under a cap on memory that taking it in would break."""
 
+import itertools
 import json
 import signal
 
@@ -29,6 +30,7 @@ def test_a_reply_past_a_limit_is_a_fault(daemon, scripted):
     scripted.replies = {"max(replicas)": vector(4), "sum(load)": vector(400)}
     daemon.wrapper = capped(512)
     daemon.start(header(scripted.url, "1h") + target("web"))
+    minimums = itertools.cycle([2, 1])
     for reply, cause in [
         (endless, "larger than 64 MiB"),
         ("[" * 100_000 + "]" * 100_000, "nested more than 64 deep"),
@@ -38,6 +40,8 @@ def test_a_reply_past_a_limit_is_a_fault(daemon, scripted):
     ]:
         scripted.replies["sum(load)"] = reply
         assert daemon.target("default/web")["desired"] == 4
+        # An edit has the target decided at once.
+        daemon.configure(header(scripted.url, "1h") + target("web", more=f"min = {next(minimums)}"))
         daemon.process.child.send_signal(signal.SIGHUP)
         explained = "/api/v1/targets/default/web?format=text"
         daemon.process.wait_for(cause, lambda: cause in daemon.get(explained).text)
