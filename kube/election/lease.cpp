@@ -8,8 +8,6 @@
 namespace trimtab::kube {
 namespace {
 
-using Role = rules::Leadership::Role;
-
 std::string leases_in(const std::string& name_space) {
   return fmt::format("/apis/coordination.k8s.io/v1/namespaces/{}/leases", name_space);
 }
@@ -93,9 +91,9 @@ void Lease::tell() {
     return;
   }
   const std::string lease = fmt::format("the Lease {}/{}", name_space_, settings_.name);
-  if (leadership.role == Role::leader) {
+  if (leadership.role == rules::Leadership::Role::leader) {
     log::info("holding {} as {}, so this instance writes", lease, instance_name());
-  } else if (leadership.role == Role::standby) {
+  } else if (leadership.role == rules::Leadership::Role::standby) {
     log::info("standing by, since {} holds {}", leadership.detail, lease);
   } else {
     log::warn("not writing, for want of {}: {}", lease, leadership.detail);

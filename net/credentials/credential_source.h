@@ -63,7 +63,10 @@ class CredentialSource {
     if (!is_renewing_ && loop_.steady_now() >= renew_at_) {
       renew();
     }
-    return is_valid() ? Outcome(value_) : tl::unexpected(is_renewing_ ? too_late() : error_);
+    if (is_valid()) {
+      return value_;
+    }
+    return tl::unexpected(is_renewing_ ? too_late() : error_);
   }
 
   /// `on_done` runs once: before this returns, unless a renewal has to be waited for.

@@ -17,7 +17,7 @@ namespace {
 
 namespace asio = boost::asio;
 using boost::system::error_code;
-using Descriptor = asio::posix::basic_stream_descriptor<asio::io_context::executor_type>;
+using ConnectedSocket = asio::posix::basic_stream_descriptor<asio::io_context::executor_type>;
 using Progress = Connection::Progress;
 
 constexpr std::size_t record_size = SSL3_RT_MAX_PLAIN_LENGTH;
@@ -55,14 +55,14 @@ std::array<char, record_size>& scratch() {
 }  // namespace
 
 struct Connection::State {
-  Descriptor socket;
+  ConnectedSocket socket;
   std::unique_ptr<SSL, decltype(&SSL_free)> tls{nullptr, SSL_free};
   std::optional<Peer> peer;
 };
 
 Result<Connection> Connection::adopt(EventLoop& loop, int descriptor,
                                      const std::optional<ServerIdentity>& identity) {
-  auto state = std::make_unique<State>(State{Descriptor(loop.context())});
+  auto state = std::make_unique<State>(State{ConnectedSocket(loop.context())});
   error_code error;
   if (state->socket.assign(descriptor, error)) {
     ::close(descriptor);
@@ -145,12 +145,13 @@ Progress Connection::send_encrypted(Parts& parts) {
 }
 
 void Connection::wait(Progress need, std::function<void()> then) {
-  state_->socket.async_wait(need == Progress::needs_input ? Descriptor::wait_read : Descriptor::wait_write,
-                            [then = std::move(then)](error_code error) {
-                              if (!error) {
-                                then();
-                              }
-                            });
+  state_->socket.async_wait(
+      need == Progress::needs_input ? ConnectedSocket::wait_read : ConnectedSocket::wait_write,
+      [then = std::move(then)](error_code error) {
+        if (!error) {
+          then();
+        }
+      });
 }
 
 void Connection::close() {

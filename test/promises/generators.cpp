@@ -10,7 +10,7 @@ rc::Gen<int> between(int lowest, int highest) {
 
 /// Shrinks towards the first.
 template <typename Item>
-rc::Gen<Item> one_of(std::vector<Item> items) {
+rc::Gen<Item> one_of(const std::vector<Item>& items) {
   return rc::gen::map(between(0, static_cast<int>(items.size()) - 1),
                       [items](int index) { return items.at(static_cast<std::size_t>(index)); });
 }

@@ -81,9 +81,8 @@ class Scenario::Process : public rules::CycleSource {
     asked.clear();
     // Backwards, since nothing may depend on the order in which rules are answered.
     const std::vector<const rules::Rule*> due = scheduler_.begin(now, scope);
-    for (auto rule = due.rbegin(); rule != due.rend(); ++rule) {
-      scheduler_.consider((*rule)->id);
-    }
+    std::for_each(due.rbegin(), due.rend(),
+                  [this](const rules::Rule* rule) { scheduler_.consider(rule->id); });
     scheduler_.finish();
     has_history = false;
     kept_.clear();

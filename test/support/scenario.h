@@ -63,7 +63,7 @@ class Scenario {
   Scenario& at(const std::string& time);
   /// A new process, whose first cycle can read the cycles so far back, or cannot.
   void restart(Past past);
-  void advise(std::optional<Replicas> advice) { engine().set_webhook_advice(decision(), advice); }
+  void advise(std::optional<Replicas> advice) const { engine().set_webhook_advice(decision(), advice); }
 
   const rules::Rules& configured() const { return rules_; }
   /// Counted through all the rules: a named target, a fleet and each variant of a pool is one.
