@@ -64,7 +64,8 @@ class Cluster:
             self.stop()
 
     def _launch(self, program: str, arguments: list[str]) -> Process:
-        self._processes.append(Process([program, *arguments], self.folder / f"{program}.log"))
+        # Collecting garbage less often leaves more of the cores to the tests.
+        self._processes.append(Process([program, *arguments], self.folder / f"{program}.log", GOGC="400"))
         return self._processes[-1]
 
     def _start_etcd(self) -> str:

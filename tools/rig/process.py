@@ -59,14 +59,15 @@ def wait_for(what: str, probe: Callable[[], Value | None], timeout: float = 60) 
     """The first true result of `probe`. A server that is not up yet counts as a false one."""
     deadline = time.monotonic() + timeout
     last: object = None
-    while time.monotonic() < deadline:
+    while (began := time.monotonic()) < deadline:
         try:
             if result := probe():
                 return result
             last = result
         except OSError as error:
             last = error
-        time.sleep(0.05)
+        # A probe that is dear is made less often.
+        time.sleep(min(0.05 + 5 * (time.monotonic() - began), 0.25))
     raise AssertionError(f"waited {timeout:.0f} s for {what}; last seen: {last!r}")
 
 

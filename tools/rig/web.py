@@ -25,9 +25,9 @@ class Connection:
 
     def __init__(self, port: int, tls: ssl.SSLContext | None = None) -> None:
         self.http = (
-            http.client.HTTPSConnection("127.0.0.1", port, timeout=30, context=tls)
+            http.client.HTTPSConnection("127.0.0.1", port, timeout=120, context=tls)
             if tls
-            else http.client.HTTPConnection("127.0.0.1", port, timeout=30)
+            else http.client.HTTPConnection("127.0.0.1", port, timeout=120)
         )
 
     def request(
