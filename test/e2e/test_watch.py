@@ -230,12 +230,12 @@ def scraping_the_daemon(space, daemon):
 
 def test_a_restart_reads_its_own_gauge_back(space, daemon, scraping_the_daemon):
     space.create(replicas=15)
-    # The past has to be read within one cycle.
+    # The past has to be read within one cycle, and it ends up to two cycles before a start.
     daemon.start(
         space.header("5s")
         + space.target(more="write = true\nscale_up.replicas = 1", window="10m", load="vector(300)")
     )
-    space.prometheus.wait_for("trimtab_current_replicas offset 6s == 15")
+    space.prometheus.wait_for("trimtab_current_replicas offset 11s == 15")
     # A failed scrape would leave a gap in the gauge, which the daemon fills with the present count.
     space.prometheus.stop_scraping()
     daemon.process.child.terminate()
