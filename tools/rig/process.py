@@ -72,8 +72,9 @@ def wait_for(what: str, probe: Callable[[], Value | None], timeout: float = 60) 
 
 
 def run(command: Sequence[str | Path], stdin: str = "") -> subprocess.CompletedProcess[str]:
+    """The timeout is only against a hang: a sanitized build on a busy machine can take minutes."""
     return subprocess.run(
-        command, input=stdin, capture_output=True, text=True, env=environment(), timeout=120
+        command, input=stdin, capture_output=True, text=True, env=environment(), timeout=600
     )
 
 
