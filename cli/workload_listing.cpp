@@ -18,8 +18,8 @@ std::map<rules::PartId, rules::WorkloadCache> list_workloads(const kube::Cluster
   }
   net::EventLoop loop;
   kube::Client client(loop, settings);
-  const auto on_all = [&](const rules::PartId& part, rules::WorkloadCache cache) {
-    all.try_emplace(part, std::move(cache));
+  const auto on_all = [&](const rules::PartId& part, const rules::WorkloadCache& cache) {
+    all.try_emplace(part, cache);
     if (all.size() == watching) {
       loop.stop();
     }

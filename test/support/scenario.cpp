@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <deque>
+#include <ranges>
 #include <stdexcept>
 
 #include <cctz/time_zone.h>
@@ -81,8 +82,9 @@ class Scenario::Process : public rules::CycleSource {
     asked.clear();
     // Backwards, since nothing may depend on the order in which rules are answered.
     const std::vector<const rules::Rule*> due = scheduler_.begin(now, scope);
-    std::for_each(due.rbegin(), due.rend(),
-                  [this](const rules::Rule* rule) { scheduler_.consider(rule->id); });
+    for (const rules::Rule* rule : std::views::reverse(due)) {
+      scheduler_.consider(rule->id);
+    }
     scheduler_.finish();
     has_history = false;
     kept_.clear();
