@@ -40,7 +40,7 @@ std::string common_name(const X509* certificate) {
   unsigned char* text = nullptr;
   const int length =
       last < 0 ? 0 : ASN1_STRING_to_UTF8(&text, X509_NAME_ENTRY_get_data(X509_NAME_get_entry(subject, last)));
-  std::string name(text, text + std::max(length, 0));
+  std::string name = text != nullptr ? std::string(text, text + std::max(length, 0)) : "";
   OPENSSL_free(text);
   return name;
 }

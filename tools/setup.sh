@@ -11,9 +11,9 @@ build_packages=(
 package_packages=(dpkg-dev file)
 rig_packages=(python3 openssl)
 test_packages=(python3-pytest python3-pytest-xdist python3-yaml python3-selenium chromium chromium-driver
-  fonts-dejavu-core systemd man-db procps curl jq clang-tidy-19)
+  fonts-dejavu-core systemd man-db procps curl jq clang-tidy-22)
 sanitizer_packages=(clang-19 libclang-rt-19-dev llvm-19)
-lint_packages=(clang-format-19 clang-tidy-19 shellcheck black flake8 mypy node-typescript eslint)
+lint_packages=(clang-format-19 clang-tidy-22 shellcheck black flake8 mypy node-typescript eslint)
 
 tools=$PWD/.tools
 kubernetes_version=1.34

@@ -19,9 +19,13 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-CLANG_TIDY = "clang-tidy-19"
+CLANG_TIDY = "clang-tidy-22"
 # At this, readability-duplicate-include forgets the includes of the source before.
 SEPARATOR = "#undef TRIMTAB_NEXT_SOURCE"
+# By default the analyzer spends its budget inside the standard library, and drops most findings whose path
+# leads through it. Of 201 null dereferences that were planted in four folders it found 82; with these
+# settings it finds 153, in a quarter of the time.
+ANALYZER_FLAGS = ("-Xclang", "-analyzer-config", "-Xclang", "c++-stdlib-inlining=false,max-nodes=40000")
 
 
 @dataclass
@@ -95,7 +99,8 @@ def findings(units: list[Unit], checks: str) -> str:
 def analyze(unit: Unit) -> str:
     enabled = subprocess.check_output([CLANG_TIDY, "--list-checks", unit.sources[0], "--"], text=True)
     checks = re.findall(r"clang-analyzer-\S+", enabled)
-    return findings([unit], ",".join(["-*", *checks])) if checks else ""
+    tuned = replace(unit, flags=unit.flags + ANALYZER_FLAGS)
+    return findings([tuned], ",".join(["-*", *checks])) if checks else ""
 
 
 def check(units: list[Unit]) -> str:

@@ -27,7 +27,7 @@ std::optional<Fault> WorkloadCache::count_fault(const WorkloadFacts* workload) c
 }
 
 TextVerdict WorkloadCache::state_of(const WorkloadFacts* workload, const WorkloadSelector& watch) const {
-  if (auto fault = watch_fault(*this, workload)) {
+  if (auto fault = watch_fault(*this, workload); fault || workload == nullptr) {
     return tl::unexpected(std::move(*fault));
   }
   if (watch.state_from == WorkloadSelector::StateFrom::temporal) {
