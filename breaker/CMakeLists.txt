@@ -1,4 +1,4 @@
 trimtab_module(breaker
   SOURCES
-    breaker.cpp jump.cpp screen.cpp
+    breaker.cpp jump.cpp sample_clock.cpp screen.cpp
   PUBLIC trimtab::core)

@@ -15,6 +15,10 @@ void Breaker::record_faults(FaultSet faults, const Settings& settings, Instant n
   state_ = tripped() || tripping_cycles_ >= settings.trip_after ? State::open : State::suspect;
 }
 
+void Breaker::record_load_faults(FaultSet faults, const Settings& settings) {
+  load_cycles_ += (faults & settings.on).any() && !tripped_by_load(settings) ? 1 : 0;
+}
+
 Duration Breaker::record_clean(const Settings& settings, Instant now) {
   if (state_ == State::closed) {
     return {};

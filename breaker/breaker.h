@@ -37,18 +37,25 @@ struct Settings {
 /// Whether one target's readings are trusted, from the run of its clean and faulty cycles.
 class Breaker {
  public:
+  /// For a cycle with a fault. `faults` are those that count, and so may be none.
   void record_faults(FaultSet faults, const Settings& settings, Instant now);
+  /// After that, with those of them that are about the load.
+  void record_load_faults(FaultSet faults, const Settings& settings);
   /// If this closes it after more than a blip, returns how long it was not closed; otherwise zero.
   Duration record_clean(const Settings& settings, Instant now);
 
   State state() const { return state_; }
   bool tripped() const { return is_tripped(state_); }
+  /// Bad data about the load would have opened it by itself.
+  bool tripped_by_load(const Settings& settings) const { return load_cycles_ >= settings.trip_after; }
 
  private:
   State state_ = State::closed;
-  /// Since it was last closed: cycles with a fault in `on`, and with any but a jump.
+  /// Since it was last closed: cycles with a fault in `on`, with any but a jump, and with one in `on` about
+  /// the load.
   int tripping_cycles_ = 0;
   int blind_cycles_ = 0;
+  int load_cycles_ = 0;
   int clean_in_a_row_ = 0;
   Instant first_fault_;
 };

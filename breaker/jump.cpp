@@ -1,5 +1,7 @@
 #include "breaker/jump.h"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "core/text.h"
@@ -61,7 +63,8 @@ bool JumpDetector::confirmed(const Pending& jump, const Sample& sample, const Ju
     return true;
   }
   // One scrape is often read twice, so the same value again proves less.
-  return jump.lasted >= (sample.value != jump.first_value ? settings.confirm : 2 * settings.confirm);
+  const Duration confirm = sample.value != jump.first_value ? settings.confirm : 2 * settings.confirm;
+  return !sample.is_repeat && jump.lasted >= std::max(confirm, sample.at_least);
 }
 
 Verdict JumpDetector::judge(const Sample& sample, const JumpSettings& settings) {

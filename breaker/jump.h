@@ -31,6 +31,10 @@ class JumpDetector {
     Duration elapsed;
     /// How long a window would keep a low value from having any effect.
     Duration window{};
+    /// How long a jump has to last, whatever `confirm` is.
+    Duration at_least{};
+    /// An earlier cycle has read the same sample, so it confirms nothing.
+    bool is_repeat = false;
   };
 
   /// Call once a cycle, before the others.

@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/live_cycle.h"
+#include "cli/short_ranges.h"
 #include "core/text.h"
 #include "query/plan.h"
 #include "render/explanation.h"
@@ -68,6 +69,7 @@ Exit check_live(const config::Settings& settings) {
   std::ranges::for_each(cycle.empty_fleets, complain);
   const std::vector<std::string> urls = failing_urls(settings.sources);
   std::ranges::for_each(urls, complain);
+  std::ranges::for_each(short_ranges(settings), complain);
   return targets_sound && pools_sound && records_sound && cycle.empty_fleets.empty() && urls.empty()
              ? Exit::success
              : Exit::failure;
@@ -78,6 +80,12 @@ Exit check_live(const config::Settings& settings) {
 Exit check(const std::filesystem::path& config_path, bool live) {
   const auto settings = load_or_complain(config_path);
   if (!settings) {
+    return Exit::failure;
+  }
+  for (const config::Problem& problem : settings->broken_queries) {
+    complain(problem.text());
+  }
+  if (!settings->broken_queries.empty()) {
     return Exit::failure;
   }
   print(fmt::format("{} is valid: {}\n", config_path.string(), summary(*settings)));

@@ -48,6 +48,7 @@ struct ReplayFlags {
   /// `table`, `csv` or `json`.
   std::string format = "table";
   std::string report;
+  std::string model;
 };
 
 Exit replay_policy(const std::filesystem::path& config_path, const ReplayFlags& flags);

@@ -46,7 +46,9 @@ std::optional<Fault> try_alone(const query::Prometheus& source, const std::strin
   client.configure(alone);
   std::optional<Fault> fault;
   const auto call = client.instant("", "vector(1)", loop.now(), [&](const query::Reply& reply) {
-    fault = reply ? std::nullopt : std::optional(reply.error());
+    if (const Fault* found = query::fault_of(reply)) {
+      fault = *found;
+    }
     loop.stop();
   });
   loop.run();

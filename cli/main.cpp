@@ -115,6 +115,7 @@ class CommandLine {
     add("--startup", replay_.startup, "DURATION", "How long a replica takes to become ready");
     add("--utilization", replay_.utilization, "SHARE",
         "The share of a replica's capacity that per_replica is");
+    add("--model", replay_.model, "FILE", "A workload whose signals react to the replicas");
     add("--format", replay_.format, "TEXT", "A summary, a row for each cycle, or all for a program")
         ->check(CLI::IsMember({"table", "csv", "json"}));
     add("--report", replay_.report, "FILE", "Also write a chart, as one HTML file");

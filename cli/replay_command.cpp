@@ -9,6 +9,7 @@
 #include "config/time_zone.h"
 #include "core/clock.h"
 #include "core/file.h"
+#include "replay/model/reaction_file.h"
 #include "replay/score/formats.h"
 #include "replay/score/report.h"
 #include "replay/score/summary.h"
@@ -91,6 +92,14 @@ Result<replay::Workloads> present_workloads(const kube::ClusterSettings& setting
 }
 
 Result<replay::Replay> play(const config::Settings& settings, const ReplayFlags& flags, Request request) {
+  if (!flags.model.empty()) {
+    auto reaction = replay::load_reaction(flags.model);
+    if (!reaction) {
+      return forward_error(reaction);
+    }
+    request.options.reaction = std::move(*reaction);
+    request.options.model.reacts = true;
+  }
   const bool prints_rows = flags.format == "csv";
   ProgressBar bar(!prints_rows || ::isatty(STDOUT_FILENO) == 0);
   request.options.on_progress = [&](double share) { bar.show(share); };
@@ -127,7 +136,7 @@ Exit replay_policy(const std::filesystem::path& config_path, const ReplayFlags& 
   if (!settings) {
     return Exit::failure;
   }
-  const auto done = check_report(flags.report, {config_path, flags.csv})
+  const auto done = check_report(flags.report, {config_path, flags.csv, flags.model})
                         .and_then([&] { return play(*settings, flags, *request); })
                         .and_then([&](const replay::Replay& result) { return show(result, flags); });
   if (!done) {

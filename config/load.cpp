@@ -37,10 +37,13 @@ kube::LeaseSettings read_lease(Section section) {
   return lease;
 }
 
-void read_kubernetes(Section section, Settings& settings) {
+PodWatching read_kubernetes(Section section, Settings& settings) {
   settings.kubernetes = {section.path("kubeconfig")};
   settings.lease = read_lease(section.table("lease"));
+  const PodWatching unless_set = section.is_unset("pods") ? PodWatching::never : PodWatching::if_needed;
+  const PodWatching pods = section.flag("pods") ? PodWatching::always : unless_set;
   section.finish();
+  return pods;
 }
 
 std::optional<ExternalMetrics> read_external_metrics(Section& root, const net::ListenAddress& server,
@@ -83,10 +86,10 @@ Settings read_settings(Section root) {
   settings.listen = server.parsed("listen", net::parse_listen_address).value_or(settings.listen);
   server.finish();
   settings.sources = read_sources(root, settings.interval);
-  read_kubernetes(root.table("kubernetes"), settings);
+  const PodWatching pods = read_kubernetes(root.table("kubernetes"), settings);
   settings.external_metrics = read_external_metrics(root, settings.listen, settings.kubernetes);
-  const Context context{settings.sources, settings.interval, root.has("kubernetes"),
-                        read_compat(root.table("export"))};
+  const Context context{settings.sources,       settings.broken_queries,           settings.interval,
+                        root.has("kubernetes"), read_compat(root.table("export")), pods};
   settings.rules = read_rules(root, context);
   root.finish();
   return settings;

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <optional>
 
+#include "config/document/problem.h"
 #include "core/duration.h"
 #include "core/log.h"
 #include "kube/settings.h"
@@ -32,6 +33,8 @@ struct Settings {
   kube::LeaseSettings lease;
   std::optional<ExternalMetrics> external_metrics;
   rules::Rules rules;
+  /// Queries that cannot work. They are faults of their own targets, and keep no other from running.
+  Problems broken_queries;
 };
 
 }  // namespace trimtab::config

@@ -95,6 +95,9 @@ class Daemon {
       return false;
     }
     log_settings_ = settings->log;
+    for (const config::Problem& problem : settings->broken_queries) {
+      log::warn("{}", problem.text());
+    }
     cycles_.configure(std::move(*settings));
     return true;
   }

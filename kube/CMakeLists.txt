@@ -4,9 +4,10 @@ trimtab_module(kube
     access/access_cache.cpp access/access_reviewer.cpp
     auth/credentials.cpp auth/kubeconfig.cpp auth/login.cpp auth/plugin.cpp
     election/election.cpp election/lease.cpp
+    pods/pod_reader.cpp pods/pod_store.cpp pods/pod_watch.cpp
     watch/bodies.cpp watch/config_map_watch.cpp watch/discovery.cpp watch/kind_watch.cpp watch/list_watch.cpp
     watch/object_reader.cpp watch/store.cpp watch/watch_format.cpp
-    workloads/facts.cpp workloads/watch_specs.cpp workloads/workloads.cpp
+    workloads/facts.cpp workloads/version_watch.cpp workloads/watch_specs.cpp workloads/workloads.cpp
     write/events.cpp write/patch.cpp write/writer.cpp
   PUBLIC trimtab::net trimtab::rules
   PRIVATE Boost::json simdjson::simdjson yaml-cpp)

@@ -162,7 +162,8 @@ void Client::note_failover(Server& server, const std::string& cause) {
 }
 
 template <typename Parse, typename Callback>
-Client::Call Client::ask(const std::string& source, Question question, Parse parse, const Callback& on_done) {
+Client::Call Client::ask(const std::string& source, Question question, const Parse& parse,
+                         const Callback& on_done) {
   const std::shared_ptr<Server>& server = servers_.at(source);
   const auto take = [this, server = server.get(), parse, on_done](
                         const net::TransferResult& result, Attempts& attempts) -> std::optional<Fault> {
@@ -186,23 +187,43 @@ Client::Call Client::ask(const std::string& source, Question question, Parse par
 
 Client::Call Client::instant(const std::string& source, std::string_view promql, Moment time,
                              const std::function<void(const Reply&)>& on_done) {
-  return ask(
-      source, instant_question(sources_.at(source), promql, time.wall),
-      [this, sent = time + (loop_.steady_now() - time.steady)](const net::TransferResult& result) {
-        return parser_.parse(result).and_then([&](InstantVector vector) -> Reply {
-          auto fault = clock_fault(*result, sent, loop_.steady_now());
-          return fault ? Reply(tl::unexpected(std::move(*fault))) : Reply(std::move(vector));
-        });
-      },
-      on_done);
+  // Another URL may yet give a whole answer, and the parser keeps only the last.
+  const auto partial_body = std::make_shared<std::string>();
+  const auto parse = [this, partial_body, ignored = sources_.at(source).ignored_warnings,
+                      sent = time +
+                             (loop_.steady_now() - time.steady)](const net::TransferResult& result) -> Reply {
+    Reply reply = parser_.parse(result, ignored);
+    if (!reply && reply.error().kind != FaultKind::partial) {
+      return reply;
+    }
+    if (auto fault = clock_fault(*result, sent, loop_.steady_now())) {
+      return tl::unexpected(std::move(*fault));
+    }
+    if (!reply) {
+      *partial_body = result->body;
+    }
+    return reply;
+  };
+  const auto pass_on = [this, partial_body, on_done](const Reply& reply) {
+    if (reply || partial_body->empty()) {
+      on_done(reply);
+    } else if (Reply part = parser_.parse_partial(*partial_body)) {
+      part->partial = reply.error();
+      on_done(part);
+    } else {
+      on_done(tl::unexpected(reply.error()));
+    }
+  };
+  return ask(source, instant_question(sources_.at(source), promql, time.wall), parse, pass_on);
 }
 
 Client::Call Client::range(const std::string& source, std::string_view promql, const Steps& steps,
                            const std::function<void(RangeReply)>& on_done) {
-  return ask(
-      source, range_question(sources_.at(source), promql, steps),
-      [this, steps](const net::TransferResult& result) { return parser_.parse_range(result, steps); },
-      on_done);
+  const auto parse = [this, steps,
+                      ignored = sources_.at(source).ignored_warnings](const net::TransferResult& result) {
+    return parser_.parse_range(result, steps, ignored);
+  };
+  return ask(source, range_question(sources_.at(source), promql, steps), parse, on_done);
 }
 
 }  // namespace trimtab::query

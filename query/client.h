@@ -38,7 +38,7 @@ class Client {
  private:
   void note_failover(Server& server, const std::string& cause);
   template <typename Parse, typename Callback>
-  Call ask(const std::string& source, Question question, Parse parse, const Callback& on_done);
+  Call ask(const std::string& source, Question question, const Parse& parse, const Callback& on_done);
 
   net::EventLoop& loop_;
   net::HttpClient http_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/text.h"
+#include "query/double_scrapes.h"
 
 namespace trimtab::query {
 namespace {
@@ -61,22 +62,34 @@ rules::Answer whole_series(const InstantVector& vector, rules::SeriesGrouping::S
   return answer;
 }
 
+std::string_view pod_label_of(const rules::SeriesGrouping& grouping) {
+  return grouping.each && grouping.each->by_pod ? std::string_view(grouping.each->name_label) : "pod";
+}
+
+void add_series(rules::Answer& answer, const TargetId& key, const InstantVector::Series& series,
+                const rules::SeriesGrouping& grouping) {
+  if (const std::string_view text = grouping.text_label ? series.label(*grouping.text_label) : "";
+      is_name(text)) {
+    answer.add_text(key.name_space, key.name, {std::string(text), series.value});
+  } else if (!grouping.text_label || grouping.of_pods) {
+    answer.add(key.name_space, key.name, series.value);
+  }
+}
+
 rules::Answer by_target(const InstantVector& vector, const rules::SeriesGrouping& grouping) {
   const std::optional<rules::Join>& each = grouping.each;
   rules::Answer answer(each, vector.size());
+  const std::vector<bool> doubles =
+      grouping.of_pods ? doubled_series(vector, pod_label_of(grouping)) : std::vector<bool>();
   bool joined = false;
   TargetId key;
   for (std::size_t index = 0; index < vector.size(); ++index) {
     const InstantVector::Series series = vector[index];
-    if (each && !identify(series, *each, key)) {
+    if ((!doubles.empty() && doubles[index]) || (each && !identify(series, *each, key))) {
       continue;
     }
     joined = true;
-    if (!grouping.text_label) {
-      answer.add(key.name_space, key.name, series.value);
-    } else if (const std::string_view text = series.label(*grouping.text_label); is_name(text)) {
-      answer.add_text(key.name_space, key.name, {std::string(text), series.value});
-    }
+    add_series(answer, key, series, grouping);
   }
   if (each && !joined && vector.size() > 0) {
     return rules::Answer(no_series_joined(vector.size(), *each));
@@ -87,10 +100,16 @@ rules::Answer by_target(const InstantVector& vector, const rules::SeriesGrouping
 }  // namespace
 
 rules::Answer join_series(const Reply& reply, const rules::SeriesGrouping& grouping) {
-  if (!reply) {
-    return rules::Answer(reply.error());
+  const Fault* fault = fault_of(reply);
+  if (!reply || (fault != nullptr && grouping.series)) {
+    return rules::Answer(*fault);
   }
-  return grouping.series ? whole_series(*reply, *grouping.series) : by_target(*reply, grouping);
+  rules::Answer answer =
+      grouping.series ? whole_series(*reply, *grouping.series) : by_target(*reply, grouping);
+  if (fault != nullptr) {
+    answer.mark_partial(*fault);
+  }
+  return answer;
 }
 
 std::vector<rules::Answer> join_series(const Reply& reply, const Plan::Request& request) {

@@ -119,8 +119,8 @@ void Poller::finish(RequestId request, const Reply& reply) {
                        .latency = latency,
                        .sent_at = *sent_at};
   }
-  callbacks_.on_query(planned.promql, latency, reply ? nullptr : &reply.error());
-  attempt.series = reply ? std::optional(reply->size()) : std::nullopt;
+  callbacks_.on_query(planned.promql, latency, fault_of(reply));
+  attempt.series = fault_of(reply) == nullptr ? std::optional(reply->size()) : std::nullopt;
   attempt.answers = join_series(reply, planned);
   for (const auto& [rule, needs] : attempt.readers) {
     if (all_in(needs->required)) {

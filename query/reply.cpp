@@ -1,6 +1,7 @@
 #include "query/reply.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include <simdjson.h>
@@ -158,7 +159,16 @@ Reply read_data(const Node& data) {
                                    fmt::format("the result is a {}, not a number", printable(type)));
 }
 
-std::optional<std::string> sign_of_missing_data(const Node& root) {
+/// A remark on the expression is, unless it says that series were dropped. Any other warning may be about a
+/// store that did not answer. A proxy may put its own words around either.
+bool is_harmless(std::string_view warning, std::span<const std::string> ignored) {
+  constexpr std::array<std::string_view, 3> remarks{"PromQL warning:", "PromQL info:", "annotations omitted"};
+  const auto has = [&](std::string_view part) { return warning.find(part) != std::string_view::npos; };
+  return std::ranges::any_of(ignored, has) ||
+         (std::ranges::any_of(remarks, has) && !has("mix of histograms and floats"));
+}
+
+std::optional<std::string> sign_of_missing_data(const Node& root, std::span<const std::string> ignored) {
   if (bool partial = false; root["isPartial"].get(partial) == simdjson::SUCCESS && partial) {
     return "the reply is marked as partial";
   }
@@ -167,9 +177,8 @@ std::optional<std::string> sign_of_missing_data(const Node& root) {
     return std::nullopt;
   }
   for (simdjson::dom::element warning : warnings) {
-    // These two are remarks on the expression. Any other may be about a store that did not answer.
     const std::string_view text = text_of(simdjson::dom::element(warning));
-    if (!text.starts_with("PromQL warning:") && !text.starts_with("PromQL info:")) {
+    if (!is_harmless(text, ignored)) {
       return "the reply has a warning: " + printable(text);
     }
   }
@@ -177,7 +186,8 @@ std::optional<std::string> sign_of_missing_data(const Node& root) {
 }
 
 /// Gives the `data` of a whole and successful reply.
-tl::expected<Node, Fault> read_response(const net::ClientResponse& response, const Node& root) {
+tl::expected<Node, Fault> read_response(const net::ClientResponse& response, const Node& root,
+                                        std::span<const std::string> ignored_warnings) {
   const FaultKind kind = means_unavailable(response.status) ? FaultKind::unreachable : FaultKind::query_error;
   const std::string_view status = text_of(root["status"]);
   if (status == "error") {
@@ -202,7 +212,7 @@ tl::expected<Node, Fault> read_response(const net::ClientResponse& response, con
   if (status != "success") {
     return malformed("it has no `status`");
   }
-  if (auto sign = sign_of_missing_data(root)) {
+  if (auto sign = sign_of_missing_data(root, ignored_warnings)) {
     return make_fault(FaultKind::partial, std::move(*sign));
   }
   return root["data"];
@@ -217,13 +227,14 @@ void fit(simdjson::dom::parser& json, std::size_t size) {
   }
 }
 
-tl::expected<Node, Fault> read_transfer(const net::TransferResult& transfer, simdjson::dom::parser& json) {
+tl::expected<Node, Fault> read_transfer(const net::TransferResult& transfer, simdjson::dom::parser& json,
+                                        std::span<const std::string> ignored_warnings) {
   if (!transfer) {
     const bool answered = transfer.error().kind == net::TransferFailure::Kind::too_large;
     return make_fault(answered ? FaultKind::query_error : FaultKind::unreachable, transfer.error().message);
   }
   fit(json, transfer->body.size());
-  return read_response(*transfer, json.parse(transfer->body));
+  return read_response(*transfer, json.parse(transfer->body), ignored_warnings);
 }
 
 }  // namespace
@@ -243,6 +254,13 @@ InstantVector::Series InstantVector::operator[](std::size_t index) const {
   return {std::span(labels_).subspan(first, ends_[index].labels - first), ends_[index].value};
 }
 
+const Fault* fault_of(const Reply& reply) {
+  if (!reply) {
+    return &reply.error();
+  }
+  return reply->partial ? &*reply->partial : nullptr;
+}
+
 struct ReplyParser::State {
   simdjson::dom::parser json;
 };
@@ -251,12 +269,18 @@ ReplyParser::ReplyParser() : state_(std::make_unique<State>()) {}
 
 ReplyParser::~ReplyParser() = default;
 
-Reply ReplyParser::parse(const net::TransferResult& transfer) {
-  return read_transfer(transfer, state_->json).and_then(read_data);
+Reply ReplyParser::parse(const net::TransferResult& transfer, std::span<const std::string> ignored_warnings) {
+  return read_transfer(transfer, state_->json, ignored_warnings).and_then(read_data);
 }
 
-RangeReply ReplyParser::parse_range(const net::TransferResult& transfer, const Steps& steps) {
-  return read_transfer(transfer, state_->json).and_then([&](const Node& data) {
+Reply ReplyParser::parse_partial(const std::string& body) {
+  fit(state_->json, body.size());
+  return read_data(state_->json.parse(body)["data"]);
+}
+
+RangeReply ReplyParser::parse_range(const net::TransferResult& transfer, const Steps& steps,
+                                    std::span<const std::string> ignored_warnings) {
+  return read_transfer(transfer, state_->json, ignored_warnings).and_then([&](const Node& data) {
     return read_matrix(data, steps);
   });
 }

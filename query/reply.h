@@ -35,6 +35,9 @@ class InstantVector {
   std::size_t size() const { return ends_.size(); }
   Series operator[](std::size_t index) const;
 
+  /// Set if no URL has given a whole answer, so that these are only some of the series.
+  std::optional<Fault> partial;
+
  private:
   struct End {
     std::size_t labels;
@@ -47,6 +50,9 @@ class InstantVector {
 
 using Reply = tl::expected<InstantVector, Fault>;
 
+/// Null if it is whole.
+const Fault* fault_of(const Reply& reply);
+
 /// One vector for each step.
 using RangeReply = tl::expected<std::vector<InstantVector>, Fault>;
 
@@ -57,8 +63,11 @@ class ReplyParser {
   ~ReplyParser();
 
   /// The labels point into this parser, and last until the next call.
-  Reply parse(const net::TransferResult& transfer);
-  RangeReply parse_range(const net::TransferResult& transfer, const Steps& steps);
+  Reply parse(const net::TransferResult& transfer, std::span<const std::string> ignored_warnings = {});
+  RangeReply parse_range(const net::TransferResult& transfer, const Steps& steps,
+                         std::span<const std::string> ignored_warnings = {});
+  /// The series of a body that `parse` has found to be partial.
+  Reply parse_partial(const std::string& body);
 
  private:
   struct State;

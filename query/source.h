@@ -40,6 +40,12 @@ struct Prometheus {
   std::filesystem::path bearer_token_file;
   std::optional<BasicAuth> basic_auth;
   ClientTls tls;
+  /// How often its samples are renewed.
+  std::optional<Duration> scrape_interval;
+  /// Label matchers for the queries that Trimtab writes itself.
+  std::string selector;
+  /// A warning that contains one of these is no fault.
+  std::vector<std::string> ignored_warnings;
 
   bool operator==(const Prometheus&) const = default;
 };

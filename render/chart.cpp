@@ -89,8 +89,7 @@ Mark Mark::of(const rules::Decision& decision) {
   std::optional<double> demand;
   for (std::size_t index = 0; index < decision.signals.size(); ++index) {
     const rules::Signal& signal = decision.policy->signals[index];
-    if (const auto& value = decision.signals[index].last_accepted;
-        value && signal.kind == rules::Signal::Kind::total) {
+    if (const auto& value = decision.signals[index].last_accepted; value && signal.is_total()) {
       demand = std::max(demand.value_or(0), *value / decision.signals[index].goal);
     }
   }

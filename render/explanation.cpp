@@ -26,6 +26,18 @@ std::string detail(const Decision& decision, const rules::Reading& reading) {
   return text;
 }
 
+std::string caution(const rules::SignalReading& reading) {
+  if (!reading.interpretation || !reading.interpretation->trusted) {
+    return "";
+  }
+  const rules::TrustedPods& trusted = *reading.interpretation->trusted;
+  return fmt::format(
+      trusted.basis == rules::TrustedPods::Basis::settled
+          ? fmt::runtime("; a scale-up goes by the {} whose start is not in the value")
+          : fmt::runtime("; with more series than ready pods, a scale-up goes by the least loaded {}"),
+      count_of(trusted.pods, "pod"));
+}
+
 std::string detail(const Decision& decision, const rules::SignalReading& reading) {
   std::vector<std::string> parts;
   if (!reading.verdict) {
@@ -34,7 +46,8 @@ std::string detail(const Decision& decision, const rules::SignalReading& reading
   if (reading.value) {
     parts.push_back((reading.degraded() ? "its fallback is " : "") + describe_load(decision, reading));
   }
-  return join(parts, "; ") + (reading.want ? ", wants " + amount(decision, reading.want->replicas) : "");
+  return join(parts, "; ") + (reading.want ? ", wants " + amount(decision, reading.want->replicas) : "") +
+         caution(reading);
 }
 
 std::string readings(const Decision& decision) {

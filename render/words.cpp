@@ -76,6 +76,9 @@ std::string bound_origin(const Decision& decision, Replicas bound) {
   if (gives_it(limits.base)) {
     return "";
   }
+  if (gives_it(decision.queried_bounds)) {
+    return " by a query";
+  }
   if (gives_it(limits.scheduled(decision.time.wall))) {
     return " by a schedule";
   }
@@ -123,6 +126,21 @@ std::string drift_note(const Decision& decision) {
   return named ? fmt::format(" (drift, by {})", quote(decision.workload->manager)) : " (drift)";
 }
 
+std::string describe_queue(const Decision& decision, const rules::SignalReading& reading) {
+  using Throughput = rules::QueueEstimate::Throughput;
+  if (!reading.interpretation || !reading.interpretation->queue) {
+    return "";
+  }
+  const rules::QueueEstimate& queue = *reading.interpretation->queue;
+  const std::string arrivals = fmt::format(" with {} arriving a second", format_number(queue.arrivals));
+  if (queue.certainty == Throughput::unknown) {
+    return arrivals;
+  }
+  return fmt::format("{}, of which a {} finishes {}{}", arrivals, decision.is_pool() ? "unit" : "replica",
+                     queue.certainty == Throughput::at_least ? "at least " : "",
+                     format_number(queue.throughput));
+}
+
 bool reason_tells_of_breaker(Reason reason) {
   return reason == Reason::breaker_hold || reason == Reason::breaker_max ||
          reason == Reason::breaker_fallback || reason == Reason::breaker_webhook;
@@ -147,9 +165,12 @@ std::string describe_load(const Decision& decision, const rules::SignalReading& 
   if (signal.saturation) {
     return fmt::format("such that it takes {} units", format_number(value));
   }
-  if (signal.kind == rules::Signal::Kind::total) {
-    return fmt::format("{}{} at {} a {}", format_number(value), pods, format_number(reading.goal),
-                       decision.is_pool() ? "unit" : "replica");
+  if (std::holds_alternative<rules::Backlog>(signal.kind)) {
+    return format_number(value) + describe_queue(decision, reading);
+  }
+  if (signal.is_total()) {
+    return fmt::format("{}{}{} at {} a {}", reading.is_lower_bound ? "at least " : "", format_number(value),
+                       pods, format_number(reading.goal), decision.is_pool() ? "unit" : "replica");
   }
   return fmt::format("{}{} against a setpoint of {}", format_number(value / std::max(reading.pods, 1U)), pods,
                      format_number(signal.goal));
@@ -237,6 +258,19 @@ std::string own_reason(const Decision& decision, const rules::Step& step) {
       return "the annotation trimtab/paused is set" + (step.until ? " until " + until : "");
     case Reason::at_least:
       return floor_clause(decision);
+    case Reason::settling:
+      return leading_signal(decision, step) +
+             ", but only what was measured on settled pods is ground for a scale-up";
+    case Reason::max_growth:
+      return fmt::format("{}, and `max_growth` allows {} until that has been seen to help",
+                         leading_signal(decision, step), count);
+    case Reason::no_effect:
+      return leading_signal(decision, step) + ", and more replicas have not made that better";
+    case Reason::probe:
+      return fmt::format("{}, and {} is tried to learn how much one replica finishes",
+                         leading_signal(decision, step), count);
+    case Reason::guard:
+      return fmt::format("the guard {} blocks a scale-up", decision.brake()->name);
     default:
       return fmt::format("the count has never been read ({})", faults(decision));
   }

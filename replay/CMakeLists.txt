@@ -1,7 +1,9 @@
 trimtab_module(replay
   SOURCES
     replay.cpp selection.cpp
-    model/first_count.cpp model/recorded_load.cpp model/simulation.cpp model/stock_hpa.cpp model/workload.cpp
+    model/first_count.cpp model/pod_set.cpp model/reacting_workload.cpp model/reaction.cpp
+    model/reaction_file.cpp model/recorded_load.cpp model/scraped_series.cpp model/service.cpp
+    model/simulation.cpp model/stock_hpa.cpp model/workload.cpp
     rule_test/notation.cpp rule_test/rule_test.cpp rule_test/test_file.cpp
     score/comparison.cpp score/formats.cpp score/report.cpp score/summary.cpp
     trace/history_fetcher.cpp trace/history_trace.cpp trace/series.cpp trace/table_trace.cpp trace/times.cpp

@@ -5,7 +5,7 @@
 #include "core/file.h"
 #include "core/text.h"
 #include "render/words.h"
-#include "replay/model/recorded_load.h"
+#include "replay/model/reacting_workload.h"
 #include "replay/trace/csv/csv.h"
 #include "replay/trace/history_fetcher.h"
 #include "replay/trace/history_trace.h"
@@ -39,13 +39,14 @@ class Run {
   Run(const Period& period, const Options& options) : options_(options), result_{period, options.model} {}
 
   Result<Replay> play(Trace& trace, std::vector<std::string> notes) {
-    const Simulation simulation{.rules = trace.rules(),
-                                .period = result_.period,
-                                .make_model = RecordedLoad::maker({options_.start, options_.model.startup}),
-                                // Another count than the one that ran has no history.
-                                .warm_start = !options_.start,
-                                .on_outcome = std::bind_front(&Run::observe, this),
-                                .on_cycle = std::bind_front(&Run::end_cycle, this)};
+    const Simulation simulation{
+        .rules = trace.rules(),
+        .period = result_.period,
+        .make_model = make_model({options_.start, options_.model.startup}, options_.reaction),
+        // Another count than the one that ran has no history.
+        .warm_start = !options_.start && !options_.reaction,
+        .on_outcome = std::bind_front(&Run::observe, this),
+        .on_cycle = std::bind_front(&Run::end_cycle, this)};
     return simulate(trace, simulation).and_then([&] { return finish(std::move(notes)); });
   }
 
@@ -125,11 +126,13 @@ class Run {
   std::string undecided_;
 };
 
-CsvRequest request_for(const rules::Rules& rules, cctz::time_zone zone) {
+CsvRequest request_for(const rules::Rules& rules, cctz::time_zone zone, const Options& options) {
   CsvRequest request{.zone = zone};
   for (const rules::Rule& rule : rules) {
     request.columns.merge(column_names(rule));
-    if (rule.policy()->signals.size() == 1) {
+    if (options.reaction) {
+      request.lone_signals.emplace(offered_load);
+    } else if (rule.policy()->signals.size() == 1) {
       request.lone_signals.insert(lower_case(rule.policy()->signals.front().name));
     }
   }
@@ -148,7 +151,19 @@ std::vector<std::string> notes_on(const Csv& csv, const TableTrace& trace) {
   return notes;
 }
 
+Result<rules::Rules> for_model(const Options& options, const rules::Rules& rules) {
+  return options.reaction ? with_offered_load(rules, *options.reaction) : rules;
+}
+
 Result<Replay> play_csv(Csv csv, const rules::Rules& rules, const std::string& path, const Options& options) {
+  if (options.reaction && !csv.table.contains(offered_load)) {
+    return fail("{}:{}: the model needs a column named {}, with the load that it is given", path, csv.line,
+                quote(offered_load));
+  }
+  for (const std::string& name :
+       options.reaction ? simulated_columns(rules, *options.reaction) : std::set<std::string>()) {
+    csv.table[name] = {};
+  }
   const bool has_others = rules.size() > 1 || rules.front().as<rules::Pool>() != nullptr;
   for (const rules::Rule& rule : rules) {
     if (const std::vector<std::string> missing = signals_without_data(csv.table, rule); !missing.empty()) {
@@ -170,13 +185,14 @@ Result<Replay> play_csv(Csv csv, const rules::Rules& rules, const std::string& p
 
 Result<Replay> replay_csv(const config::Settings& settings, const std::filesystem::path& path,
                           cctz::time_zone zone, const Options& options) {
-  const auto rules = options.selection.as_single_targets(settings.rules);
+  const auto rules = options.selection.as_single_targets(settings.rules)
+                         .and_then(std::bind_front(for_model, std::cref(options)));
   if (!rules) {
     return forward_error(rules);
   }
   return read_stream(path, largest_csv)
       .and_then([&](const std::string& bytes) {
-        return read_csv(bytes, request_for(*rules, zone)).map_error([&](const Error& error) {
+        return read_csv(bytes, request_for(*rules, zone, options)).map_error([&](const Error& error) {
           return Error{fmt::format("{}:{}", path.string(), error.message)};
         });
       })
@@ -185,14 +201,20 @@ Result<Replay> replay_csv(const config::Settings& settings, const std::filesyste
 
 Result<Replay> replay_prometheus(const config::Settings& settings, WallTime from, WallTime to,
                                  const FindWorkloads& find_workloads, const Options& options) {
+  if (options.reaction && options.reaction->offered.empty()) {
+    return fail("the model needs `offered`, a query for the load that it is given");
+  }
   const Duration interval = settings.interval;
+
   const Period period =
       Period::between(from + ((interval - (from.time_since_epoch() % interval)) % interval), to, interval);
   if (period.cycles == 0) {
     return fail("no cycle of {} lies from {} to {}", format_duration(interval), format_exact_time(from),
                 format_exact_time(to));
   }
-  const auto rules = check_length(period).and_then([&] { return options.selection.among(settings.rules); });
+  const auto rules = check_length(period)
+                         .and_then([&] { return options.selection.among(settings.rules); })
+                         .and_then(std::bind_front(for_model, std::cref(options)));
   if (!rules) {
     return forward_error(rules);
   }

@@ -3,13 +3,14 @@ trimtab_module(rules
     engine.cpp engine_cycle.cpp report.cpp rule_table.cpp scheduler.cpp snapshot.cpp target_table.cpp
     warm_start.cpp
     fleet/membership.cpp fleet/ownership.cpp
-    observation/answer.cpp observation/observer.cpp observation/workload.cpp
+    observation/answer.cpp observation/observer.cpp observation/pod_series.cpp observation/workload.cpp
     policy/bounds.cpp policy/dependencies.cpp policy/policy.cpp policy/rate_limit.cpp policy/rule.cpp
     policy/rule_queries.cpp
     pool/allocation.cpp pool/mix.cpp pool/pool_observation.cpp pool/pool_step.cpp pool/saturation.cpp
     pool/variant_health.cpp
     record/recorder.cpp
-    target/annotations.cpp target/decision.cpp target/facts.cpp target/history.cpp target/readings.cpp
+    target/annotations.cpp target/decision.cpp target/facts.cpp target/feedback.cpp target/growth.cpp
+    target/guards.cpp target/history.cpp target/pod_trust.cpp target/queue.cpp target/readings.cpp
     target/recommendation.cpp target/signals.cpp target/stages.cpp target/step.cpp
     write/publisher.cpp write/write_planner.cpp
   PUBLIC trimtab::breaker cctz::cctz)

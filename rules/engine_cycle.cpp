@@ -167,7 +167,8 @@ std::vector<TargetId> Engine::newcomers(const ActiveRule& rule, const Answers& a
 bool Engine::needs_fallback(const RuleId& id, ObservationSource& source, Moment now) const {
   const ActiveRule& active = rules_.at(id);
   const Answers answers = source.answers(active.rule);
-  const Observer observer(*active.rule.policy(), answers, now, source.count_source());
+  const Observer observer(*active.rule.policy(), answers, now, source.count_source(),
+                          active.workloads.front().pods.get());
   const auto needs_it = [&](const TargetId& target) {
     const auto workload = active.rule.as<Pool>() == nullptr ? active.workloads.front().find(target) : nullptr;
     return std::ranges::any_of(observer.observe_load(target, workload.get()).signals,

@@ -338,9 +338,13 @@ void Section::report_missing(std::string message) {
   }
 }
 
-void Section::report(std::string_view key, std::string message) {
+const Place& Section::place_of(std::string_view key) {
   const Value* value = find(key);
-  problems_->insert({value != nullptr ? value->place : place_, std::move(message)});
+  return value != nullptr ? value->place : place_;
+}
+
+void Section::report(std::string_view key, std::string message) {
+  problems_->insert({place_of(key), std::move(message)});
 }
 
 void Section::report_unused(std::string_view key, std::string_view needs) {

@@ -108,6 +108,8 @@ class Section {
   void finish();
 
   const Place& place() const { return place_; }
+  /// Of the key's value, or of the table if it has none.
+  const Place& place_of(std::string_view key);
 
  private:
   struct Layer {

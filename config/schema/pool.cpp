@@ -6,6 +6,7 @@
 #include <set>
 
 #include "config/schema/bounds.h"
+#include "config/schema/pods.h"
 #include "config/schema/saturation.h"
 #include "config/schema/shaping.h"
 #include "config/schema/signal.h"
@@ -57,6 +58,7 @@ rules::Variant read_variant(Section& section, Context context, const rules::Pool
     section.report("cost", "`cost` must be from 0 to 1e12");
   }
   rules::Variant variant{identity.id(), std::move(policy), cost, {read_capacity(section)}};
+  watch_pods_if_needed(section, context, variant.policy);
   refuse(section,
          {"signal", "guard", "breaker", "scale_up", "scale_down", "at_least", "activity", "idle_after",
           "settle"},
@@ -160,7 +162,9 @@ void read_demand(Section& section, Context context, rules::Pool& pool) {
   count_in_parts(section, policy);
   read_pool_idling(section, context, pool);
   check_variants(section, pool);
-  refuse(section, {"write", "workload", "current", "ready", "rollout", "state", "when", "cost", "capacity"},
+  refuse(section,
+         {"write", "workload", "current", "ready", "rollout", "state", "when", "cost", "capacity", "min_from",
+          "max_from"},
          "each [[pool.variant]]");
   section.finish();
 }

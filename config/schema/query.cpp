@@ -1,5 +1,6 @@
 #include "config/schema/query.h"
 
+#include "core/promql.h"
 #include "core/text.h"
 
 namespace trimtab::config {
@@ -7,17 +8,32 @@ namespace {
 
 using rules::Query;
 
-std::string read_promql(Section& section, std::string_view key) {
-  return std::string(trim(section.text(key).value_or("")));
+std::string read_promql(Section& section, std::string_view key, const Context& context) {
+  std::string promql(trim(section.text(key).value_or("")));
+  if (const auto unbalanced = find_unbalanced(promql)) {
+    const std::string line = promql.find('\n') == std::string::npos
+                                 ? ""
+                                 : fmt::format(", in line {} of the query", unbalanced->line);
+    context.broken_queries.insert(
+        {section.place_of(key), fmt::format("`{}`: {}{}", key, unbalanced->message, line)});
+  }
+  return promql;
+}
+
+/// What follows from its text and its source.
+void derive_timing(const Context& context, Query& query) {
+  query.range = longest_range(query.promql);
+  query.scrape_interval = context.source(query.source).scrape_interval;
 }
 
 /// What is asked, of whom, and whose the answer is.
 void read_address(Section& section, const Context& context, Query& query) {
   if (section.has("query") || query.promql.empty()) {
     section.require({"query"});
-    query.promql = read_promql(section, "query");
+    query.promql = read_promql(section, "query", context);
   }
   query.source = read_source(section, context.sources).value_or(query.source);
+  derive_timing(context, query);
   if (!context.for_record) {
     query.grouping.each = read_join(section, context);
   }
@@ -26,14 +42,15 @@ void read_address(Section& section, const Context& context, Query& query) {
 void read_timestamp(Section& section, Context context, Query& query) {
   Query timestamp{.promql = query.timestamp ? query.timestamp->promql : "",
                   .source = query.source,
-                  .grouping = query.grouping};
+                  .grouping = {query.grouping.each},
+                  .screen = {.reduce = breaker::Reduce::max}};
   if (section.is_table("timestamp")) {
     Section table = section.table("timestamp");
     context.each = query.grouping.each;
     read_address(table, context, timestamp);
     table.finish();
   } else if (section.has("timestamp") || section.is_unset("timestamp")) {
-    timestamp.promql = read_promql(section, "timestamp");
+    timestamp.promql = read_promql(section, "timestamp", context);
   }
   query.max_age = section.duration("max_age", Duration(1)).value_or(query.max_age);
   if (timestamp.promql.empty() && !section.has("timestamp")) {
@@ -76,6 +93,18 @@ Labels read_joined_labels(Section section) {
   return labels;
 }
 
+void join_by_pod(Section& section, const Context& context, rules::Join& join) {
+  if (section.has("name") || !join.labels.empty()) {
+    section.report("pod", "`each.pod` takes the place of `each.name` and `each.labels`");
+  }
+  if (!context.watched) {
+    section.report_missing(
+        "`each.pod` needs a workload's pods: give a target `workload` or `workloads`, and no `current`");
+  }
+  join.name_label = section.text("pod").value_or("");
+  join.by_pod = true;
+}
+
 }  // namespace
 
 std::optional<std::string> read_source(Section& section, const query::Sources& sources) {
@@ -93,8 +122,10 @@ std::optional<rules::Join> read_join(Section& parent, const Context& context) {
   Section section = parent.table("each");
   rules::Join join{section.text("name").value_or(""), section.text("namespace"),
                    read_joined_labels(section.table("labels"))};
-  if (!section.has("name") && join.labels.empty()) {
-    section.report_missing("`name` is required, or else `labels`");
+  if (section.has("pod")) {
+    join_by_pod(section, context, join);
+  } else if (!section.has("name") && join.labels.empty()) {
+    section.report_missing("`name` is required, or else `labels` or `pod`");
   }
   if (!join.labels.empty() && !context.watched) {
     section.report_missing(
@@ -110,7 +141,9 @@ std::optional<Query> read_query(Section& parent, std::string_view key, const Con
     return std::nullopt;
   }
   if (!parent.is_table(key)) {
-    return Query{.promql = read_promql(parent, key), .grouping = {context.each}, .screen = screen};
+    Query query{.promql = read_promql(parent, key, context), .grouping = {context.each}, .screen = screen};
+    derive_timing(context, query);
+    return query;
   }
   Section section = parent.table(key);
   Query query = read_query_keys(section, context, {.screen = screen});

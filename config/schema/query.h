@@ -10,17 +10,26 @@
 
 namespace trimtab::config {
 
+enum class PodWatching : std::uint8_t { if_needed, always, never };
+
 /// What a query takes from its surroundings.
 struct Context {
   const query::Sources& sources;
+  Problems& broken_queries;
   Duration interval;
   bool has_kubernetes = false;
   std::vector<std::string> compat;
+  PodWatching pods = PodWatching::if_needed;
   std::optional<rules::Join> each;
   /// The target's workload is watched, so its labels are known.
   bool watched = false;
   /// The query is a record's, whose series belong to no target.
   bool for_record = false;
+
+  /// `[prometheus]` stands in for one that does not exist, which has been reported.
+  const query::Prometheus& source(const std::string& name) const {
+    return sources.at(sources.contains(name) ? name : "");
+  }
 };
 
 std::optional<std::string> read_source(Section& section, const query::Sources& sources);

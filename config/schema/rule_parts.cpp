@@ -49,6 +49,8 @@ void read_facts(Section& section, const Context& context, rules::TargetPolicy& p
   // As when it is `replicas - updated`, and a surge makes that negative.
   policy.rollout = read_query(section, "rollout", context, {.lowest = -breaker::Screen().highest});
   read_state(section, context, policy);
+  policy.min_from = read_query(section, "min_from", context);
+  policy.max_from = read_query(section, "max_from", context);
 }
 
 Result<TargetId> parse_reference(std::string_view text) {

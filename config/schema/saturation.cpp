@@ -1,5 +1,6 @@
 #include "config/schema/saturation.h"
 
+#include "core/promql.h"
 #include "core/text.h"
 #include "rules/pool/saturation.h"
 
@@ -28,45 +29,9 @@ Engine engine_at(std::size_t index) {
           {"sglang:num_running_reqs", "sglang_num_running_reqs"}};
 }
 
-/// Takes one `label="value"` off the front.
-bool skip_matcher(std::string_view& text) {
-  const std::size_t comparison = text.find_first_of("=!");
-  const std::size_t opening = text.find_first_of("\"'`");
-  if (comparison >= opening || opening == std::string_view::npos) {
-    return false;
-  }
-  const std::string_view sign = trim(text.substr(comparison, opening - comparison));
-  if (!is_prometheus_label_name(trim(text.substr(0, comparison))) ||
-      (sign != "=" && sign != "!=" && sign != "=~" && sign != "!~")) {
-    return false;
-  }
-  std::size_t end = opening + 1;
-  while (end < text.size() && text[end] != text[opening]) {
-    end += text[end] == '\\' && text[opening] != '`' ? 2 : 1;
-  }
-  const bool closed = end < text.size();
-  text = closed ? trim(text.substr(end + 1)) : text;
-  return closed;
-}
-
-/// It goes into several places of a query, so it has to be label matchers and nothing else.
-Result<std::string> parse_matchers(std::string_view text) {
-  text = trim(text);
-  if (text.starts_with('{') && text.ends_with('}')) {
-    text = trim(text.substr(1, text.size() - 2));
-  }
-  for (std::string_view rest = text; !rest.empty(); rest = trim(rest.substr(rest.empty() ? 0 : 1))) {
-    if (!skip_matcher(rest) || (!rest.empty() && !rest.starts_with(','))) {
-      return fail(R"({} is not a list of label matchers, such as 'namespace="llm",model_name="llama"')",
-                  quote(text));
-    }
-  }
-  return std::string(text);
-}
-
 // Each name is asked for by itself: a server may export two of them, which a function would make one series.
 std::string query_for(const Engine& engine, const std::string& matchers,
-                      const std::optional<std::string>& variant_label) {
+                      const std::optional<std::string>& variant_label, Duration peak_period) {
   const std::string labels =
       "instance, pod" +
       (variant_label && *variant_label != "pod" && *variant_label != "instance" ? ", " + *variant_label : "");
@@ -75,9 +40,8 @@ std::string query_for(const Engine& engine, const std::string& matchers,
     std::vector<std::string> choices;
     for (const std::string_view name : names) {
       const std::string series = fmt::format("{}{{{}}}", name, matchers);
-      choices.push_back(
-          peak ? fmt::format("max_over_time({}[{}])", series, format_duration(reading::peak_period))
-               : series);
+      choices.push_back(peak ? fmt::format("max_over_time({}[{}])", series, format_duration(peak_period))
+                             : series);
     }
     parts.push_back(fmt::format(R"(label_replace(max by ({}) ({}), "{}", "{}", "", ""))", labels,
                                 join(choices, " or "), reading::label, tag));
@@ -123,14 +87,19 @@ rules::Signal read_saturation(Section section, const Context& context) {
   section.require({"engine"});
   const Engine engine = engine_at(section.choice<std::size_t>("engine", {"vllm", "sglang"}).value_or(0));
   const rules::Saturation settings = read_thresholds(section);
-  rules::Signal signal{
-      .name = "saturation",
-      .query = {.promql = query_for(engine, section.parsed("selector", parse_matchers).value_or(""),
-                                    settings.variant_label),
-                .source = read_source(section, context.sources).value_or(""),
-                .grouping = {.series = rules::SeriesGrouping::Series::apart}},
-      .jump = read_jump(section, context.interval),
-      .saturation = settings};
+  const std::string source = read_source(section, context.sources).value_or("");
+  const query::Prometheus& server = context.source(source);
+  const std::string matchers =
+      join_matchers(section.parsed("selector", parse_matchers).value_or(""), server.selector);
+  const Duration peak_period =
+      std::max<Duration>(reading::peak_period, 2 * server.scrape_interval.value_or(Duration::zero()));
+  rules::Signal signal{.name = "saturation",
+                       .query = {.promql = query_for(engine, matchers, settings.variant_label, peak_period),
+                                 .source = source,
+                                 .grouping = {.series = rules::SeriesGrouping::Series::apart},
+                                 .scrape_interval = server.scrape_interval},
+                       .jump = read_jump(section, context.interval),
+                       .saturation = settings};
   section.finish();
   return signal;
 }

@@ -4,6 +4,8 @@
 #include <set>
 
 #include "config/schema/identity.h"
+#include "config/schema/pods.h"
+#include "config/schema/signal_kind.h"
 #include "core/text.h"
 #include "rules/policy/rule_queries.h"
 
@@ -28,21 +30,10 @@ std::string read_name(Section& section, std::set<std::string>& taken) {
   return name;
 }
 
-void read_goal(Section& section, Signal& signal) {
-  const auto per_replica = section.number_above("per_replica", 0);
-  const auto setpoint = section.number_above("setpoint", 0);
-  if (!section.has("per_replica") && !section.has("setpoint")) {
-    section.report_missing("`per_replica` is required, or else `setpoint`");
-  } else if (per_replica && setpoint) {
-    section.report("setpoint", "a signal has `per_replica` or `setpoint`, not both");
-  }
-  signal.kind = setpoint ? Signal::Kind::level : Signal::Kind::total;
-  signal.goal = setpoint.value_or(per_replica.value_or(1));
-}
-
-std::optional<int> read_pods(Section& section) {
+std::optional<int> read_pods(Section& section, const rules::Query& query) {
   const auto pods = section.integer("pods_per_replica", 1, most_pods_per_replica);
-  if (!section.flag("per_pod")) {
+  const bool is_implied = query.is_joined_by_pod() && (query.resource || !section.has("reduce"));
+  if (!section.flag("per_pod") && !is_implied) {
     section.report_unused("pods_per_replica", "`per_pod = true`");
     return std::nullopt;
   }
@@ -74,13 +65,26 @@ decltype(Signal::fallback) read_fallback(Section& parent, Context context, const
   return query;
 }
 
+rules::Query read_signal_query(Section& section, const Context& context) {
+  if (section.has("resource")) {
+    return read_resource(section, context);
+  }
+  section.report_unused("utilization", "`resource`");
+  section.report_unused("container", "`resource`");
+  // A queue's consumers can be ahead of its exporter.
+  const double lowest = section.has("completed") ? -breaker::Screen().highest : 0;
+  return read_query_keys(section, context, {.screen = {.lowest = lowest}});
+}
+
 Signal read_signal(Section& section, std::string name, const Context& context) {
+  const rules::Query query = read_signal_query(section, context);
   Signal signal{.name = std::move(name),
-                .query = read_query_keys(section, context),
-                .pods_per_replica = read_pods(section),
+                .query = query,
+                .pods_per_replica = read_pods(section, query),
                 .optional = section.flag("optional"),
                 .jump = read_jump(section, context.interval)};
-  read_goal(section, signal);
+  signal.query.grouping.of_pods = signal.pods_per_replica && !query.resource;
+  read_kind(section, context, signal);
   signal.fallback = read_fallback(section, context, signal);
   if (signal.query.screen.on_empty && signal.optional) {
     section.report("optional",
@@ -91,8 +95,11 @@ Signal read_signal(Section& section, std::string name, const Context& context) {
 }
 
 rules::Guard read_guard(Section& section, std::string name, const Context& context) {
-  rules::Guard guard{
-      std::move(name), read_query_keys(section, context), {section.number("above"), section.number("below")}};
+  rules::Guard guard{std::move(name),
+                     read_query_keys(section, context),
+                     {section.number("above"), section.number("below")},
+                     section.choice<rules::Guard::Blocks>("blocks", {"scale_down", "scale_up", "both"})
+                         .value_or(rules::Guard::Blocks::scale_down)};
   if (!section.has("above") && !section.has("below")) {
     section.report_missing("a guard needs `above` or `below`: beyond it, the target has a fault");
   } else if (guard.bounds.above && guard.bounds.below > guard.bounds.above) {
@@ -107,7 +114,12 @@ void read_lists(Section& parent, const Context& context, std::set<std::string> n
                 rules::ScalingPolicy& policy) {
   const bool takes_signals = parent.has_own("signal") || policy.signals.empty();
   for (Section& section : takes_signals ? parent.tables("signal") : std::vector<Section>()) {
-    policy.signals.push_back(read_signal(section, read_name(section, names), context));
+    const Signal& signal =
+        policy.signals.emplace_back(read_signal(section, read_name(section, names), context));
+    if (signal.companion() != nullptr && !names.insert(signal.companion()->name).second) {
+      section.report(
+          "name", fmt::format("there is another signal or guard named {}", quote(signal.companion()->name)));
+    }
   }
   for (Section& section : parent.tables("guard")) {
     policy.guards.push_back(read_guard(section, read_name(section, names), context));
@@ -117,11 +129,18 @@ void read_lists(Section& parent, const Context& context, std::set<std::string> n
 }  // namespace
 
 void read_signals_and_guards(Section& target, const Context& context, rules::TargetPolicy& policy) {
-  read_lists(target, context, {}, policy);
+  std::set<std::string> names;
+  for (const auto& [query, name] :
+       {std::pair(&policy.min_from, rules::fact::min_from), {&policy.max_from, rules::fact::max_from}}) {
+    if (*query) {
+      names.emplace(name);
+    }
+  }
+  read_lists(target, context, std::move(names), policy);
   for (const Signal& signal : policy.signals) {
     if (!signal.per_replica(signal.goal) && !policy.ready) {
-      target.report_missing(
-          fmt::format("`ready` is required, since the signal {} has a `setpoint`", quote(signal.name)));
+      target.report_missing(fmt::format("`ready` is required, since the signal {} has {}", quote(signal.name),
+                                        signal.is_level() ? "a `setpoint`" : "`completed`"));
     }
   }
   if (policy.signals.empty()) {

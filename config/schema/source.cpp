@@ -4,6 +4,7 @@
 #include <array>
 #include <cctype>
 
+#include "core/promql.h"
 #include "core/text.h"
 #include "net/url.h"
 
@@ -11,6 +12,8 @@ namespace trimtab::config {
 namespace {
 
 constexpr std::size_t most_urls = 8;
+/// Prometheus's lookback, after which a series has no value.
+constexpr Duration longest_scrape_interval = std::chrono::minutes(5);
 constexpr std::array<std::string_view, 5> own_headers{"accept", "content-length", "content-type", "expect",
                                                       "transfer-encoding"};
 constexpr std::array<std::string_view, 6> own_parameters{"query", "time", "start", "end", "step", "timeout"};
@@ -120,6 +123,13 @@ query::Prometheus read_prometheus(Section section, std::string_view path, Durati
                                           format_duration(settings.timeout), format_duration(interval)));
   }
   read_access(section, settings);
+  settings.scrape_interval = section.duration("scrape_interval", Duration(1), longest_scrape_interval);
+  settings.selector = section.parsed("selector", parse_matchers).value_or("");
+  settings.ignored_warnings = section.texts("ignore_warnings");
+  if (std::ranges::any_of(settings.ignored_warnings,
+                          [](const std::string& text) { return trim(text).empty(); })) {
+    section.report("ignore_warnings", "an empty text in `ignore_warnings` would be part of every warning");
+  }
   section.finish();
   return settings;
 }

@@ -9,8 +9,9 @@ namespace {
 
 using rules::WorkloadSelector;
 
-rules::Query recorded_counts() {
-  return {.promql = fmt::format("max by ({}, {}) ({})", namespace_label, target_label, current_metric),
+rules::Query recorded_counts(const std::string& matchers) {
+  return {.promql = fmt::format("max by ({}, {}) ({}{})", namespace_label, target_label, current_metric,
+                                matchers.empty() ? "" : '{' + matchers + '}'),
           .grouping = {rules::Join{std::string(target_label), std::string(namespace_label)}}};
 }
 
@@ -96,7 +97,7 @@ void read_watch(Section& target, const Context& context, const std::string& name
     }
     return;
   }
-  watch->recorded = recorded_counts();
+  watch->recorded = recorded_counts(context.source("").selector);
   policy.current = std::move(*watch);
   if (!context.has_kubernetes) {
     target.report_missing(

@@ -25,6 +25,8 @@ rules:
     verbs: [get, list, watch]
   - {apiGroups: [temporal.io], resources: [workerdeployments, temporalworkerdeployments], verbs: [list, watch]}
   - {apiGroups: [events.k8s.io], resources: [events], verbs: [create]}
+  # For `resource` and `each.pod`.
+  - {apiGroups: [""], resources: [pods], verbs: [list, watch]}
   # To write.
   - {apiGroups: [autoscaling], resources: [horizontalpodautoscalers], verbs: [list, watch]}
   - {apiGroups: [apps], resources: [deployments/scale, statefulsets/scale], verbs: [patch]}

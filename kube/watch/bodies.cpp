@@ -1,6 +1,11 @@
 #include "kube/watch/bodies.h"
 
+#include <algorithm>
+#include <array>
+#include <utility>
+
 #include "core/names.h"
+#include "core/number.h"
 #include "core/text.h"
 #include "kube/kinds.h"
 
@@ -29,14 +34,12 @@ Replicas counter(const JsonView& status, std::string_view key) {
   return status[key].count().value_or(0);
 }
 
-// The counts are those of pods that exist, so that pods yet to be made do not pass for old ones. Under a
-// partition or OnDelete, the revisions go on differing after all that will be updated has been.
-bool stateful_set_rolls(const JsonView& spec, const JsonView& status) {
-  const JsonView strategy = spec["updateStrategy"];
-  const Replicas partition = counter(strategy["rollingUpdate"], "partition");
-  const bool ends_by_revision = partition == 0 && strategy["type"].text() != "OnDelete";
-  return status["currentRevision"].text() != status["updateRevision"].text() &&
-         (ends_by_revision || counter(status, "updatedReplicas") < counter(status, "replicas") - partition);
+// The counts are those of pods that exist, so that pods yet to be made do not pass for old ones. Revisions
+// and conditions alone would not do: they tell of a rollout until every pod is ready, and under a partition
+// or OnDelete for ever.
+bool has_pods_to_update(const JsonView& status, const JsonView& rolling_update) {
+  return counter(status, "updatedReplicas") <
+         counter(status, "replicas") - counter(rolling_update, "partition");
 }
 
 bool has_condition(const JsonView& status, std::string_view type) {
@@ -48,9 +51,11 @@ bool is_rolling_out(Shape shape, const JsonView& spec, const JsonView& status) {
     case Shape::deployment:
       return counter(status, "replicas") > counter(status, "updatedReplicas");
     case Shape::stateful_set:
-      return stateful_set_rolls(spec, status);
+      return status["currentRevision"].text() != status["updateRevision"].text() &&
+             has_pods_to_update(status, spec["updateStrategy"]["rollingUpdate"]);
     case Shape::leader_worker_set:
-      return has_condition(status, "UpdateInProgress") || has_condition(status, "UpgradeInProgress");
+      return (has_condition(status, "UpdateInProgress") || has_condition(status, "UpgradeInProgress")) &&
+             has_pods_to_update(status, spec["rolloutStrategy"]["rollingUpdateConfiguration"]);
     case Shape::argo_rollout:
       return !status["stableRS"].text().empty() &&
              status["stableRS"].text() != status["currentPodHash"].text();
@@ -101,12 +106,44 @@ Object read_group(const JsonView& root) {
   return {.body = std::move(roles)};
 }
 
-Object read_versions(const JsonView& status) {
+/// Go's notation has fractions, as in `1.5h`, and units in any order.
+std::optional<Duration> parse_go_duration(std::string_view text) {
+  static constexpr auto units = std::to_array<std::pair<std::string_view, double>>(
+      {{"ns", 1e-6}, {"us", 1e-3}, {"µs", 1e-3}, {"ms", 1}, {"s", 1e3}, {"m", 6e4}, {"h", 36e5}});
+  constexpr double most_milliseconds = 1e13;
+  double total = 0;
+  while (!text.empty() && text != "0") {
+    const auto number = take_number<double>(text);
+    const auto* unit =
+        std::ranges::find_if(units, [&](const auto& each) { return text.starts_with(each.first); });
+    if (!number || unit == units.end()) {
+      return std::nullopt;
+    }
+    text.remove_prefix(unit->first.size());
+    total += *number * unit->second;
+  }
+  return total >= 0 && total <= most_milliseconds ? std::optional(Duration(static_cast<Duration::rep>(total)))
+                                                  : std::nullopt;
+}
+
+/// Where that cannot be told, it is left to the controller.
+WallTime end_of_scaledown_delay(const JsonView& spec, const JsonView& version) {
+  const auto delay = parse_go_duration(spec["sunset"]["scaledownDelay"].text());
+  if (delay == Duration::zero()) {
+    return WallTime::min();
+  }
+  const auto since = parse_rfc3339(version["drainedSince"].text());
+  return delay && since ? *since + *delay : WallTime::max();
+}
+
+Object read_versions(const JsonView& spec, const JsonView& status) {
   VersionStates states;
   const auto add = [&](const JsonView& version, std::string_view state) {
+    const WallTime kept_until =
+        lower_case(state) == "drained" ? end_of_scaledown_delay(spec, version) : WallTime::min();
     const auto add_deployment = [&](const JsonView& owner) {
       if (const std::string name = owner["deployment"]["name"].string(); !name.empty() && !state.empty()) {
-        states.try_emplace(name, printable(state, longest_name));
+        states.try_emplace(name, VersionState{printable(state, longest_name), kept_until});
       }
     };
     add_deployment(version);
@@ -169,7 +206,7 @@ Object read_body(const JsonView& root, const WatchSpec& spec, const Resource& re
     case WatchSpec::Use::groups:
       return read_group(root);
     case WatchSpec::Use::versions:
-      return read_versions(root["status"]);
+      return read_versions(root["spec"], root["status"]);
     case WatchSpec::Use::hpas:
       return read_hpa(root["spec"]);
     default:

@@ -12,21 +12,14 @@ namespace {
 
 constexpr std::string_view unknown_kind = "the cluster has no such kind";
 
-/// Temporal's had another name at first.
-bool is_wanted(std::string_view kind, const WatchSpec& spec, bool by_old_name) {
-  return lower_case(kind) == lower_case((by_old_name ? "Temporal" : "") + spec.kind.name);
-}
-
 JsonView find_kind(const JsonView& resources, const WatchSpec& spec) {
   JsonView found(simdjson::NO_SUCH_FIELD);
-  for (const bool by_old_name : {false, spec.use == WatchSpec::Use::versions}) {
-    resources.for_each_item([&](const JsonView& entry) {
-      if (!found.exists() && entry["name"].text().find('/') == std::string_view::npos &&
-          is_wanted(entry["kind"].text(), spec, by_old_name)) {
-        found = entry;
-      }
-    });
-  }
+  resources.for_each_item([&](const JsonView& entry) {
+    if (!found.exists() && entry["name"].text().find('/') == std::string_view::npos &&
+        lower_case(entry["kind"].text()) == lower_case(spec.kind.name)) {
+      found = entry;
+    }
+  });
   return found;
 }
 

@@ -8,14 +8,14 @@ namespace {
 
 constexpr std::chrono::seconds longest_lag(5);
 
+}  // namespace
+
 Fault fault_of(const WatchError& error, const rules::Kind& kind) {
   const bool is_refusal = error.status / 100 == 4 && error.status != 429 && error.status != 410;
   const std::string code = error.event_code ? fmt::format("HTTP {}: ", *error.event_code) : "";
   return {is_refusal ? FaultKind::query_error : FaultKind::unreachable,
           fmt::format("cannot watch the kind {}: {}{}", kind.name, code, error.message)};
 }
-
-}  // namespace
 
 KindWatch::KindWatch(net::EventLoop& loop, Client& client, WatchSpec spec, Callbacks callbacks)
     : spec_(std::move(spec)),
@@ -98,6 +98,7 @@ void KindWatch::mark_found() {
   if (!lost_) {
     return;
   }
+  is_missing_ = false;
   if (std::exchange(settled_, true)) {
     callbacks_.on_incident({spec_.kind});
   }
@@ -107,6 +108,7 @@ void KindWatch::mark_found() {
 
 void KindWatch::mark_lost(const WatchError& error) {
   expected_.cancel();
+  is_missing_ = error.status == 404;
   const Fault fault = fault_of(error, spec_.kind);
   const bool is_news = !std::exchange(settled_, true) || !lost_ || lost_->detail != fault.detail;
   callbacks_.on_incident({spec_.kind, fault, is_news});

@@ -22,6 +22,8 @@ struct Incident {
   bool is_news = true;
 };
 
+Fault fault_of(const WatchError& error, const rules::Kind& kind);
+
 /// Keeps a store of one kind of workload, or of the objects that tell of workloads, and knows whether that
 /// store is up to date.
 class KindWatch {
@@ -43,6 +45,8 @@ class KindWatch {
   bool settled() const { return settled_; }
   /// Why the store is not up to date, if it is not.
   const std::optional<Fault>& lost() const { return lost_; }
+  /// It is lost because the cluster has no such kind.
+  bool is_missing() const { return is_missing_; }
 
   /// Has it serve that spec too, if it can without a new list.
   bool adapt_to(const WatchSpec& wanted);
@@ -62,6 +66,7 @@ class KindWatch {
   std::vector<Revision> listed_;
   std::shared_ptr<const ObjectReader> reader_;
   bool settled_ = false;
+  bool is_missing_ = false;
   std::optional<Fault> lost_;
   net::Timer expected_;
   std::optional<Discovery> discovery_;

@@ -40,8 +40,17 @@ struct Role {
 
 /// Of a RoleBasedGroup, in the order of its spec.
 using Roles = std::vector<Role>;
+
+struct VersionState {
+  std::string name;
+  /// A drained version keeps its workers until then.
+  WallTime kept_until = WallTime::min();
+
+  bool operator==(const VersionState&) const = default;
+};
+
 /// Of a Temporal WorkerDeployment, by the name of each version's Deployment.
-using VersionStates = std::map<std::string, std::string>;
+using VersionStates = std::map<std::string, VersionState>;
 
 struct Hpa {
   rules::Kind scales;

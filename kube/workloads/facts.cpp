@@ -33,14 +33,6 @@ void take_role(const Store& groups, const TargetId& id, const Object& adapter, r
   facts.annotations.insert(group->object.annotations.begin(), group->object.annotations.end());
 }
 
-std::optional<std::string> version_state(const Store& versions, const TargetId& id) {
-  const std::vector<TargetId> owners = versions.about(id);
-  if (owners.empty()) {
-    return std::nullopt;
-  }
-  return std::get<VersionStates>(versions.find(owners.front())->object.body).at(id.name);
-}
-
 std::vector<rules::Autoscaler> autoscalers(const Store& hpas, const TargetId& id, const rules::Kind& kind) {
   std::vector<rules::Autoscaler> found;
   for (const TargetId& hpa_id : hpas.about(id)) {
@@ -83,7 +75,7 @@ std::optional<rules::WorkloadFacts> facts_of(const TargetId& id, rules::Workload
     facts.problem = "the workload's spec has no count";
   }
   if (stores.versions != nullptr) {
-    facts.version_state = version_state(*stores.versions, id);
+    facts.version_state = stores.versions->state_of(id, facts.replicas == 0);
   }
   if (stores.hpas != nullptr) {
     facts.autoscalers = autoscalers(*stores.hpas, id, facts.object.kind);

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "kube/watch/store.h"
+#include "kube/workloads/version_watch.h"
 
 namespace trimtab::kube {
 
@@ -10,7 +11,7 @@ namespace trimtab::kube {
 struct Stores {
   const Store* workloads;
   const Store* groups;
-  const Store* versions;
+  const VersionWatch* versions;
   const Store* hpas;
 };
 

@@ -13,14 +13,15 @@ namespace {
 using Feed = Workloads::Feed;
 
 /// Null for those that the policy does without.
-std::array<const KindWatch*, 4> streams_of(const Feed& feed, const rules::TargetPolicy& policy) {
-  return {
-      feed.workloads, feed.groups,
-      policy.watch()->state_from == rules::WorkloadSelector::StateFrom::temporal ? feed.versions : nullptr,
-      policy.write ? feed.hpas : nullptr};
+std::array<const KindWatch*, 3> streams_of(const Feed& feed, const rules::TargetPolicy& policy) {
+  return {feed.workloads, feed.groups, policy.write ? feed.hpas : nullptr};
 }
 
-std::optional<Fault> loss_of(const KindWatch* stream) {
+const VersionWatch* versions_of(const Feed& feed, const rules::TargetPolicy& policy) {
+  return policy.watch()->state_from == rules::WorkloadSelector::StateFrom::temporal ? feed.versions : nullptr;
+}
+
+std::optional<Fault> loss_of(const auto* stream) {
   return stream != nullptr ? stream->lost() : std::nullopt;
 }
 
@@ -64,7 +65,7 @@ std::vector<TargetId> affected(const Feed& feed, const KindWatch& stream, const 
     return feed.workloads->store().about(touched.id);
   }
   std::vector<TargetId> ids;
-  if (&stream == feed.versions || &stream == feed.hpas) {
+  if (&stream == feed.hpas) {
     for (const std::string& subject : touched.subjects) {
       ids.push_back({touched.id.name_space, subject});
     }
@@ -81,7 +82,7 @@ std::optional<rules::WorkloadFacts> Feed::facts(const TargetId& id) const {
   const auto store = [](const KindWatch* stream) { return stream != nullptr ? &stream->store() : nullptr; };
   const Resource& resource = workloads->reader()->resource();
   return facts_of(id, {{workloads->spec().kind.group, resource.kind}, resource.version},
-                  {store(workloads), store(groups), store(versions), store(hpas)});
+                  {store(workloads), store(groups), versions, store(hpas)});
 }
 
 Workloads::Workloads(net::EventLoop& loop, Client& client, Callbacks callbacks)
@@ -91,6 +92,8 @@ void Workloads::apply(const rules::RuleEdits& edits) {
   const auto named_before = named_workloads();
   subscribe(edits);
   connect_feeds();
+  connect_pods();
+
   NamedWorkloads named_or_freed;
   std::ranges::set_symmetric_difference(named_before, named_workloads(),
                                         std::inserter(named_or_freed, named_or_freed.end()));
@@ -142,10 +145,11 @@ void Workloads::connect_feeds() {
   std::ranges::transform(subscribers_, std::back_inserter(policies),
                          [](const auto& entry) { return entry.second.policy.get(); });
   Streams old = std::exchange(streams_, {});
+  std::unique_ptr<VersionWatch> old_versions = std::exchange(versions_, nullptr);
   feeds_.clear();
   for (const auto& [kind, specs] : watch_specs_of(policies)) {
     feeds_[kind] = {stream_for(specs.workloads, old), stream_for(specs.groups, old),
-                    stream_for(specs.versions, old), stream_for(specs.hpas, old)};
+                    versions_for(specs.versions, old_versions), stream_for(specs.hpas, old)};
   }
   for (auto entry = subscribers_.begin(); entry != subscribers_.end(); ++entry) {
     const auto& [policy, target, told] = entry->second;
@@ -154,6 +158,28 @@ void Workloads::connect_feeds() {
     } else {
       feed.fleets.push_back(entry);
     }
+  }
+}
+
+void Workloads::connect_pods() {
+  std::set<std::string> namespaces;
+  for (const auto& [part, subscriber] : subscribers_) {
+    if (const rules::WorkloadSelector& watch = *subscriber.policy->watch(); watch.with_pods) {
+      std::ranges::copy(namespaces_of(watch), std::inserter(namespaces, namespaces.end()));
+    }
+  }
+  const auto tell_those_with_pods = [this] {
+    for (auto& [part, subscriber] : subscribers_) {
+      if (subscriber.policy->watch()->with_pods) {
+        tell_all(part, subscriber);
+      }
+    }
+  };
+  if (const std::string name_space = namespaces.size() == 1 ? *namespaces.begin() : ""; namespaces.empty()) {
+    pods_.reset();
+  } else if (!pods_ || pods_->name_space() != name_space) {
+    pods_.emplace(loop_, client_, name_space,
+                  PodWatch::Callbacks{tell_those_with_pods, callbacks_.on_incident});
   }
 }
 
@@ -176,6 +202,24 @@ const KindWatch* Workloads::stream_for(const std::optional<WatchSpec>& spec, Str
                            std::bind_front(&Workloads::tell_of_stream, this), callbacks_.on_incident});
 }
 
+// Only Deployments have versions.
+const VersionWatch* Workloads::versions_for(const std::optional<WatchSpec>& spec,
+                                            std::unique_ptr<VersionWatch>& old) {
+  if (!spec) {
+    return nullptr;
+  }
+  if (old && old->spec().has_same_objects(*spec)) {
+    versions_ = std::move(old);
+  } else {
+    versions_ = std::make_unique<VersionWatch>(
+        loop_, client_, *spec,
+        VersionWatch::Callbacks{
+            [this](const TargetId& id) { tell_of_workload(feeds_.at({"apps", "Deployment"}), id); },
+            [this] { tell_of_versions(); }, callbacks_.on_incident});
+  }
+  return versions_.get();
+}
+
 Workloads::NamedWorkloads Workloads::named_workloads() const {
   NamedWorkloads all;
   for (const auto& [kind, feed] : feeds_) {
@@ -187,7 +231,12 @@ Workloads::NamedWorkloads Workloads::named_workloads() const {
 }
 
 bool Workloads::streams_settled(const Subscriber& subscriber) const {
-  return std::ranges::all_of(streams_of(feed_of(subscriber), *subscriber.policy),
+  if (subscriber.policy->watch()->with_pods && !pods_->settled()) {
+    return false;
+  }
+  const VersionWatch* versions = versions_of(feed_of(subscriber), *subscriber.policy);
+  return (versions == nullptr || versions->settled()) &&
+         std::ranges::all_of(streams_of(feed_of(subscriber), *subscriber.policy),
                              [](const KindWatch* stream) { return stream == nullptr || stream->settled(); });
 }
 
@@ -222,6 +271,14 @@ void Workloads::tell_of_stream(const KindWatch& stream) {
   }
 }
 
+void Workloads::tell_of_versions() {
+  for (auto& [part, subscriber] : subscribers_) {
+    if (versions_of(feed_of(subscriber), *subscriber.policy) != nullptr) {
+      tell_all(part, subscriber);
+    }
+  }
+}
+
 // Not before all its streams have had their say: a version whose state is missing would get the highest
 // minimum.
 void Workloads::tell_all(const rules::PartId& part, Subscriber& subscriber) {
@@ -230,10 +287,11 @@ void Workloads::tell_all(const rules::PartId& part, Subscriber& subscriber) {
   }
   const rules::TargetPolicy& policy = *subscriber.policy;
   const Feed& feed = feed_of(subscriber);
-  const auto [workloads, groups, versions, hpas] = streams_of(feed, policy);
+  const auto [workloads, groups, hpas] = streams_of(feed, policy);
   rules::WorkloadCache cache{.lost = workloads->lost() ? workloads->lost() : loss_of(groups),
-                             .states_lost = loss_of(versions),
+                             .states_lost = loss_of(versions_of(feed, policy)),
                              .autoscalers_lost = loss_of(hpas)};
+  cache.pods = policy.watch()->with_pods ? pods_->directory() : nullptr;
   if (!subscriber.target) {
     add_members(*policy.watch(), feed, cache);
   } else if (auto facts = feed.facts({subscriber.target->name_space, policy.workload->name})) {
@@ -246,14 +304,18 @@ void Workloads::tell_all(const rules::PartId& part, Subscriber& subscriber) {
 void Workloads::tell_of_object(const KindWatch& stream, const Store::Touched& touched) {
   for (const auto& [kind, feed] : feeds_) {
     for (const TargetId& id : affected(feed, stream, touched)) {
-      const auto facts = share(feed.facts(id));
-      const auto [first, last] = feed.named.equal_range(id);
-      for (const auto& [name, subscriber] : std::ranges::subrange(first, last)) {
-        callbacks_.on_one(subscriber->first, *subscriber->second.target, facts);
-      }
-      tell_fleets(feed, id, facts);
+      tell_of_workload(feed, id);
     }
   }
+}
+
+void Workloads::tell_of_workload(const Feed& feed, const TargetId& id) const {
+  const auto facts = share(feed.facts(id));
+  const auto [first, last] = feed.named.equal_range(id);
+  for (const auto& [name, subscriber] : std::ranges::subrange(first, last)) {
+    callbacks_.on_one(subscriber->first, *subscriber->second.target, facts);
+  }
+  tell_fleets(feed, id, facts);
 }
 
 void Workloads::tell_fleets(const Feed& feed, const TargetId& id,

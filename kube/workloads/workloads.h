@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "kube/pods/pod_watch.h"
 #include "kube/watch/kind_watch.h"
 #include "kube/workloads/facts.h"
 #include "rules/policy/rule.h"
@@ -42,7 +43,7 @@ class Workloads {
   struct Feed {
     const KindWatch* workloads;
     const KindWatch* groups;
-    const KindWatch* versions;
+    const VersionWatch* versions;
     const KindWatch* hpas;
     /// Those that name a workload, by that.
     std::multimap<TargetId, Subscribers::iterator> named;
@@ -69,17 +70,21 @@ class Workloads {
 
   void subscribe(const rules::RuleEdits& edits);
   void connect_feeds();
+  void connect_pods();
   const KindWatch* stream_for(const std::optional<WatchSpec>& spec, Streams& old);
+  const VersionWatch* versions_for(const std::optional<WatchSpec>& spec, std::unique_ptr<VersionWatch>& old);
   const Feed& feed_of(const Subscriber& subscriber) const {
     return feeds_.at(subscriber.policy->watch()->kind);
   }
   NamedWorkloads named_workloads() const;
   bool streams_settled(const Subscriber& subscriber) const;
   void tell_of_stream(const KindWatch& stream);
+  void tell_of_versions();
   void tell_all(const rules::PartId& part, Subscriber& subscriber);
   void tell_of_object(const KindWatch& stream, const Store::Touched& touched);
   void tell_fleet_of(const NamedWorkloads& workloads, const rules::PartId& fleet,
                      const rules::WorkloadSelector& watch) const;
+  void tell_of_workload(const Feed& feed, const TargetId& id) const;
   void tell_fleets(const Feed& feed, const TargetId& id,
                    const std::shared_ptr<const rules::WorkloadFacts>& facts) const;
 
@@ -88,6 +93,8 @@ class Workloads {
   Callbacks callbacks_;
   Subscribers subscribers_;
   Streams streams_;
+  std::optional<PodWatch> pods_;
+  std::unique_ptr<VersionWatch> versions_;
   std::map<rules::Kind, Feed> feeds_;
 };
 

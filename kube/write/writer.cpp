@@ -13,6 +13,15 @@ constexpr std::size_t most_writes_under_way = 8;
 constexpr int most_attempts = 5;
 /// An order that has waited longer is left for a newer decision to repeat.
 constexpr std::chrono::seconds order_lifetime(10);
+constexpr int most_refusals = 5;
+/// Times the number of refusals so far.
+constexpr std::chrono::milliseconds wait_after_refusal(250);
+
+/// A RoleBasedGroup's webhook refuses a count that the adapter does not have. It reads the adapter from a
+/// cache, which may not have seen the write just before.
+bool is_refused_for_adapter(const ApiError& error) {
+  return error.message.find("while scalingAdapter.enable is true") != std::string::npos;
+}
 
 WriteResult failure(const ApiError& error) {
   static const std::map<int, WriteError> by_status{
@@ -35,7 +44,7 @@ std::deque<Patch> patches_for(const rules::WriteOrder& order, const Workloads& w
   const TargetId id{order.workload->name_space, order.workload->object.name};
   const Workloads::Feed* feed = workloads.feed_of(order.workload->object.kind);
   const auto facts = feed != nullptr ? feed->facts(id) : std::nullopt;
-  if (!facts || !still_holds(order, *facts)) {
+  if (feed == nullptr || !facts || !still_holds(order, *facts)) {
     return {};
   }
   const Store::Entry& own = *feed->workloads->store().find(id);
@@ -147,6 +156,10 @@ void Writer::take_reply(Jobs::iterator job, const ApiReply& reply) {
   } else if (job->attempts < most_attempts && error.status == 429 &&
              loop_.steady_now() + wait + std::chrono::seconds(1) < job->expires) {
     job->pause.start(wait, [this, job] { send(job); });
+  } else if (job->refusals < most_refusals && is_refused_for_adapter(error)) {
+    --job->attempts;
+    ++job->refusals;
+    job->pause.start(job->refusals * wait_after_refusal, [this, job] { send(job); });
   } else {
     finish(job, failure(error));
   }

@@ -43,6 +43,8 @@ class Writer {
     /// At the first of them.
     int attempts = 0;
     std::uint32_t conflicts = 0;
+    /// By a RoleBasedGroup's webhook. They use up no attempt.
+    int refusals = 0;
     net::Timer pause;
     Client::Call call;
   };

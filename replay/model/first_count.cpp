@@ -22,7 +22,7 @@ Replicas first_want(const rules::ScalingPolicy& policy, const rules::Observation
     const rules::Signal& signal = policy.signals[index];
     const breaker::Measurement& measured = observation.signals[index].measured;
     const double reporting = static_cast<double>(measured.pods) / signal.pods_per_replica.value_or(1);
-    want = std::max(want, signal.kind == rules::Signal::Kind::total
+    want = std::max(want, signal.is_total()
                               ? rules::round_up(measured.verdict.value_or(0) / signal.goal * policy.unit())
                               : std::max({ready, rules::round_up(reporting), 1}));
   }

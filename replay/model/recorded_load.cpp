@@ -30,7 +30,7 @@ void spread(breaker::Measurement& measured, const rules::Signal& signal, Origin 
                           ? reported * counts.simulated / counts.real
                           : replicas * signal.pods_per_replica.value_or(1);
   const double whole = std::clamp(std::round(pods), 1.0, 1e9);
-  if (signal.kind == rules::Signal::Kind::level) {
+  if (signal.is_level()) {
     *measured.verdict *= whole / reported;
   }
   measured.pods = static_cast<std::size_t>(whole);
@@ -42,6 +42,13 @@ void spread_signals(const Recorded& recorded, const PodCounts& counts, rules::Ob
     const rules::Signal& signal = signals[index];
     rules::SignalObservation& observed = observation.signals[index];
     spread(observed.measured, signal, recorded.origin(signal.query), counts);
+    if (recorded.origin(signal.query) != Origin::given) {
+      observed.pods.clear();
+    }
+    if (signal.is_total() && observed.companion && *observed.companion && counts.origin != Origin::given &&
+        counts.real > 0 && recorded.origin(signal.companion()->query) == Origin::recorded) {
+      **observed.companion *= static_cast<double>(counts.simulated) / counts.real;
+    }
     if (observed.fallback) {
       spread(*observed.fallback, signal, recorded.origin(std::get<rules::Query>(signal.fallback)), counts);
     }

@@ -94,7 +94,12 @@ class Simulator : public rules::CycleSource {
 
   Outcome outcome_of(const rules::Decision& decision, const rules::Observer& recorded) const {
     const Subject& subject = subjects_.at(decision.target);
-    return {decision, recorded, subject.actual, decision.counts ? subject.model->replicas() : nullptr};
+    return {decision,
+            recorded,
+            subject.actual,
+            decision.counts ? subject.model->replicas() : nullptr,
+            {},
+            subject.model->demand()};
   }
 
   void tell_outcomes() {

@@ -21,6 +21,8 @@ struct Outcome {
   const Workload* workload;
   /// A pool has these, in their order, and no workload of its own.
   std::vector<Outcome> variants;
+  /// As the workload's model has it.
+  std::optional<double> demand;
 };
 
 struct Simulation {

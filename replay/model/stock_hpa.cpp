@@ -23,7 +23,7 @@ Replicas propose(const StockHpa::Metric& metric, double value, const Workload& w
   // The adapters in common use pass NaN on as 0, and the controller takes a negative sum for an overflow.
   const double usage = value < 0 ? HUGE_VAL : thousandths(std::isnan(value) ? 0 : value);
   const double goal = thousandths(metric.goal);
-  const bool average = metric.kind == rules::Signal::Kind::total;
+  const bool average = metric.kind == StockHpa::Kind::total;
   const double ratio = usage / (average ? goal * workload.count() : goal);
   if (ratio >= 1 - tolerance && ratio <= 1 + tolerance) {
     return workload.count();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <span>
 
@@ -12,9 +13,11 @@ namespace trimtab::replay {
 /// Kubernetes's HorizontalPodAutoscaler with default flags and no `behavior`, on external metrics.
 class StockHpa {
  public:
+  /// A total is an `AverageValue` target, and a level a `Value` target.
+  enum class Kind : std::uint8_t { total, level };
+
   struct Metric {
-    /// A total is an `AverageValue` target, and a level a `Value` target.
-    rules::Signal::Kind kind;
+    Kind kind;
     double goal;
     /// None if the query failed, or was empty.
     std::optional<double> value;

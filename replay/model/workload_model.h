@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <variant>
 
 #include "replay/model/workload.h"
@@ -38,6 +39,8 @@ class WorkloadModel {
   virtual void scale(Replicas desired, Instant now) = 0;
   /// Null until it has a count.
   virtual const Workload* replicas() const = 0;
+  /// The replicas that its load takes at full capacity, if the model knows that better than the signals do.
+  virtual std::optional<double> demand() const { return std::nullopt; }
 };
 
 /// Gives each target a model of its own.

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "config/document/problem.h"
+#include "replay/model/reaction.h"
 #include "replay/model/recorded_load.h"
 #include "replay/trace/series.h"
 #include "rules/target/decision.h"
@@ -37,6 +38,8 @@ struct RuleTest {
   rules::Rules rules;
   WallTime time;
   RecordedLoad::Settings settings;
+  /// Without one, the signals are the series whatever the count.
+  std::optional<Reaction> model;
   Table table;
   std::vector<Expectation> expectations;
 };

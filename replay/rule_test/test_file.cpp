@@ -7,6 +7,7 @@
 #include "config/load.h"
 #include "core/file.h"
 #include "core/text.h"
+#include "replay/model/reaction_file.h"
 #include "replay/rule_test/notation.h"
 #include "replay/selection.h"
 #include "replay/trace/period.h"
@@ -75,7 +76,37 @@ Column read_column(Section& section, std::string_view key, const Notation& notat
   return column;
 }
 
-Table read_table(Section section, const rules::Rules& rules, Notation notation) {
+void leave_to_model(Section& section, const RuleTest& test, Table& table) {
+  if (!table.contains(offered_load)) {
+    section.report_missing(
+        fmt::format("`series.{}` is required, as the load that the model is given", offered_load));
+  }
+  for (const std::string& name : simulated_columns(test.rules, *test.model)) {
+    if (!table.emplace(name, Column()).second) {
+      section.report(name, fmt::format("{} is the model's to give", quote(name)));
+    }
+  }
+  for (const std::string_view count : {rules::fact::current, rules::fact::ready}) {
+    if (table.contains(count)) {
+      section.report(count, fmt::format("{} is the model's to give", quote(count)));
+    }
+  }
+}
+
+void read_model(Section& section, RuleTest& test) {
+  test.model = read_reaction(section.table("model"));
+  if (!test.model->offered.empty()) {
+    section.report("model", "`model.offered` is for a replay from Prometheus; a test has `series.offered`");
+  }
+  if (auto rules = with_offered_load(test.rules, *test.model)) {
+    test.rules = std::move(*rules);
+  } else {
+    section.report("model", rules.error().message);
+  }
+}
+
+Table read_table(Section section, const RuleTest& test, Notation notation) {
+  const rules::Rules& rules = test.rules;
   std::set<std::string> known;
   for (const rules::Rule& rule : rules) {
     known.merge(column_names(rule));
@@ -99,6 +130,9 @@ Table read_table(Section section, const rules::Rules& rules, Notation notation) 
     } else if (!table.emplace(name, read_column(section, key, notation)).second) {
       section.report(key, fmt::format("{} is given twice, since case does not count", quote(key)));
     }
+  }
+  if (test.model) {
+    leave_to_model(section, test, table);
   }
   for (const rules::Rule& rule : rules) {
     for (const std::string& signal : signals_without_data(table, rule)) {
@@ -167,8 +201,11 @@ RuleTest read_case(Section& section, const config::Settings& settings) {
       section.duration("interval", Duration(1), std::chrono::days(365)).value_or(settings.interval);
   Section series = section.table("series");
   const bool has_subject = read_subject(section, settings.rules, test);
+  if (section.has("model") && has_subject) {
+    read_model(section, test);
+  }
   if (has_subject) {
-    test.table = read_table(series, test.rules, {test.time, step});
+    test.table = read_table(series, test, {test.time, step});
   }
   if (test.settings.start && test.table.contains(rules::fact::current)) {
     section.report("start", "`start` contradicts `series.current`, whose first value is the start");

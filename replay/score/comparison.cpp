@@ -18,13 +18,25 @@ std::optional<double> raw_value(const Signal& signal, std::span<const double> va
   if (values.empty()) {
     return std::nullopt;
   }
-  const bool mean_of_pods = signal.pods_per_replica && signal.kind == Signal::Kind::level;
+  const bool mean_of_pods = signal.pods_per_replica && signal.is_level();
   const Reduce reduce = signal.query.screen.reduce.value_or(mean_of_pods ? Reduce::avg : Reduce::sum);
   double result = values.front();
   for (const double value : values.subspan(1)) {
     result = combine(result, value, reduce);
   }
   return reduce == Reduce::avg ? result / static_cast<double>(values.size()) : result;
+}
+
+/// An HPA has a queue's backlog alone, of which a replica should have what it finishes within `drain`.
+double hpa_goal(const Signal& signal, const rules::SignalReading& reading) {
+  const auto* backlog = std::get_if<rules::Backlog>(&signal.kind);
+  if (backlog == nullptr) {
+    return reading.goal;
+  }
+  const bool is_learned = reading.interpretation && reading.interpretation->queue;
+  const double throughput =
+      backlog->throughput.value_or(is_learned ? reading.interpretation->queue->throughput : 0);
+  return std::max(throughput * to_seconds(backlog->drain), 1.0);
 }
 
 }  // namespace
@@ -34,7 +46,7 @@ void Comparison::observe(const Outcome& outcome) {
   findings_.settings = decision.policy;
   findings_.pool = decision.is_pool() ? decision.as_pool()->pool : nullptr;
   signals_.resize(decision.signals.size());
-  demand_ = read_demand(outcome);
+  demand_ = model_.reacts ? outcome.demand : read_demand(outcome);
   std::vector<render::Mark>& marks = findings_.marks;
   if (detailed_ && (marks.empty() || !marks.back().stands_for(decision))) {
     marks.push_back(render::Mark::of(decision));
@@ -65,10 +77,12 @@ void Comparison::observe_target(const Outcome& outcome) {
     findings_.ready.add(wall, outcome.workload->ready());
   }
 
-  const Replicas hpa_before = running.under_hpa.count();
-  running.under_hpa.advance(now);
-  running.hpa.run(read_metrics(outcome), decision.policy->bounds.base, now, running.under_hpa);
-  tally(findings_.hpa, running.under_hpa, hpa_before, decision);
+  if (!model_.reacts) {
+    const Replicas hpa_before = running.under_hpa.count();
+    running.under_hpa.advance(now);
+    running.hpa.run(read_metrics(outcome), decision.policy->bounds.base, now, running.under_hpa);
+    tally(findings_.hpa ? *findings_.hpa : findings_.hpa.emplace(), running.under_hpa, hpa_before, decision);
+  }
 
   if (outcome.actual && !running.actual) {
     running.actual.emplace(*outcome.actual, model_.startup);
@@ -132,12 +146,13 @@ Score Comparison::Sum::add(const Workload& workload, Replicas before, const rule
 void Comparison::retire(WallTime time) {
   running_.reset();
   signals_.clear();
-  for (render::Track* track :
-       {&findings_.demand, &findings_.ready, &findings_.policy.replicas, &findings_.hpa.replicas}) {
+  for (render::Track* track : {&findings_.demand, &findings_.ready, &findings_.policy.replicas}) {
     track->add(time, std::nullopt);
   }
-  if (findings_.actual) {
-    findings_.actual->replicas.add(time, std::nullopt);
+  for (std::optional<Contender>* other : {&findings_.hpa, &findings_.actual}) {
+    if (*other) {
+      (*other)->replicas.add(time, std::nullopt);
+    }
   }
   if (detailed_) {
     findings_.marks.push_back({.time = time,
@@ -167,7 +182,7 @@ std::optional<double> Comparison::read_demand(const Outcome& outcome) {
     const Signal& signal = outcome.decision.policy->signals[index];
     const rules::SignalReading& reading = outcome.decision.signals[index];
     std::optional<double>& value = signals_[index].value;
-    if (signal.kind != Signal::Kind::total) {
+    if (!signal.is_total()) {
       continue;
     }
     if (reading.status == rules::ReadingStatus::believed || reading.status == rules::ReadingStatus::covered) {
@@ -190,11 +205,12 @@ std::vector<StockHpa::Metric> Comparison::read_metrics(const Outcome& outcome) {
   std::vector<StockHpa::Metric> metrics;
   for (std::size_t index = 0; index < signals_.size(); ++index) {
     const Signal& signal = outcome.decision.policy->signals[index];
-    const std::span<const double> values =
+    const std::vector<double> values =
         outcome.recorded.values(signal.query, outcome.decision.target, outcome.decision.workload.get());
     signals_[index].seen = signals_[index].seen || !signal.optional || !values.empty();
     if (signals_[index].seen) {
-      metrics.push_back({signal.kind, outcome.decision.signals[index].goal, raw_value(signal, values)});
+      metrics.push_back({signal.is_level() ? StockHpa::Kind::level : StockHpa::Kind::total,
+                         hpa_goal(signal, outcome.decision.signals[index]), raw_value(signal, values)});
     }
   }
   return metrics;

@@ -16,6 +16,8 @@ struct Model {
   Duration startup = std::chrono::minutes(1);
   /// The share of a ready replica's capacity that `per_replica` is.
   double utilization = 1;
+  /// The signals answer to the policy's replicas, so there are none for a stock HPA to go by.
+  bool reacts = false;
 };
 
 struct Contender {
@@ -37,7 +39,7 @@ struct Findings {
   /// Null for a target.
   std::shared_ptr<const rules::Pool> pool;
   Contender policy;
-  Contender hpa;
+  std::optional<Contender> hpa;
   /// Absent if the data has no counts.
   std::optional<Contender> actual;
   BreakerTime breaker;

@@ -94,7 +94,7 @@ json::object target_json(const TargetId& target, const Findings& findings) {
   return {{"name", target.name},
           {"namespace", target.name_space},
           {"policy", contender_json(findings.policy)},
-          {"hpa", contender_json(findings.hpa)},
+          {"hpa", or_null(findings.hpa, contender_json)},
           {"actual", or_null(findings.actual, contender_json)},
           {"breaker", breaker_json(findings.breaker)},
           {"decisions", decisions_json(findings)}};

@@ -25,8 +25,8 @@ std::string chart(const Findings& findings, const Period& period) {
   if (findings.actual) {
     chart.lines.push_back({"actual", findings.actual->replicas});
   }
-  if (findings.variants.empty()) {
-    chart.lines.push_back({"stock HPA", findings.hpa.replicas});
+  if (findings.hpa) {
+    chart.lines.push_back({"stock HPA", findings.hpa->replicas});
   }
   for (std::size_t index = 0; index < findings.variants.size(); ++index) {
     chart.lines.push_back(

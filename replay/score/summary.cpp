@@ -49,7 +49,9 @@ Figures Figures::of_all(const Replay& replay) {
 
 void Figures::add(const Findings& findings) {
   policy.add(findings.policy.score);
-  hpa.add(findings.hpa.score);
+  if (findings.hpa) {
+    (hpa ? *hpa : hpa.emplace()).add(findings.hpa->score);
+  }
   if (findings.actual) {
     (actual ? *actual : actual.emplace()).add(findings.actual->score);
   }
@@ -68,9 +70,10 @@ std::vector<render::Row> Figures::rows() const {
     }
   };
   add_row("policy", policy);
-  if (variants.empty()) {
-    add_row("stock HPA", hpa);
-  } else {
+  if (hpa) {
+    add_row("stock HPA", *hpa);
+  }
+  if (!variants.empty()) {
     all.front().emplace_back("cost");
   }
   for (const auto& [name, score] : variants) {
@@ -104,9 +107,17 @@ std::string period_sentence(const Period& period) {
                      format_duration(period.interval));
 }
 
-std::vector<std::string> assumptions(const Replay& replay) {
-  const Model& model = replay.model;
-  std::vector<std::string> all{
+namespace {
+
+std::vector<std::string> capacity_assumptions(const Model& model) {
+  if (model.reacts) {
+    return {fmt::format("Capacity: a replica costs from the decision on, is ready {} later, and then serves "
+                        "up to the model's capacity.",
+                        format_duration(model.startup)),
+            "Demand is the offered load. The signals that the model names are its own, and not the recorded "
+            "ones."};
+  }
+  return {
       fmt::format("Capacity: a replica costs from the decision on, is ready {} later, and then serves up to "
                   "per_replica{}.",
                   format_duration(model.startup),
@@ -114,15 +125,22 @@ std::vector<std::string> assumptions(const Replay& replay) {
       "Demand is the highest per_replica signal, spikes included; where it is missing or not valid, its last "
       "value.",
       "What is unserved does not queue."};
-  if (!replay.targets.empty()) {
+}
+
+}  // namespace
+
+std::vector<std::string> assumptions(const Replay& replay) {
+  const Model& model = replay.model;
+  std::vector<std::string> all = capacity_assumptions(model);
+  if (!replay.targets.empty() && !model.reacts) {
     all.emplace_back("The stock HPA has no `behavior`, the same min and max, and the same data, unscreened.");
   }
   if (!replay.pools.empty()) {
     all.emplace_back(
         "A variant's replica serves that times its `capacity`, and its `cost` is taken to be for an hour.");
   }
-  if (any_rule(replay, [](const rules::ScalingPolicy& policy) {
-        return std::ranges::count(policy.signals, rules::Signal::Kind::level, &rules::Signal::kind) > 0;
+  if (!model.reacts && any_rule(replay, [](const rules::ScalingPolicy& policy) {
+        return std::ranges::any_of(policy.signals, &rules::Signal::is_level);
       })) {
     all.emplace_back(
         "A setpoint signal cannot react to simulated replicas, so it can run the count to a bound. It is no "

@@ -11,7 +11,7 @@ namespace trimtab::replay {
 /// The figures of one target, or of several together.
 struct Figures {
   Score policy;
-  Score hpa;
+  std::optional<Score> hpa;
   std::optional<Score> actual;
   BreakerTime breaker;
   /// By name, for a pool, which has a cost and no stock HPA.

@@ -92,6 +92,8 @@ class Trimmer {
       }
     }
     fit(std::get<rules::Query>(policy.current), fact::current);
+    fit_or_drop(policy.min_from, fact::min_from);
+    fit_or_drop(policy.max_from, fact::max_from);
   }
 
   /// Of a pool.
@@ -113,16 +115,31 @@ class Trimmer {
     return lacking;
   }
 
+  void fit_or_drop(std::optional<rules::Query>& query, std::string_view name) const {
+    if (query && lacks(name)) {
+      query.reset();
+    } else if (query) {
+      fit(*query, name);
+    }
+  }
+
+  void trim_companion(rules::Signal& signal) const {
+    if (auto* backlog = std::get_if<rules::Backlog>(&signal.kind)) {
+      fit(backlog->completed.query, backlog->completed.name);
+    } else if (auto* total = std::get_if<rules::Total>(&signal.kind); total != nullptr && total->reporting) {
+      fit(total->reporting->query, total->reporting->name);
+      if (lacks(total->reporting->name)) {
+        total->reporting.reset();
+      }
+    }
+  }
+
   void trim_load(rules::ScalingPolicy& policy) const {
     std::erase_if(policy.guards, [&](const rules::Guard& guard) { return lacks(guard.name); });
     for (rules::Guard& guard : policy.guards) {
       fit(guard.query, guard.name);
     }
-    if (policy.activity && lacks(fact::activity)) {
-      policy.activity.reset();
-    } else if (policy.activity) {
-      fit(*policy.activity, fact::activity);
-    }
+    fit_or_drop(policy.activity, fact::activity);
     std::ranges::for_each(policy.signals, std::bind_front(&Trimmer::trim_signal, this));
   }
 
@@ -134,17 +151,19 @@ class Trimmer {
       fit(*fallback, signal.name + ".fallback");
     }
     signal.saturation.reset();
+    trim_companion(signal);
     fit(signal.query, signal.name);
     // `valid` is about one pod's value, and not their sum.
     const Column* column = owner_.find(table_, signal.name);
-    if (signal.pods_per_replica && signal.kind == rules::Signal::Kind::total && column != nullptr &&
-        !column->by_pod) {
+    if (signal.pods_per_replica && signal.is_total() && column != nullptr && !column->by_pod) {
       signal.query.screen.highest = std::max(signal.query.screen.highest, breaker::Screen().highest);
     }
   }
 
   void fit(rules::Query& query, std::string_view name) const {
-    query.grouping = {.text_label = query.grouping.text_label};
+    // A simulated workload tells by this label that the query's pods would be known.
+    query.grouping = {
+        .text_label = query.is_joined_by_pod() && name != fact::state ? "pod" : query.grouping.text_label};
     if ((name == fact::current || name == fact::ready) && owner_.find(table_, name) == nullptr) {
       query.screen = {};
     }
@@ -199,8 +218,13 @@ std::set<std::string> column_names(const rules::Rule& rule) {
 std::vector<std::string> signals_without_data(const Table& table, const rules::Rule& rule) {
   std::vector<std::string> names;
   for (const rules::Signal& signal : rule.policy()->signals) {
-    if (!signal.optional && ColumnOwner{rule.name()->name}.find(table, signal.name) == nullptr) {
+    const ColumnOwner owner{rule.name()->name};
+    if (!signal.optional && owner.find(table, signal.name) == nullptr) {
       names.push_back(signal.name);
+    }
+    if (const auto* backlog = std::get_if<rules::Backlog>(&signal.kind);
+        backlog != nullptr && owner.find(table, backlog->completed.name) == nullptr) {
+      names.push_back(backlog->completed.name);
     }
   }
   return names;
@@ -247,7 +271,7 @@ class TableTrace::Row : public Frame {
   };
 
   void read(const Binding& binding, Answered& cell) const {
-    const auto [is_count, column, age] = binding;
+    const auto [is_count, counts_pods, column, age] = binding;
     if (age != nullptr) {
       cell.timestamp = answer_from(age, time_, true);
     }
@@ -259,7 +283,7 @@ class TableTrace::Row : public Frame {
       return;
     }
     const Origin of_values = column != nullptr && column->by_pod ? Origin::given : Origin::assumed;
-    cell.origin = is_count ? trace_.counts_ : of_values;
+    cell.origin = is_count || counts_pods ? trace_.counts_ : of_values;
     cell.value = answer_from(column, time_, false);
   }
 
@@ -282,7 +306,8 @@ TableTrace::TableTrace(Table table, const rules::Rules& rules, Origin counts)
         const std::string name = column_for(purpose);
         bindings.resize(std::max(bindings.size(), query.slot + 1));
         bindings[query.slot] = {
-            name == fact::current || name == fact::ready, owner.find(table_, name),
+            name == fact::current || name == fact::ready, name.ends_with(".reporting"),
+            owner.find(table_, name),
             query.timestamp ? owner.find(table_, name + std::string(age_suffix)) : nullptr};
       });
     });

@@ -37,6 +37,8 @@ class TableTrace : public Trace {
   /// Where one query's answers come from. A column is null if the table has none.
   struct Binding {
     bool is_count;
+    /// It is a signal's `reporting`.
+    bool counts_pods;
     const Column* column;
     const Column* age;
   };

@@ -37,7 +37,10 @@ class Answer {
   /// For a record.
   void add_series(Labels labels, double value) { series_[std::move(labels)].push_back(value); }
 
-  /// Set if the query as a whole gave nothing to go by.
+  /// Its series are only some of those that there are.
+  void mark_partial(Fault fault) { failure_ = std::move(fault); }
+
+  /// Set if the query as a whole gave nothing to go by, or only a part.
   const std::optional<Fault>& failure() const { return failure_; }
   std::span<const double> values_for(const TargetId& target) const;
   std::span<const Text> texts_for(const TargetId& target) const;

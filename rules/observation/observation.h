@@ -18,11 +18,31 @@
 
 namespace trimtab::rules {
 
+struct PodSample {
+  double value;
+  /// Absent unless pods are watched.
+  std::optional<Duration> ready_for;
+};
+
+struct GuardObservation {
+  Verdict verdict;
+  /// The Unix time of the newest sample, if the query has `timestamp`.
+  std::optional<double> timestamp;
+};
+
 struct SignalObservation {
   breaker::Measurement measured;
   bool has_series = false;
   /// Only if `measured` is a fault, and the signal has a fallback query.
   std::optional<breaker::Measurement> fallback;
+  /// What there is of a total whose reply was partial.
+  std::optional<breaker::Measurement> at_least;
+  /// As for a guard.
+  std::optional<double> timestamp;
+  /// Of a per-pod signal, the good values that add up to it.
+  std::vector<PodSample> pods;
+  /// Of its `reporting` or `completed` query.
+  std::optional<Verdict> companion;
 };
 
 struct WorkloadObservation {
@@ -61,6 +81,7 @@ struct OfPool {
   /// One of them could not be written, so the pool's change has gone as far as it will.
   bool change_failed = false;
 
+  std::int64_t replicas = 0;
   /// Of the pods that the signals come from.
   std::int64_t ready_replicas = 0;
   Capacity ready_capacity;
@@ -86,9 +107,11 @@ struct Observation {
   std::optional<Verdict> rollout;
   std::optional<Verdict> activity;
   std::optional<TextVerdict> state;
+  std::optional<Verdict> min_from;
+  std::optional<Verdict> max_from;
   /// Both are in the order of the policy's.
   SmallVector<SignalObservation, 1> signals;
-  std::vector<Verdict> guards;
+  std::vector<GuardObservation> guards;
 
   /// The desired replicas or units of what `at_least` is of, if that has any.
   std::optional<double> at_least_source;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <iterator>
+#include <numeric>
 #include <ranges>
 #include <set>
 #include <variant>
@@ -56,13 +57,22 @@ tl::expected<TargetId, Fault> joined_key(const Join& each, const TargetId& targe
   return key;
 }
 
-std::span<const double> values_in(const Answer& answer, const Query& query, const TargetId& target,
-                                  const WorkloadFacts* workload) {
-  if (!joins_labels(query)) {
-    return answer.values_for(target);
+/// More of its series could only make it larger.
+bool is_lower_bound_if_partial(const Signal& signal) {
+  const breaker::Reduce reduce = signal.query.screen.reduce.value_or(breaker::Reduce::sum);
+  return signal.is_total() && (reduce == breaker::Reduce::sum || reduce == breaker::Reduce::max);
+}
+
+std::vector<PodSample> good_samples(std::span<const double> values, const std::optional<PodSeries>& known,
+                                    const breaker::Screen& screen) {
+  std::vector<PodSample> samples;
+  samples.reserve(values.size());
+  for (std::size_t index = 0; index < values.size(); ++index) {
+    if (const Verdict verdict = breaker::judge(values.subspan(index, 1), screen)) {
+      samples.push_back({*verdict, known ? std::optional(known->ready_for[index]) : std::nullopt});
+    }
   }
-  const auto key = joined_key(*query.grouping.each, target, workload);
-  return key ? answer.values_for(*key) : std::span<const double>();
+  return samples;
 }
 
 const Query* query_in(const std::optional<FactSource>& source) {
@@ -75,31 +85,49 @@ bool is_field(const std::optional<FactSource>& source) {
 
 }  // namespace
 
-Observer::Observer(const ScalingPolicy& policy, const Answers& answers, Moment now, CountSource source)
+Observer::Observer(const ScalingPolicy& policy, const Answers& answers, Moment now, CountSource source,
+                   const PodDirectory* pods)
     : policy_(policy),
       answers_(answers),
+      pods_(pods),
       now_(now),
       source_(source),
       scheduled_(policy.bounds.scheduled(now.wall)) {}
 
+SignalObservation Observer::observe_signal(const Signal& signal, const TargetId& target,
+                                           const WorkloadFacts* workload) const {
+  const bool per_pod = signal.pods_per_replica.has_value();
+  Series series = find_series(signal.query, target, workload);
+  SignalObservation observed{.has_series = !series.values.empty(), .timestamp = series.timestamp};
+  const bool is_partial = series.fault && series.fault->kind == FaultKind::partial &&
+                          is_lower_bound_if_partial(signal) && (!signal.query.timestamp || series.timestamp);
+  if (per_pod && (!series.fault || is_partial)) {
+    observed.pods = good_samples(series.values, series.of_pods, signal.query.screen);
+  }
+  if (is_partial) {
+    observed.at_least = Series{series.values}.judge(signal.query, per_pod);
+  }
+  observed.measured = std::move(series).judge(signal.query, per_pod);
+  if (const auto* fallback = std::get_if<Query>(&signal.fallback);
+      fallback != nullptr && !observed.measured.verdict) {
+    observed.fallback = measure(*fallback, target, workload, per_pod);
+  }
+  if (const Companion* companion = signal.companion()) {
+    observed.companion = measure(companion->query, target, workload).verdict;
+  }
+  return observed;
+}
+
 Observation Observer::observe_load(const TargetId& target, const WorkloadFacts* workload) const {
   Observation observation{.target = target, .time = now_, .source = source_, .scheduled = scheduled_};
   for (const Signal& signal : policy_.signals) {
-    SignalObservation& observed = observation.signals.emplace_back();
-    if (signal.saturation) {
-      continue;
-    }
-    const bool per_pod = signal.pods_per_replica.has_value();
-    Series series = find_series(signal.query, target, workload);
-    observed.has_series = !series.values.empty();
-    observed.measured = std::move(series).judge(signal.query, per_pod);
-    if (const auto* fallback = std::get_if<Query>(&signal.fallback);
-        fallback != nullptr && !observed.measured.verdict) {
-      observed.fallback = measure(*fallback, target, workload, per_pod);
-    }
+    observation.signals.push_back(signal.saturation ? SignalObservation()
+                                                    : observe_signal(signal, target, workload));
   }
   for (const Guard& guard : policy_.guards) {
-    observation.guards.push_back(measure(guard.query, target, workload).verdict);
+    Series series = find_series(guard.query, target, workload);
+    const std::optional<double> timestamp = series.timestamp;
+    observation.guards.push_back({std::move(series).judge(guard.query).verdict, timestamp});
   }
   if (policy_.activity) {
     observation.activity = measure(*policy_.activity, target, workload).verdict;
@@ -112,24 +140,75 @@ breaker::Measurement Observer::measure(const Query& query, const TargetId& targe
   return find_series(query, target, workload).judge(query, per_pod);
 }
 
-std::span<const double> Observer::values(const Query& query, const TargetId& target,
-                                         const WorkloadFacts* workload) const {
-  return values_in(answer(query), query, target, workload);
+std::vector<double> Observer::values(const Query& query, const TargetId& target,
+                                     const WorkloadFacts* workload) const {
+  const Series series = select(answer(query), query, target, workload);
+  return answer(query).failure() ? std::vector<double>()
+                                 : std::vector(series.values.begin(), series.values.end());
+}
+
+tl::expected<std::span<const ReadyPod>, Fault> Observer::pods_of(const WorkloadFacts* workload) const {
+  if (pods_ == nullptr || workload == nullptr) {
+    return make_fault(FaultKind::unreachable, "its pods are not known, since its workload is not");
+  }
+  if (pods_->lost) {
+    return tl::unexpected(*pods_->lost);
+  }
+  return pods_->of({workload->name_space, workload->object.kind, workload->object.name});
+}
+
+Observer::Series Observer::select(const Answer& answer, const Query& query, const TargetId& target,
+                                  const WorkloadFacts* workload) const {
+  Series series;
+  if (query.is_joined_by_pod()) {
+    auto found = pods_of(workload).and_then([&](std::span<const ReadyPod> pods) {
+      return series_of_pods(answer, query, target.name_space, pods, now_.wall);
+    });
+    if (!found) {
+      return {{}, std::move(found.error())};
+    }
+    series.values = series.of_pods.emplace(std::move(*found)).values;
+    return series;
+  }
+  std::optional<TargetId> joined;
+  if (joins_labels(query)) {
+    auto key = joined_key(*query.grouping.each, target, workload);
+    if (!key) {
+      return {{}, std::move(key.error())};
+    }
+    joined = std::move(*key);
+  }
+  const TargetId& key = joined ? *joined : target;
+  series.values = answer.values_for(key);
+  // Series that are joined by workload do without the pods, if they have to.
+  if (query.grouping.of_pods && query.grouping.text_label &&
+      answer.texts_for(key).size() == series.values.size()) {
+    if (const auto pods = pods_of(workload)) {
+      series.values =
+          series.of_pods.emplace(series_of_named_pods(answer.texts_for(key), *pods, now_.wall)).values;
+    }
+  }
+  return series;
 }
 
 Observer::Series Observer::find_series(const Query& query, const TargetId& target,
                                        const WorkloadFacts* workload) const {
   const QueryAnswer& answered = answers_[query];
-  const std::span<const double> found = values_in(*answered.value, query, target, workload);
-  if (found.empty() && joins_labels(query) && !answered.value->failure()) {
-    if (const auto key = joined_key(*query.grouping.each, target, workload); !key) {
-      return {{}, key.error()};
-    }
+  Series series = select(*answered.value, query, target, workload);
+  if (series.fault && !answered.value->failure()) {
+    return series;
   }
-  const std::span<const double> timestamps =
-      answered.timestamp != nullptr ? values_in(*answered.timestamp, *query.timestamp, target, workload)
-                                    : std::span<const double>();
-  return {found, judge_answer(query, answered, !found.empty(), timestamps, now_.wall)};
+  if (answered.timestamp == nullptr) {
+    series.fault = answered.value->failure();
+    return series;
+  }
+  const Series times = select(*answered.timestamp, *query.timestamp, target, workload);
+  series.fault = judge_answer(query, answered, !series.values.empty(), times.values, now_.wall);
+  if (!times.values.empty() && !breaker::judge_age(times.values, query.max_age, now_.wall)) {
+    series.timestamp = std::accumulate(times.values.begin(), times.values.end(), 0.0,
+                                       [](double newest, double time) { return std::fmax(newest, time); });
+  }
+  return series;
 }
 
 breaker::Measurement Observer::Series::judge(const Query& query, bool per_pod) && {
@@ -167,12 +246,18 @@ Observation TargetObserver::observe(const TargetId& target) const {
   if (const Query* state = query_in(policy_.state)) {
     observation.state = read_text(*state, target, workload.get());
   }
+  if (policy_.min_from) {
+    observation.min_from = measure(*policy_.min_from, target, workload.get()).verdict;
+  }
+  if (policy_.max_from) {
+    observation.max_from = measure(*policy_.max_from, target, workload.get()).verdict;
+  }
   return observation;
 }
 
 void TargetObserver::observe_queried(Observation& observation, const Query& current) const {
   Series series = find_series(current, observation.target, nullptr);
-  observation.listed = !series.values.empty();
+  observation.listed = !series.values.empty() && !answer(current).failure();
   observation.current = std::move(series).judge(current).verdict;
 }
 
@@ -221,7 +306,7 @@ const std::optional<Fault>& TargetObserver::discovery_error() const {
 std::vector<TargetId> TargetObserver::members(const std::string& name_space) const {
   std::vector<TargetId> targets;
   if (const auto* current = std::get_if<Query>(&policy_.current)) {
-    targets = answer(*current).targets();
+    targets = discovery_error() ? targets : answer(*current).targets();
     for (TargetId& target : targets) {
       target.name_space = target.name_space.empty() ? name_space : target.name_space;
     }
@@ -235,14 +320,14 @@ std::vector<TargetId> TargetObserver::members(const std::string& name_space) con
 
 std::size_t TargetObserver::member_count() const {
   if (const auto* current = std::get_if<Query>(&policy_.current)) {
-    return answer(*current).target_count();
+    return discovery_error() ? 0 : answer(*current).target_count();
   }
   return source() == CountSource::live ? workloads_.workloads.size() : members("").size();
 }
 
 bool TargetObserver::lists(const TargetId& target) const {
   if (const auto* current = std::get_if<Query>(&policy_.current)) {
-    return !answer(*current).values_for(target).empty();
+    return !answer(*current).failure() && !answer(*current).values_for(target).empty();
   }
   const auto workload = workloads_.find(target);
   return workload && (source() == CountSource::live || watched_count(target, workload.get()));

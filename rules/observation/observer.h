@@ -8,6 +8,7 @@
 
 #include "rules/observation/answer.h"
 #include "rules/observation/observation.h"
+#include "rules/observation/pod_series.h"
 #include "rules/policy/policy.h"
 
 namespace trimtab::rules {
@@ -15,7 +16,9 @@ namespace trimtab::rules {
 /// Makes observations out of what a cycle has brought for one rule. What it is given has to outlive it.
 class Observer {
  public:
-  Observer(const ScalingPolicy& policy, const Answers& answers, Moment now, CountSource source);
+  /// `pods` is null unless they are watched.
+  Observer(const ScalingPolicy& policy, const Answers& answers, Moment now, CountSource source,
+           const PodDirectory* pods = nullptr);
 
   Moment now() const { return now_; }
 
@@ -26,14 +29,16 @@ class Observer {
   breaker::Measurement measure(const Query& query, const TargetId& target, const WorkloadFacts* workload,
                                bool per_pod = false) const;
   /// The values of the target's series, as they came.
-  std::span<const double> values(const Query& query, const TargetId& target,
-                                 const WorkloadFacts* workload) const;
+  std::vector<double> values(const Query& query, const TargetId& target, const WorkloadFacts* workload) const;
 
  protected:
   /// The values of the target's series, with why they say nothing, if they do not.
   struct Series {
     std::span<const double> values;
     std::optional<Fault> fault;
+    /// Set if the pods are known, and then `values` are these.
+    std::optional<PodSeries> of_pods;
+    std::optional<double> timestamp;
 
     breaker::Measurement judge(const Query& query, bool per_pod = false) &&;
   };
@@ -44,8 +49,15 @@ class Observer {
   CountSource source() const { return source_; }
 
  private:
+  Series select(const Answer& answer, const Query& query, const TargetId& target,
+                const WorkloadFacts* workload) const;
+  tl::expected<std::span<const ReadyPod>, Fault> pods_of(const WorkloadFacts* workload) const;
+  SignalObservation observe_signal(const Signal& signal, const TargetId& target,
+                                   const WorkloadFacts* workload) const;
+
   const ScalingPolicy& policy_;
   const Answers& answers_;
+  const PodDirectory* pods_;
   Moment now_;
   CountSource source_;
   BoundsOverride scheduled_;
@@ -57,7 +69,9 @@ class TargetObserver : public Observer {
  public:
   TargetObserver(const TargetPolicy& policy, const Answers& answers, const WorkloadCache& workloads,
                  Moment now, CountSource source)
-      : Observer(policy, answers, now, source), policy_(policy), workloads_(workloads) {}
+      : Observer(policy, answers, now, source, workloads.pods.get()),
+        policy_(policy),
+        workloads_(workloads) {}
 
   const TargetPolicy& policy() const { return policy_; }
   Observation observe(const TargetId& target) const;

@@ -12,7 +12,7 @@
 #include "core/selector.h"
 #include "core/target_id.h"
 #include "core/time.h"
-#include "rules/policy/workload_selector.h"
+#include "rules/observation/pods.h"
 
 namespace trimtab::rules {
 
@@ -68,6 +68,8 @@ struct WorkloadCache {
   std::optional<Fault> autoscalers_lost;
   /// The first list is on its way, which is no trouble until a cycle has to do without it.
   bool is_awaited = false;
+  /// Null unless their pods are watched.
+  std::shared_ptr<const PodDirectory> pods;
 
   static WorkloadCache unknown(Fault why) {
     return {.lost = why, .states_lost = why, .autoscalers_lost = std::move(why)};

@@ -88,6 +88,9 @@ struct TargetPolicy : ScalingPolicy {
   std::optional<FactSource> ready;
   std::optional<FactSource> rollout;
   std::optional<FactSource> state;
+  /// Further bounds, inside the others.
+  std::optional<Query> min_from;
+  std::optional<Query> max_from;
   std::optional<Workload> workload;
   /// How long a target is kept once no rule lists it.
   Duration forget_after = std::chrono::minutes(15);

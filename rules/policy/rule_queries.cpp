@@ -14,6 +14,11 @@ void visit_scaling_queries(auto& policy, const auto& visit) {
   }
   for (auto& signal : policy.signals) {
     visit(signal.query, {signal.name});
+    if (auto* total = std::get_if<Total>(&signal.kind); total != nullptr && total->reporting) {
+      visit(total->reporting->query, {total->reporting->name});
+    } else if (auto* backlog = std::get_if<Backlog>(&signal.kind)) {
+      visit(backlog->completed.query, {backlog->completed.name});
+    }
     if (auto* fallback = std::get_if<Query>(&signal.fallback)) {
       visit(*fallback, {signal.name, QueryUse::fallback});
     }
@@ -34,6 +39,12 @@ void visit_target_queries(auto& policy, const auto& visit) {
                                      {&policy.state, fact::state}}) {
     if (auto* query = *source ? std::get_if<Query>(&**source) : nullptr) {
       visit(*query, {name});
+    }
+  }
+  for (const auto& [query, name] :
+       {std::pair(&policy.min_from, fact::min_from), {&policy.max_from, fact::max_from}}) {
+    if (*query) {
+      visit(**query, {name});
     }
   }
   visit_scaling_queries(policy, visit);

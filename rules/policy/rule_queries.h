@@ -16,6 +16,8 @@ inline constexpr std::string_view rollout = "rollout";
 inline constexpr std::string_view activity = "activity";
 inline constexpr std::string_view state = "state";
 inline constexpr std::array all{current, ready, rollout, activity, state};
+inline constexpr std::string_view min_from = "min_from";
+inline constexpr std::string_view max_from = "max_from";
 }  // namespace fact
 
 struct QueryPurpose {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -22,17 +23,46 @@ struct Saturation {
   bool operator==(const Saturation&) const = default;
 };
 
-struct Signal {
-  enum class Kind : std::uint8_t {
-    /// A load that replicas share: `goal` is what one carries.
-    total,
-    /// A level such as latency: `goal` is the setpoint.
-    level,
-  };
-
+/// A second query of a signal.
+struct Companion {
+  /// Of its reading, as `requests.reporting`.
   std::string name;
   Query query;
-  Kind kind = Kind::total;
+
+  bool operator==(const Companion&) const = default;
+};
+
+/// A load that replicas share. The signal's `goal` is what one carries.
+struct Total {
+  /// How many pods the sum covers.
+  std::optional<Companion> reporting;
+
+  bool operator==(const Total&) const = default;
+};
+
+/// A level such as latency. The signal's `goal` is the setpoint.
+struct Level {
+  /// By what factor the ready replicas may grow while it gets no better.
+  std::optional<double> max_growth;
+
+  bool operator==(const Level&) const = default;
+};
+
+/// The backlog of a queue.
+struct Backlog {
+  /// Items finished a second.
+  Companion completed;
+  Duration drain = std::chrono::minutes(2);
+  /// Items a second that one replica finishes. Without it, that is learned.
+  std::optional<double> throughput;
+
+  bool operator==(const Backlog&) const = default;
+};
+
+struct Signal {
+  std::string name;
+  Query query;
+  std::variant<Total, Level, Backlog> kind;
   double goal = 1;
   /// Set if it has one series a pod.
   std::optional<int> pods_per_replica;
@@ -42,10 +72,20 @@ struct Signal {
   /// Set for the signal that a pool works out from its pods. Its value is in units of capacity.
   std::optional<Saturation> saturation;
 
-  /// The value that one replica is good for under the goal in force. A level that is not a sum over pods has
-  /// none.
+  bool is_total() const { return std::holds_alternative<Total>(kind); }
+  bool is_level() const { return std::holds_alternative<Level>(kind); }
+  /// Null if it has none.
+  const Companion* companion() const {
+    if (const auto* total = std::get_if<Total>(&kind)) {
+      return total->reporting ? &*total->reporting : nullptr;
+    }
+    const auto* backlog = std::get_if<Backlog>(&kind);
+    return backlog != nullptr ? &backlog->completed : nullptr;
+  }
+  /// The value that one replica is good for under the goal in force. A backlog has none, and neither has a
+  /// level that is not a sum over pods.
   std::optional<double> per_replica(double goal_in_force) const {
-    if (kind == Kind::total) {
+    if (is_total()) {
       return goal_in_force;
     }
     return pods_per_replica ? std::optional(goal_in_force * *pods_per_replica) : std::nullopt;
@@ -55,9 +95,13 @@ struct Signal {
 };
 
 struct Guard {
+  enum class Blocks : std::uint8_t { scale_down, scale_up, both };
+
   std::string name;
   Query query;
   breaker::GuardBounds bounds;
+  /// What it stops while it is beyond a bound. Stopping a scale-down is a fault.
+  Blocks blocks = Blocks::scale_down;
 
   bool operator==(const Guard&) const = default;
 };

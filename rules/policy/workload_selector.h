@@ -40,6 +40,8 @@ struct WorkloadSelector {
   StateFrom state_from = StateFrom::nowhere;
   /// Of the label or the annotation.
   std::string state_key;
+  /// Their pods are watched too.
+  bool with_pods = false;
   /// Trimtab's own gauge, which is all that is known of past counts.
   Query recorded;
 

@@ -128,6 +128,7 @@ OfPool sum_up(const Members& members) {
     const Replicas ready = ready_behind_signals(member);
     sum.variants.emplace_back(member.variant.target.name, verdict_on(member.readings));
     sum.change_failed = sum.change_failed || is_unwritten(member.state);
+    sum.replicas += member.supply.current;
     sum.ready_replicas += ready;
     sum.ready_capacity += ready * member.variant.size;
     sum.largest_ready = std::max(sum.largest_ready, ready > 0 ? member.variant.size : Capacity());

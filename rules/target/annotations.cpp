@@ -41,7 +41,7 @@ Result<void> read_pause(std::string_view text, std::optional<WallTime>& until) {
 Result<void> read_per_replica(std::string_view name, std::string_view text, const ScalingPolicy& policy,
                               const Annotations& last, Annotations& read) {
   const auto signal = std::ranges::find(policy.signals, name, &Signal::name);
-  if (signal == policy.signals.end() || signal->kind != Signal::Kind::total) {
+  if (signal == policy.signals.end() || !signal->is_total()) {
     return fail("the target has no signal {} with a `per_replica`", quote(name));
   }
   if (const auto value = parse_number<double>(text); value && std::isnormal(*value) && *value > 0) {

@@ -13,7 +13,7 @@ namespace trimtab::rules {
 
 BOOST_DEFINE_FIXED_ENUM_CLASS(Action, std::uint8_t, up, down, no_change)
 BOOST_DEFINE_FIXED_ENUM_CLASS(Stage, std::uint8_t, recommendation, window, rate_limit, breaker, rollout, zero,
-                              bounds, pause, share)
+                              bounds, pause, share, brake)
 
 /// The count after one stage of the decision.
 struct Step {

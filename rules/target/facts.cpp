@@ -1,6 +1,7 @@
 #include "rules/target/facts.h"
 
 #include <algorithm>
+#include <cmath>
 #include <memory>
 #include <string>
 #include <variant>
@@ -28,6 +29,17 @@ void take_workload(Readings& next, const WorkloadObservation& observed, const Re
     }
   }
   next.paused = next.annotations && next.annotations->paused_until > next.time.wall;
+}
+
+/// One that cannot be read keeps its last value.
+std::optional<Replicas> read_bound(const Screening& screening, std::string_view name,
+                                   const Verdict& verdict) {
+  const Reading& reading = screening.next.checks.emplace_back(
+      make_reading(name, breaker::judge_count(verdict), ReadingStatus::covered));
+  const Reading* earlier = screening.previous != nullptr ? screening.previous->find_check(name) : nullptr;
+  const std::optional<double> last = earlier != nullptr ? earlier->last_accepted : std::nullopt;
+  const std::optional<double> value = reading.verdict ? std::optional(*reading.verdict) : last;
+  return value ? std::optional(static_cast<Replicas>(*value)) : std::nullopt;
 }
 
 void believe(Reading& reading, double value) {
@@ -89,7 +101,6 @@ void read_current(const Screening& screening) {
 
 void read_checks(const Screening& screening) {
   const Observation& observation = screening.observation;
-  const std::vector<Guard>& guards = screening.next.policy->guards;
   std::vector<Reading>& checks = screening.next.checks;
   if (observation.ready) {
     checks.push_back(make_reading(fact::ready, breaker::judge_count(*observation.ready)));
@@ -99,16 +110,20 @@ void read_checks(const Screening& screening) {
     checks.push_back(make_reading(fact::rollout, *observation.rollout));
   }
   if (observation.activity && screening.next.allows_zero()) {
-    checks.push_back(make_reading(fact::activity, *observation.activity));
+    checks.emplace_back(make_reading(fact::activity, *observation.activity)).is_about_load = true;
   }
   if (observation.state) {
     checks.push_back(make_reading(fact::state, observation.state->map([](const std::string&) { return 1.0; }),
                                   ReadingStatus::covered));
   }
-  for (std::size_t index = 0; index < guards.size(); ++index) {
-    Verdict verdict = breaker::judge_guard(observation.guards[index], guards[index].bounds);
-    const ReadingStatus if_fault = has_no_data(verdict) ? ReadingStatus::absent : ReadingStatus::faulty;
-    checks.push_back(make_reading(guards[index].name, std::move(verdict), if_fault));
+  BoundsOverride& bounds = screening.next.queried_bounds;
+  if (observation.min_from) {
+    bounds.min = read_bound(screening, fact::min_from,
+                            observation.min_from->map([](double value) { return std::ceil(value); }));
+  }
+  if (observation.max_from) {
+    bounds.max = read_bound(screening, fact::max_from,
+                            observation.max_from->map([](double value) { return std::floor(value); }));
   }
   if (const auto* pool = std::get_if<OfPool>(&observation.role)) {
     for (const auto& [name, verdict] : pool->variants) {

@@ -32,7 +32,7 @@ bool is_another_workload(const Observation& observation, const Readings* previou
 /// `earlier`, which may be null.
 void read_workload(const Screening& screening, const Readings* earlier);
 void read_current(const Screening& screening);
-/// The other facts, the guards and a pool's variants.
+/// The other facts, and a pool's variants.
 void read_checks(const Screening& screening);
 /// `history` is null until the count has been read.
 void read_bounds(const Screening& screening, const History* history);

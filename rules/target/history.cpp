@@ -53,7 +53,16 @@ std::optional<CountChange> History::observe(Replicas current, Instant now, Insta
     last_desired_ = confirmed_ = current;
     add_to_scale_down_window(current, now);
   }
+  if (asked_for && direction == Direction::down) {
+    left_behind_.push_back({now, before});
+  }
   return CountChange{direction, asked_for ? Cause::decision : Cause::drift};
+}
+
+bool History::is_echo(Replicas count, Instant since) const {
+  return count > std::max(current_, last_desired_) &&
+         std::ranges::any_of(left_behind_,
+                             [&](const Entry& entry) { return entry.count == count && entry.time >= since; });
 }
 
 bool History::was_asked_for(Replicas from, Replicas to) const {
@@ -70,6 +79,7 @@ void History::advance(const ScalingPolicy& policy, Instant now) {
   scale_down_window_.forget_up_to(now - policy.scale_down.window);
   scale_up_window_.forget_up_to(now - policy.scale_up.window);
   forget_up_to(superseded_, now - policy.settle);
+  forget_up_to(left_behind_, now - longest_echo - (2 * policy.interval));
   forget_up_to(applied_moves_, now - std::max(policy.scale_up.limit.period, policy.scale_down.limit.period));
 }
 

@@ -22,10 +22,15 @@ enum class Author : std::uint8_t {
 /// count.
 class History {
  public:
+  /// How far one Prometheus server can be behind another: the default scrape interval.
+  static constexpr std::chrono::minutes longest_echo{1};
+
   History(Replicas current, Instant now);
 
   /// Takes in a good reading of the workload's count. `moved_at` is the cycle in which a change was made.
   std::optional<CountChange> observe(Replicas current, Instant now, Instant moved_at, Author author);
+  /// Whether that is a count which a decided scale-down has left since then, and so may be an old reading.
+  bool is_echo(Replicas count, Instant since) const;
   /// Forgets what has become too old to matter.
   void advance(const ScalingPolicy& policy, Instant now);
   /// Gives up on a move that has not been applied for `settle`.
@@ -71,6 +76,8 @@ class History {
   Instant moved_at_;
   /// Earlier decisions that a lagging `current` may yet show.
   std::vector<Entry> superseded_;
+  /// The counts that recent scale-downs began at.
+  std::vector<Entry> left_behind_;
   /// By how much each recent move changed `confirmed_`.
   std::vector<Entry> applied_moves_;
   HighWindow<Replicas> scale_down_window_;

@@ -20,7 +20,9 @@ double Readings::goal_of(const Signal& signal) const {
 
 Bounds Readings::bounds_in_force(const BoundsOverride& scheduled) const {
   const Bounds own = policy->bounds.in_force(annotated_bounds(), scheduled, state);
-  return {std::clamp(at_least ? at_least->count : 0, own.min, own.max), own.max};
+  const Replicas max = std::clamp(queried_bounds.max.value_or(own.max), own.min, own.max);
+  return {std::clamp(std::max(at_least ? at_least->count : 0, queried_bounds.min.value_or(0)), own.min, max),
+          max};
 }
 
 FaultSet Readings::own_faults() const {
@@ -35,6 +37,11 @@ FaultSet Readings::own_faults() const {
 
 const Reading* Readings::find_check(std::string_view name) const {
   const auto found = std::ranges::find(checks, name, &Reading::name);
+  return found == checks.end() ? nullptr : &*found;
+}
+
+const Reading* Readings::brake() const {
+  const auto found = std::ranges::find_if(checks, [](const Reading& check) { return check.brakes; });
   return found == checks.end() ? nullptr : &*found;
 }
 

@@ -19,6 +19,7 @@
 #include "rules/policy/rule_queries.h"
 #include "rules/target/annotations.h"
 #include "rules/target/count_change.h"
+#include "rules/target/interpretation.h"
 #include "rules/target/reason.h"
 
 namespace trimtab::rules {
@@ -39,6 +40,14 @@ struct Reading {
   std::string_view name;
   Verdict verdict;
   ReadingStatus status = ReadingStatus::believed;
+  /// How many cycles it counts for; 0 if an earlier cycle has read the same sample.
+  std::uint8_t weight = 1;
+  /// It has had a series.
+  bool seen : 1 = false;
+  /// It is of a signal, a guard or `activity`, and not of the workload's counts or bounds.
+  bool is_about_load : 1 = false;
+  /// It is a guard that stops a scale-up now.
+  bool brakes : 1 = false;
   FaultCounts faults_seen{};
   std::optional<double> last_accepted;
 
@@ -57,11 +66,14 @@ struct SignalReading : Reading {
   double goal = 1;
   /// How many pods that is the sum of; 0 if it is no such sum.
   std::uint32_t pods = 0;
-  /// It has had a series.
-  bool seen = false;
+  /// It is what there is of a partial reply.
+  bool is_lower_bound = false;
   std::optional<Want> want;
+  /// Null for a plain total.
+  std::shared_ptr<const Interpretation> interpretation;
 
-  bool degraded() const { return !verdict && value; }
+  /// A fallback stands in for it.
+  bool degraded() const { return !verdict && value && !is_lower_bound; }
 };
 
 /// The minimum that `at_least` gives.
@@ -86,11 +98,14 @@ struct Readings {
   bool has_rollout = false;
   /// A variant has its pool's.
   breaker::State breaker = breaker::State::closed;
+  /// Lasting bad data about the load is what has opened it.
+  bool tripped_by_load = false;
   /// Set if `current` is not what it was.
   std::optional<CountChange> change;
 
   Reading current;
-  /// The other facts that the policy asks for, then its guards, and then a pool's variants.
+  /// The other facts that the policy asks for, a pool's variants, the guards, and the signals' further
+  /// queries.
   std::vector<Reading> checks;
   /// In the order of `policy->signals`.
   SmallVector<SignalReading, 1> signals;
@@ -98,6 +113,8 @@ struct Readings {
   std::optional<std::string> state;
   Bounds bounds;
   std::optional<Floor> at_least;
+  /// From `min_from` and `max_from`, as they could last be read.
+  BoundsOverride queried_bounds;
 
   /// Some bound that it can have, by its policy or its annotations, is 0.
   bool allows_zero() const;
@@ -112,6 +129,8 @@ struct Readings {
   const Reading* find_check(std::string_view name) const;
   /// The value of a fact or a guard, if it is believed.
   std::optional<double> value_of(std::string_view name) const;
+  /// The guard that stops a scale-up; null if none does.
+  const Reading* brake() const;
   bool rolling_out() const { return has_rollout && value_of(fact::rollout).value_or(0) != 0; }
 
   void for_each_reading(auto&& visit) const {

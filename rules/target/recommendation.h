@@ -12,6 +12,9 @@ namespace trimtab::rules {
 enum class Activity : std::uint8_t { unknown, idle, busy };
 
 Replicas round_up(double replicas);
+/// None if the policy has no `ready`, or it cannot be read.
+std::optional<Replicas> ready_count(const Readings& readings);
+double tolerance_of(const Signal& signal, const Shaping& shaping);
 
 /// The count that the signal at `index` asks for, tolerance included. None if it has no value, or lacks a
 /// ready count. `pool` is null for a target.

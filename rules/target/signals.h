@@ -1,15 +1,12 @@
 #pragma once
 
-#include "breaker/jump.h"
 #include "rules/target/facts.h"
+#include "rules/target/signal_memory.h"
 
 namespace trimtab::rules {
 
-/// In the order of the signals of the last cycle's policy.
-using JumpDetectors = SmallVector<breaker::JumpDetector, 1>;
-
-/// Takes each signal's value or its fallback's, and doubts those that jump. The checks and bounds have to be
-/// read already. `history` is null until the count has been read.
-void read_signals(const Screening& screening, const History* history, Pods pods, JumpDetectors& detectors);
+/// Takes each signal's value or its fallback's, doubts those that jump, and interprets those that answer to
+/// the count. The checks and bounds have to be read already. `history` is null until the count has been read.
+void read_signals(const Screening& screening, const History* history, Pods pods, SignalMemories& memories);
 
 }  // namespace trimtab::rules

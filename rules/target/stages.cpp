@@ -69,7 +69,7 @@ Step Stages::breaker(Replicas count, bool recommended) const {
 
 std::optional<Step> Stages::breaker_action(Replicas count, bool recommended) const {
   const breaker::Settings& settings = policy_.breaker;
-  if (settings.action == breaker::Action::max) {
+  if (settings.action == breaker::Action::max && readings_.tripped_by_load) {
     return Step{readings_.bounds.max, Stage::breaker, Reason::breaker_max};
   }
   if (settings.action == breaker::Action::fallback && settings.replicas >= std::max(count, last_desired_)) {
@@ -84,6 +84,12 @@ std::optional<Step> Stages::breaker_action(Replicas count, bool recommended) con
   }
   return Step{advised.replicas, Stage::breaker, advised.reason.value_or(Reason::breaker_webhook),
               advised.until};
+}
+
+// One replica may start from zero, since without any there is no service at all.
+Step Stages::brake(Replicas count) const {
+  const Replicas most = std::max(last_desired_, 1);
+  return count > most ? Step{most, Stage::brake, Reason::guard} : Step{count, Stage::brake};
 }
 
 Step Stages::rollout(Replicas count) const {

@@ -25,6 +25,7 @@ class Stages {
   Step rate_limit(Replicas count) const;
   /// `recommended` is whether some signal is behind the count.
   Step breaker(Replicas count, bool recommended) const;
+  Step brake(Replicas count) const;
   Step rollout(Replicas count) const;
   Step zero(Replicas count) const;
   Step bounds(Replicas count, bool can_be_parked) const;

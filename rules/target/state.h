@@ -57,7 +57,8 @@ struct TargetState {
   /// Null unless it is a variant.
   std::shared_ptr<const VariantShare> share;
   WorkloadState workload;
-  JumpDetectors jumps;
+  std::vector<breaker::SampleClock> guard_clocks;
+  SignalMemories signals;
 
   /// Takes in the webhook's answer, or the lack of one, for the cycles to come.
   void set_webhook_advice(std::optional<Replicas> advice) {

@@ -6,6 +6,7 @@
 #include <variant>
 
 #include "core/names.h"
+#include "rules/target/guards.h"
 #include "rules/target/recommendation.h"
 #include "rules/target/stages.h"
 
@@ -56,6 +57,12 @@ void track_count(TargetState& state, Readings& readings) {
   if (!workload.history) {
     workload.history.emplace(static_cast<Replicas>(*readings.current.verdict), now);
   }
+  // Of two Prometheus servers behind one address, one can be a scrape behind.
+  if (!readings.watched &&
+      workload.history->is_echo(static_cast<Replicas>(*readings.current.verdict),
+                                now - History::longest_echo - readings.policy->interval)) {
+    return;
+  }
   // A move is made in the cycle before the one that shows it.
   note_count(state, readings, now - readings.policy->interval);
   if (state.warming) {
@@ -88,6 +95,23 @@ void correct_history(const TargetState& state, History& history, const Observati
   }
 }
 
+/// A bad sample counts once, however many cycles read it.
+void count_faults(breaker::Breaker& breaker, const Readings& readings) {
+  for (int cycle = 0, cycles = 1; cycle < cycles; ++cycle) {
+    FaultSet all;
+    FaultSet about_load;
+    readings.for_each_reading([&](const Reading& reading) {
+      if (reading.status == ReadingStatus::faulty && std::cmp_greater(reading.weight, cycle)) {
+        all |= only(reading.verdict.error().kind);
+        about_load |= reading.is_about_load ? only(reading.verdict.error().kind) : FaultSet();
+        cycles = std::max<int>(cycles, reading.weight);
+      }
+    });
+    breaker.record_faults(all, readings.policy->breaker, readings.time.steady);
+    breaker.record_load_faults(about_load, readings.policy->breaker);
+  }
+}
+
 void update_breaker(TargetState& state, const Readings& readings) {
   const Instant now = readings.time.steady;
   const Readings* previous = state.readings.get();
@@ -102,7 +126,7 @@ void update_breaker(TargetState& state, const Readings& readings) {
         std::min(std::max(holds.recovery_ends, now + outage), now + readings.policy->scale_down.window);
   };
   if (faults.any()) {
-    state.breaker.record_faults(faults, readings.policy->breaker, now);
+    count_faults(state.breaker, readings);
   } else {
     hold_after(state.breaker.record_clean(readings.policy->breaker, now));
   }
@@ -150,10 +174,12 @@ Readings screen(std::shared_ptr<const ScalingPolicy> policy, TargetState& state,
   read_bounds(screening, history);
   const Pods pods = assess_pods(readings, history, state.workload.last_without_pods);
   excuse_checks(screening, pods);
-  read_signals(screening, history, pods, state.jumps);
+  read_guards(screening, pods, state.guard_clocks);
+  read_signals(screening, history, pods, state.signals);
 
   update_breaker(state, readings);
   readings.breaker = state.breaker.state();
+  readings.tripped_by_load = state.breaker.tripped_by_load(readings.policy->breaker);
   if (history != nullptr) {
     advance_history(state.workload, readings);
   }
@@ -211,6 +237,9 @@ std::optional<Replicas> shape(Decision& decision, const WorkloadState& workload,
   if (variant == nullptr) {
     take(stages.rate_limit(count));
     take(stages.breaker(count, want.has_value()));
+  }
+  if (decision.brake() != nullptr) {
+    take(stages.brake(count));
   }
   if (decision.has_rollout) {
     take(stages.rollout(count));

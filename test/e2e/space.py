@@ -15,6 +15,7 @@ KINDS = {
     "RoleBasedGroup": ("workloads.x-k8s.io/v1alpha2", "rolebasedgroups"),
     "RoleBasedGroupScalingAdapter": ("workloads.x-k8s.io/v1alpha2", "rolebasedgroupscalingadapters"),
     "WorkerDeployment": ("temporal.io/v1alpha1", "workerdeployments"),
+    "TemporalWorkerDeployment": ("temporal.io/v1alpha1", "temporalworkerdeployments"),
     "Widget": ("example.com/v1beta1", "widgets"),
 }
 # The kinds that the control plane lacks, with the field that each one's /scale stands for.
@@ -24,6 +25,7 @@ CUSTOM = {
     "RoleBasedGroup": None,
     "RoleBasedGroupScalingAdapter": ".spec.replicas",
     "WorkerDeployment": None,
+    "TemporalWorkerDeployment": None,
     "Widget": ".spec.pool.size",
 }
 

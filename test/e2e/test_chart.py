@@ -17,6 +17,7 @@ EVERYTHING = {
         "kinds": ["RoleBasedGroupScalingAdapter", "widgets.example.com"],
         "write": True,
         "temporal": True,
+        "pods": True,
     },
     "externalMetrics": {"enabled": True, "certManager": {"enabled": True}},
     "serviceMonitor": {"enabled": True, "labels": {"release": "monitoring"}},

@@ -176,6 +176,8 @@ def test_examples_decide_on_a_real_prometheus(prometheus, exporter, tmp_path):
             'kube_statefulset_replicas{namespace="jobs",statefulset="mailer"}': 1,
             'kube_statefulset_status_replicas{namespace="jobs",statefulset="mailer"}': 1,
             'kube_statefulset_status_replicas_updated{namespace="jobs",statefulset="mailer"}': 1,
+            'kube_statefulset_status_replicas_ready{namespace="jobs",statefulset="mailer"}': 1,
+            'rabbitmq_queue_messages_acked_total{queue="mail"}': lambda: (time.time() - start) * 3,
             'rabbitmq_queue_messages{queue="mail"}': 2400,
             'node_systemd_units{state="active"}': 80,
         }

@@ -38,11 +38,23 @@ def test_a_stateful_set_rises_but_does_not_fall(space, daemon, exporter, kubelet
 
     kubelet.stuck = set()
     space.wait_for(daemon, 2, "StatefulSet")
-    status = space.read("StatefulSet")["status"]
-    assert status["currentRevision"] == status["updateRevision"]
+    images = space.kubectl("get", "pods", "--output=jsonpath={..spec.containers[*].image}")
+    assert set(images.split()) == {"two"}
     assert daemon.metric(space.series("scale_down_deferred")) == 0
     space.wait_for_event("Scaled", "from 6 to 2")
     assert len(space.events("ScaleDownDeferred")) == 1
+
+
+def test_pods_that_are_updated_but_never_ready_defer_nothing(space, daemon, exporter, kubelet):
+    space.create("StatefulSet", spec=PARALLEL)
+    hold_half_way(space, kubelet, "StatefulSet")
+    start(space, daemon, exporter, "StatefulSet", 1)
+    exporter["load"] = 400
+    wait_for("updated pods", lambda: space.read("StatefulSet")["status"].get("updatedReplicas") == 4)
+    exporter["load"] = 200
+    space.wait_for(daemon, 2, "StatefulSet")
+    status = space.read("StatefulSet")["status"]
+    assert status["currentRevision"] != status["updateRevision"]
 
 
 def test_a_deferral_ends_when_no_fall_is_wanted_or_after_max_defer(space, daemon, exporter, kubelet):
@@ -97,12 +109,20 @@ def test_a_deployment_is_held_only_on_request(space, daemon, exporter, kubelet):
     space.wait_for(daemon, 2)
 
 
+UPDATING = {
+    "replicas": 4,
+    "updatedReplicas": 3,
+    "conditions": [{"type": "UpdateInProgress", "status": "True"}],
+}
+
+
 @pytest.mark.parametrize(
     "kind, rolling, done",
     [
+        ("LeaderWorkerSet", UPDATING, {"updatedReplicas": 4, "readyReplicas": 3}),
         (
             "LeaderWorkerSet",
-            {"conditions": [{"type": "UpdateInProgress", "status": "True"}]},
+            UPDATING,
             {
                 "conditions": [
                     {"type": "UpdateInProgress", "status": "False"},

@@ -8,16 +8,24 @@ from rig.process import wait_for
 BACKLOG = (
     'temporal_cloud_v1_approximate_backlog_count{temporal_task_queue="orders",temporal_worker_build_id="v2"}'
 )
+LIMIT = 'temporal_cloud_v1_action_limit{temporal_namespace="shop"}'
+
+
+def version(name, status, **more):
+    return {"buildID": name, "status": status, "deployment": {"name": f"orders-{name}"}, **more}
+
+
+def create_version(space, name, replicas=1):
+    labels = {"temporal.io/deployment-name": "orders", "temporal.io/build-id": name}
+    space.create(name=f"orders-{name}", replicas=replicas, labels=labels)
+
+
+def quick_example(space):
+    quick = 'write = true\nidle_after = "500ms"\nscale_down.window = "0s"'
+    return space.example("temporal.toml").replace("write = true", quick).replace('"1m"', '"500ms"')
 
 
 def test_the_life_of_a_temporal_version(space, daemon, exporter):
-    def version(name, status):
-        return {
-            "buildID": name,
-            "status": status,
-            "deployment": {"name": f"orders-{name}", "namespace": space.name},
-        }
-
     def report(state, target, current, *deprecated):
         status = {"targetVersion": target, "currentVersion": current, "deprecatedVersions": deprecated}
         space.patch("WorkerDeployment", "orders", {"status": status})
@@ -35,11 +43,10 @@ def test_the_life_of_a_temporal_version(space, daemon, exporter):
         daemon.start()
 
     space.create("WorkerDeployment", "orders")
-    space.create(
-        name="orders-v2", labels={"temporal.io/deployment-name": "orders", "temporal.io/build-id": "v2"}
-    )
-    quick = 'write = true\nidle_after = "500ms"\nscale_down.window = "0s"'
-    daemon.start(space.example("temporal.toml").replace("write = true", quick).replace('"1m"', '"500ms"'))
+    create_version(space, "v2")
+    exporter[LIMIT] = 500
+    space.prometheus.wait_for(LIMIT)
+    daemon.start(quick_example(space))
     stays_at(1)
     report("target", version("v2", "Inactive"), version("v1", "Current"))
     stays_at(1)
@@ -68,6 +75,45 @@ def test_the_life_of_a_temporal_version(space, daemon, exporter):
         stays_at(1)
 
 
+def test_a_stalled_feed_is_no_empty_queue(space, daemon, exporter):
+    stalled_at = int((time.time() - 360) * 1000)
+    backlog = BACKLOG.replace("v2", "v7")
+    exporter[backlog] = f"600 {stalled_at}"
+    space.prometheus.wait_for(f"{backlog} offset 5m")
+    space.prometheus.wait_for('absent({__name__=~"temporal_cloud_v1_.+"} offset 1s)')
+    space.create("WorkerDeployment", "orders")
+    space.patch("WorkerDeployment", "orders", {"status": {"currentVersion": version("v7", "Current")}})
+    create_version(space, "v7", 12)
+    daemon.start(quick_example(space))
+    daemon.wait_for_target(f"{space.name}/orders-v7", state="Current")
+    daemon.wait_cycles(6)
+    assert space.replicas(name="orders-v7") == 12
+    assert "stalled" in daemon.target(f"{space.name}/orders-v7")["explanation"]
+
+    exporter.replace({LIMIT: 500})
+    space.wait_for(daemon, 1, name="orders-v7")
+
+
+def test_a_migration_to_the_new_kind_and_the_scaledown_delay(space, daemon, exporter):
+    def drained(seconds_ago):
+        since = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(time.time() - seconds_ago))
+        return {"status": {"deprecatedVersions": [version("v2", "Drained", drainedSince=since)]}}
+
+    exporter[LIMIT] = 500
+    create_version(space, "v2", 2)
+    space.create("TemporalWorkerDeployment", "orders")
+    current = {"status": {"currentVersion": version("v2", "Current")}}
+    space.patch("TemporalWorkerDeployment", "orders", current)
+    daemon.start(quick_example(space))
+    daemon.wait_for_target(f"{space.name}/orders-v2", state="Current")
+
+    space.create("WorkerDeployment", "orders", spec={"sunset": {"scaledownDelay": "1h"}})
+    space.patch("WorkerDeployment", "orders", drained(60))
+    daemon.wait_for_target(f"{space.name}/orders-v2", state="Draining", current=1, desired=1)
+    space.patch("WorkerDeployment", "orders", drained(3598))
+    assert space.wait_for(daemon, 0, name="orders-v2")["state"] == "Drained"
+
+
 @pytest.mark.parametrize("where", ["label", "annotation"])
 def test_a_state_on_the_workload(space, daemon, where):
     def set_state(state, **spec):
@@ -89,11 +135,11 @@ def test_a_state_on_the_workload(space, daemon, where):
 
 def test_the_example_of_a_fleet(space, daemon, exporter):
     start = time.time()
-    space.create(labels={"autoscale": "requests"})
+    space.create(replicas=40, labels={"autoscale": "requests"})
     space.create(name="other")
     for name in ("web", "other"):
         exporter[f'http_requests_total{{namespace="{space.name}",deployment="{name}",pod="a"}}'] = (
-            lambda: (time.time() - start) * 9e6
+            lambda: (time.time() - start) * 60_000
         )
     daemon.start(space.example("deployments.toml"))
     space.wait_for(daemon, 50)

@@ -31,11 +31,29 @@ TEST(Rollouts, OfAStatefulSet) {
         .rolling_out;
   };
   EXPECT_FALSE(rolls("", 5, 4, "old"));
-  EXPECT_TRUE(rolls("", 5, 5));
+  EXPECT_TRUE(rolls("", 5, 4));
+  EXPECT_FALSE(rolls("", 5, 5));
   EXPECT_TRUE(rolls(R"("rollingUpdate":{"partition":2})", 5, 2));
   EXPECT_FALSE(rolls(R"("rollingUpdate":{"partition":2})", 5, 3));
   EXPECT_TRUE(rolls(R"("type":"OnDelete")", 5, 4));
   EXPECT_FALSE(rolls(R"("type":"OnDelete")", 5, 5));
+}
+
+TEST(Rollouts, OfALeaderWorkerSetEndOnceItsGroupsAreUpdatedReadyOrNot) {
+  const auto rolls = [](const char* in_progress, int updated, int partition) {
+    const Revision revision = read(
+        {{"leaderworkerset.x-k8s.io", "LeaderWorkerSet"}},
+        fmt::format(R"("spec":{{"rolloutStrategy":{{"rollingUpdateConfiguration":{{"partition":{}}}}}}},)"
+                    R"("status":{{"replicas":5,"readyReplicas":4,"updatedReplicas":{},)"
+                    R"("conditions":[{{"type":"UpdateInProgress","status":"{}"}}]}})",
+                    partition, updated, in_progress));
+    return std::get<Scalable>(revision.object->body).count.rolling_out;
+  };
+  EXPECT_FALSE(rolls("False", 4, 0));
+  EXPECT_TRUE(rolls("True", 4, 0));
+  EXPECT_FALSE(rolls("True", 5, 0));
+  EXPECT_TRUE(rolls("True", 2, 2));
+  EXPECT_FALSE(rolls("True", 3, 2));
 }
 
 TEST(Rollouts, OfADeploymentAndOfAnUnknownKind) {
@@ -78,9 +96,30 @@ TEST(Objects, TheStatesOfTemporalVersions) {
       "targetVersion":{"status":"Drained","deployment":{"name":"c"}},
       "currentVersion":{"status":"Current","workerGroups":[{"deployment":{"name":"b1"}},{"deployment":{"name":"b2"}}]},
       "deprecatedVersions":[{"status":"Inactive","deployment":{"name":"a"}},{"status":"Drained"}]})");
-  EXPECT_THAT(
-      std::get<VersionStates>(revision.object->body),
-      ElementsAre(Pair("a", "Inactive"), Pair("b1", "Current"), Pair("b2", "Current"), Pair("c", "target")));
+  EXPECT_THAT(std::get<VersionStates>(revision.object->body),
+              ElementsAre(Pair("a", VersionState{"Inactive"}), Pair("b1", VersionState{"Current"}),
+                          Pair("b2", VersionState{"Current"}), Pair("c", VersionState{"target"})));
+}
+
+TEST(Objects, ADrainedVersionIsKeptForItsScaledownDelay) {
+  const auto kept_until = [](const char* delay, const char* since = "1970-01-01T00:00:00Z") {
+    const Revision revision =
+        read({.use = Use::versions},
+             fmt::format(R"("spec":{{"sunset":{{"scaledownDelay":"{}"}}}},"status":{{"deprecatedVersions":[)"
+                         R"({{"status":"Drained","drainedSince":"{}","deployment":{{"name":"a"}}}}]}})",
+                         delay, since));
+    return std::get<VersionStates>(revision.object->body).at("a").kept_until;
+  };
+  for (const char* delay : {"1h30m0s", "1.5h", "30m1h", "5400000ms"}) {
+    EXPECT_EQ(kept_until(delay), WallTime(std::chrono::minutes(90))) << delay;
+  }
+  for (const char* none : {"", "0", "0s"}) {
+    EXPECT_EQ(kept_until(none, ""), WallTime::min()) << none;
+  }
+  for (const char* bad : {"1d", "h", "5", "nans", "1e300h"}) {
+    EXPECT_EQ(kept_until(bad), WallTime::max()) << bad;
+  }
+  EXPECT_EQ(kept_until("1h", ""), WallTime::max());
 }
 
 TEST(Objects, AnHpaFollowsOnlyIfTheDesiredCountIsAllThatItReads) {

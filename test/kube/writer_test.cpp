@@ -276,5 +276,98 @@ TEST_F(KubeWriter, ThereIsNothingToCancelJustAfterSuccess) {
   EXPECT_THAT(patches(), IsEmpty());
 }
 
+/// The role `decode` of the group `llm` is to go from 4 replicas to 6, and its adapter has been written.
+class RoleWriter : public testing::Test, protected test::SimulatedCluster {
+ protected:
+  RoleWriter() {
+    workloads.apply({.upserted = test::Scenario(R"([kubernetes]
+[[target]]
+workload = 'RoleBasedGroupScalingAdapter/llm-decode'
+max = 9
+signal = [{ name = 'a', query = 'a', per_replica = 1 }]
+)")
+                                     .configured()});
+    for (const auto& request : loop.requests()) {
+      request.answer(R"({"versions":[{"version":"v1alpha2"}]})");
+    }
+    for (const auto& request : loop.requests()) {
+      request.answer(R"({"resources":[{"name":"groups","namespaced":true,"kind":"RoleBasedGroup"},
+          {"name":"adapters","namespaced":true,"kind":"RoleBasedGroupScalingAdapter"},{"name":"adapters/scale"}]})");
+    }
+    loop.request("/groups?").answer(test::list_json("RoleBasedGroup", 10, {group(4, 9)}));
+    loop.request("/adapters?").answer(test::list_json("RoleBasedGroupScalingAdapter", 10, {adapter}));
+    for (const auto& watch : loop.requests()) {
+      watch.open();
+    }
+    const TargetId id{"default", "llm-decode"};
+    const auto facts = workloads.feed_of({"workloads.x-k8s.io", "RoleBasedGroupScalingAdapter"})->facts(id);
+    writer.write({id, std::make_shared<const rules::WorkloadFacts>(facts.value()), 6});
+    loop.advance();
+    loop.request("/scale").answer(test::scale_json("llm-decode", 6, 11));
+  }
+
+  static std::string group(int replicas, int version) {
+    return fmt::format(R"({{"metadata":{{"name":"llm","namespace":"default","resourceVersion":"{}"}},)"
+                       R"("spec":{{"roles":[{{"name":"decode","replicas":{}}}]}}}})",
+                       version, replicas);
+  }
+
+  test::SimulatedRequest to_group() const { return loop.request("/groups/llm"); }
+  void refuse(std::string_view why = stale) const {
+    to_group().answer(
+        403, status_json(
+                 403, "Forbidden",
+                 fmt::format(R"(admission webhook \"vrolebasedgroup.kb.io\" denied the request: {})", why)));
+  }
+
+  static constexpr const char* adapter =
+      R"({"metadata":{"name":"llm-decode","namespace":"default","resourceVersion":"8"},)"
+      R"("spec":{"replicas":4,"scaleTargetRef":{"name":"llm","role":"decode"}}})";
+  static constexpr std::string_view stale =
+      R"(spec.roles[0].replicas (role \"decode\"): cannot be changed to 6 while scalingAdapter.enable is true )"
+      R"(and ScalingAdapter \"llm-decode\" has spec.replicas 4)";
+  static constexpr auto ignore = [](const auto&... /*arguments*/) {};
+
+  std::vector<Outcome> ends;
+  Workloads workloads{loop, client, {ignore, ignore, ignore}};
+  Writer writer{
+      loop,
+      client,
+      workloads,
+      {[] { return true; }, [this](const TargetId& /*target*/,
+                                   const rules::WriteResult& result) { ends.push_back(result.outcome); }}};
+};
+
+TEST_F(RoleWriter, WaitsForTheWebhookToSeeTheAdapter) {
+  refuse();
+  loop.advance(250ms);
+  to_group().answer(group(6, 12));
+  EXPECT_THAT(ends, ElementsAre(Outcome::written));
+}
+
+TEST_F(RoleWriter, IsDoneIfTheControllerHasCopiedTheCountMeanwhile) {
+  for (int refusals = 1; refusals <= 5; ++refusals) {
+    refuse();
+    loop.advance(refusals * 250ms);
+  }
+  to_group().answer(409, status_json(409, "Conflict", "the object has been modified"));
+  to_group().answer(group(6, 12));
+  EXPECT_THAT(ends, ElementsAre(Outcome::written));
+}
+
+TEST_F(RoleWriter, FailsIfTheWebhookGoesOnRefusing) {
+  for (int refusals = 1; refusals <= 5; ++refusals) {
+    refuse();
+    loop.advance(refusals * 250ms);
+  }
+  refuse();
+  EXPECT_THAT(ends, ElementsAre(Outcome::failed));
+}
+
+TEST_F(RoleWriter, FailsAtOnceOnAnyOtherRefusal) {
+  refuse("no more GPUs for this team");
+  EXPECT_THAT(ends, ElementsAre(Outcome::failed));
+}
+
 }  // namespace
 }  // namespace trimtab::kube

@@ -3,6 +3,7 @@
 
 #include <rapidcheck.h>
 
+#include "rules/target/history.h"
 #include "test/promises/property.h"
 
 namespace trimtab::promises {
@@ -23,6 +24,17 @@ bool has_been_named(const Cycle& cycle) {
   return cycle.frame.is_named || std::ranges::any_of(cycle.history, &Frame::is_named);
 }
 
+/// A query that goes back to the count before a scale-down may be answered by a server that is a scrape
+/// behind.
+bool may_be_an_old_reading(const Cycle& cycle) {
+  const Frame& frame = cycle.frame;
+  const Instant since = frame.time - rules::History::longest_echo - (2 * frame.decision->policy->interval);
+  return !frame.setting.is_watched() && frame.decision->counts->current < frame.shown &&
+         std::ranges::any_of(
+             cycle.history,
+             [&](const Frame& earlier) { return earlier.time >= since && earlier.shown == frame.shown; });
+}
+
 bool a_listed_member_is_decided_on_its_own_count(const Cycle& cycle) {
   const Frame& frame = cycle.frame;
   if (!frame.is_readable() || frame.is_moving) {
@@ -30,7 +42,8 @@ bool a_listed_member_is_decided_on_its_own_count(const Cycle& cycle) {
   }
   RC_ASSERT(frame.desired() >= 0);
   RC_ASSERT(frame.decision->current.verdict.has_value());
-  RC_ASSERT(frame.decision->counts->current == frame.shown);
+  RC_ASSERT(*frame.decision->current.verdict == frame.shown);
+  RC_ASSERT(frame.decision->counts->current == frame.shown || may_be_an_old_reading(cycle));
   return !cycle.history.empty() && (!cycle.history.back().exists || cycle.history.back().is_moving);
 }
 

@@ -79,6 +79,15 @@ TEST(Reply, OnlyWarningsAboutDataMakeItPartial) {
   EXPECT_EQ(fault_in(success("vector", "[]", R"(,"isPartial":true)")), "partial");
 }
 
+TEST(Join, APodThatIsScrapedTwiceCountsOnce) {
+  const std::string body = success("vector", R"([{"metric":{"pod":"a","job":"x"},"value":[1,"1"]},
+      {"metric":{"pod":"a","job":"y"},"value":[1,"2"]}, {"metric":{"pod":"b","job":"x"},"value":[1,"3"]},
+      {"metric":{"job":"x"},"value":[1,"4"]}, {"metric":{"job":"y"},"value":[1,"5"]}])");
+  ReplyParser parser;
+  const Reply reply = parser.parse(net::ClientResponse{200, "application/json", body});
+  EXPECT_THAT(values(join_series(reply, rules::SeriesGrouping{.of_pods = true})), ElementsAre(2, 3, 4, 5));
+}
+
 TEST(Join, SortsSeriesByTheirLabels) {
   const std::string body = success("vector", R"([{"metric":{"app":"web","ns":"a"},"value":[1,"1"]},
       {"metric":{"ns":"b","app":"web"},"value":[1,"2"]}, {"metric":{"app":"web"},"value":[1,"3"]},

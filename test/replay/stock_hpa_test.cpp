@@ -8,7 +8,7 @@ namespace trimtab::replay {
 namespace {
 
 using namespace std::chrono_literals;
-using Kind = rules::Signal::Kind;
+using Kind = StockHpa::Kind;
 
 class Scaled {
  public:

@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from bench import fleet, hpa, reads, reload, replay
+from bench import fleet, hpa, pods, reads, reload, replay
 
 
 def pools(_folder: Path) -> None:
@@ -19,6 +19,7 @@ def main() -> None:
         "reload": reload.run,
         "reads": reads.run,
         "hpa": hpa.run,
+        "pods": pods.run,
         "pools": pools,
         "replay": lambda folder: replay.run(folder, traces),
     }

@@ -1,17 +1,23 @@
 """Stands in for the nodes that the control plane lacks."""
 
 import threading
+import time
 
 from rig.cluster import Cluster
 
-RUNNING = {"status": {"phase": "Running", "conditions": [{"type": "Ready", "status": "True"}]}}
+
+def running() -> object:
+    since = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+    ready = {"type": "Ready", "status": "True", "lastTransitionTime": since}
+    return {"status": {"phase": "Running", "conditions": [ready]}}
 
 
 class Kubelet:
-    """Calls the pods of a namespace ready, except those with an image in `stuck`."""
+    """Calls the pods of a namespace ready after `startup` seconds, except those with an image in `stuck`."""
 
     def __init__(self, cluster: Cluster, namespace: str) -> None:
         self.stuck: set[str] = set()
+        self.startup = 0.0
         self._cluster = cluster
         self._pods = f"/api/v1/namespaces/{namespace}/pods"
         self._stopping = threading.Event()
@@ -23,7 +29,10 @@ class Kubelet:
         self._thread.join()
 
     def _run(self) -> None:
+        first_seen: dict[str, float] = {}
         while not self._stopping.wait(0.1):
             for pod in self._cluster.get(f"{self._pods}?fieldSelector=status.phase=Pending").json()["items"]:
-                if pod["spec"]["containers"][0]["image"] not in self.stuck:
-                    self._cluster.send("PATCH", f"{self._pods}/{pod['metadata']['name']}/status", RUNNING)
+                seen = first_seen.setdefault(pod["metadata"]["uid"], time.monotonic())
+                has_started = time.monotonic() - seen >= self.startup
+                if has_started and pod["spec"]["containers"][0]["image"] not in self.stuck:
+                    self._cluster.send("PATCH", f"{self._pods}/{pod['metadata']['name']}/status", running())

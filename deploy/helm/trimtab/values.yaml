@@ -26,6 +26,8 @@ rbac:
   write: false
   # Some target has `state.temporal = true`.
   temporal: false
+  # Some signal has `resource` or `each.pod`, or `kubernetes.pods` is true.
+  pods: false
   # If all watched targets are in one namespace, the rights can be for that alone.
   namespace: ""
 

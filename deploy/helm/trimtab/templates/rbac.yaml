@@ -9,8 +9,8 @@
   "Rollout" "rollouts.argoproj.io"
   "RoleBasedGroupScalingAdapter" "rolebasedgroupscalingadapters.workloads.x-k8s.io" }}
 {{- $custom := list }}
-{{- if and (or $rbac.write $rbac.temporal) (not $rbac.kinds) }}
-{{- fail "rbac.write and rbac.temporal need rbac.kinds, such as [Deployment]" }}
+{{- if and (or $rbac.write $rbac.temporal $rbac.pods) (not $rbac.kinds) }}
+{{- fail "rbac.pods, rbac.write and rbac.temporal need rbac.kinds, such as [Deployment]" }}
 {{- end }}
 apiVersion: v1
 kind: ServiceAccount
@@ -42,6 +42,9 @@ rules:
   {{- end }}
   {{- if $rbac.write }}
   - {apiGroups: [autoscaling], resources: [horizontalpodautoscalers], verbs: [list, watch]}
+  {{- end }}
+  {{- if $rbac.pods }}
+  - {apiGroups: [""], resources: [pods], verbs: [list, watch]}
   {{- end }}
   {{- if $rbac.temporal }}
   - {apiGroups: [temporal.io], resources: [workerdeployments, temporalworkerdeployments], verbs: [list, watch]}

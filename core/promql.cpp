@@ -1,0 +1,139 @@
+#include "core/promql.h"
+
+#include <algorithm>
+#include <ranges>
+#include <utility>
+
+#include "core/labels.h"
+#include "core/text.h"
+
+namespace trimtab {
+namespace {
+
+constexpr std::string_view quotes = "\"'`";
+constexpr std::string_view openers = "([{";
+constexpr std::string_view closers = ")]}";
+
+/// Where the string that opens at `opening` closes, or the size of the text if it does not.
+std::size_t closing_quote(std::string_view text, std::size_t opening) {
+  const bool is_raw = text[opening] == '`';
+  for (std::size_t end = opening + 1; end < text.size(); end += text[end] == '\\' && !is_raw ? 2 : 1) {
+    if (text[end] == text[opening]) {
+      return end;
+    }
+  }
+  return text.size();
+}
+
+Unbalanced unbalanced_at(std::string_view text, std::size_t place, std::string_view what) {
+  return {static_cast<std::size_t>(std::ranges::count(text.substr(0, place), '\n')) + 1,
+          fmt::format("the {} {}", text[place], what)};
+}
+
+/// Calls `visit` with the places of each pair of brackets as it closes, and stops at the first that has no
+/// partner.
+std::optional<Unbalanced> for_each_pair(std::string_view text, const auto& visit) {
+  std::vector<std::size_t> open;
+  for (std::size_t place = 0; place < text.size(); ++place) {
+    const char letter = text[place];
+    if (letter == '#') {
+      place = std::min(text.find('\n', place), text.size());
+    } else if (quotes.find(letter) != std::string_view::npos) {
+      const std::size_t opening = std::exchange(place, closing_quote(text, place));
+      if (place == text.size()) {
+        return unbalanced_at(text, opening, "is never closed");
+      }
+    } else if (openers.find(letter) != std::string_view::npos) {
+      open.push_back(place);
+    } else if (const std::size_t kind = closers.find(letter); kind != std::string_view::npos) {
+      if (open.empty()) {
+        return unbalanced_at(text, place, "closes nothing");
+      }
+      if (text[open.back()] != openers[kind]) {
+        break;
+      }
+      visit(open.back(), place);
+      open.pop_back();
+    }
+  }
+  return open.empty() ? std::nullopt : std::optional(unbalanced_at(text, open.back(), "is never closed"));
+}
+
+/// Where the metric name that ends the text begins.
+std::size_t start_of_name(std::string_view text) {
+  const auto is_part = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || letter == '_' || letter == ':';
+  };
+  const auto backwards = std::views::reverse(text);
+  return static_cast<std::size_t>(std::ranges::find_if_not(backwards, is_part).base() - text.begin());
+}
+
+/// Takes one `label="value"` off the front.
+bool skip_matcher(std::string_view& text) {
+  const std::size_t comparison = text.find_first_of("=!");
+  const std::size_t opening = text.find_first_of(quotes);
+  if (comparison >= opening || opening == std::string_view::npos) {
+    return false;
+  }
+  const std::string_view sign = trim(text.substr(comparison, opening - comparison));
+  if (!is_prometheus_label_name(trim(text.substr(0, comparison))) ||
+      (sign != "=" && sign != "!=" && sign != "=~" && sign != "!~")) {
+    return false;
+  }
+  const std::size_t end = closing_quote(text, opening);
+  const bool closed = end < text.size();
+  text = closed ? trim(text.substr(end + 1)) : text;
+  return closed;
+}
+
+}  // namespace
+
+std::optional<Unbalanced> find_unbalanced(std::string_view promql) {
+  return for_each_pair(promql, [](std::size_t /*opening*/, std::size_t /*closing*/) {});
+}
+
+std::vector<RangeSelector> range_selectors(std::string_view promql) {
+  std::vector<RangeSelector> all;
+  std::size_t last_brace = 0;
+  for_each_pair(promql, [&](std::size_t opening, std::size_t closing) {
+    last_brace = promql[opening] == '{' ? opening : last_brace;
+    const std::string_view inside = promql.substr(opening + 1, closing - opening - 1);
+    if (const auto range =
+            promql[opening] == '[' ? parse_duration(trim(inside.substr(0, inside.find(':')))) : fail("")) {
+      const std::string_view before = promql.substr(0, promql.find_last_not_of(" \t\r\n", opening - 1) + 1);
+      const std::size_t start = start_of_name(before.ends_with('}') ? promql.substr(0, last_brace) : before);
+      all.push_back({inside.find(':') == std::string_view::npos ? before.substr(start) : "", *range});
+    }
+  });
+  return all;
+}
+
+Duration longest_range(std::string_view promql) {
+  Duration widest{};
+  for (const RangeSelector& selector :
+       promql.find('[') != std::string_view::npos ? range_selectors(promql) : std::vector<RangeSelector>()) {
+    widest = std::max(widest, selector.range);
+  }
+  return widest;
+}
+
+Result<std::string> parse_matchers(std::string_view text) {
+  text = trim(text);
+  if (text.starts_with('{') && text.ends_with('}')) {
+    text = trim(text.substr(1, text.size() - 2));
+  }
+  for (std::string_view rest = text; !rest.empty(); rest = trim(rest.substr(rest.empty() ? 0 : 1))) {
+    if (!skip_matcher(rest) || (!rest.empty() && !rest.starts_with(','))) {
+      return fail(R"({} is not a list of label matchers, such as 'namespace="llm",model_name="llama"')",
+                  quote(text));
+    }
+  }
+  return std::string(text);
+}
+
+std::string join_matchers(std::string_view first, std::string_view second) {
+  return fmt::format("{}{}{}", first, first.empty() || second.empty() || first.ends_with(',') ? "" : ",",
+                     second);
+}
+
+}  // namespace trimtab

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/duration.h"
+#include "core/result.h"
+
+namespace trimtab {
+
+// What can be told of PromQL without parsing it.
+
+/// A bracket or quote that has no partner.
+struct Unbalanced {
+  /// Within the query, from 1.
+  std::size_t line;
+  std::string message;
+};
+
+std::optional<Unbalanced> find_unbalanced(std::string_view promql);
+
+/// `requests{job="a"}[1m]`
+struct RangeSelector {
+  /// Empty for a subquery.
+  std::string_view selector;
+  Duration range;
+};
+
+std::vector<RangeSelector> range_selectors(std::string_view promql);
+/// Zero if it has none.
+Duration longest_range(std::string_view promql);
+
+/// Label matchers, such as `namespace="llm",model="llama"`, without any braces around them. They go into
+/// queries, so anything else is refused.
+Result<std::string> parse_matchers(std::string_view text);
+/// Either may be empty.
+std::string join_matchers(std::string_view first, std::string_view second);
+
+}  // namespace trimtab

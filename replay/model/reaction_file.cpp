@@ -1,0 +1,83 @@
+#include "replay/model/reaction_file.h"
+
+#include <algorithm>
+#include <chrono>
+#include <iterator>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "config/document/toml.h"
+#include "core/file.h"
+#include "core/text.h"
+
+namespace trimtab::replay {
+namespace {
+
+using namespace std::chrono_literals;
+
+Reaction::Rollout read_rollout(config::Section section) {
+  section.require({"at"});
+  Reaction::Rollout rollout{section.duration("at").value_or(Duration::zero())};
+  rollout.surge = section.number_above("surge", 0).value_or(rollout.surge);
+  rollout.min_ready = section.duration("min_ready", {}, 24h).value_or(rollout.min_ready);
+  if (rollout.surge > 1) {
+    section.report("surge", "`surge` must be at most 1; 0.25 means 25%");
+  }
+  section.finish();
+  return rollout;
+}
+
+Reaction::Slowdown read_slowdown(config::Section section) {
+  section.require({"at", "latency"});
+  const Duration from = section.duration("at").value_or(Duration::zero());
+  const Reaction::Slowdown slowdown{from, section.duration("until", from).value_or(Duration::max()),
+                                    section.number_above("latency", 0).value_or(0)};
+  section.finish();
+  return slowdown;
+}
+
+}  // namespace
+
+Reaction read_reaction(config::Section section) {
+  section.require({"signals", "capacity"});
+  Reaction reaction{.offered = section.text("offered").value_or(""),
+                    .capacity = section.number_above("capacity", 0).value_or(1),
+                    .startup_cpu = section.number_above("startup_cpu", 0).value_or(0),
+                    .scrape_interval = section.duration("scrape_interval", 1s, 5min),
+                    .stale_markers = section.flag("stale_markers") || !section.is_unset("stale_markers"),
+                    .counter_glitch = section.duration("counter_glitch")};
+  reaction.latency = section.number_above("latency", 0).value_or(reaction.latency);
+  config::Section signals = section.table("signals");
+  for (const std::string_view name : signals.keys()) {
+    if (const auto measure = signals.choice<Measure>(name)) {
+      reaction.signals.emplace(name, *measure);
+    }
+  }
+  if (section.has("rollout")) {
+    reaction.rollout = read_rollout(section.table("rollout"));
+  }
+  if (section.has("slowdown")) {
+    reaction.slowdown = read_slowdown(section.table("slowdown"));
+  }
+  section.finish();
+  return reaction;
+}
+
+Result<Reaction> load_reaction(const std::filesystem::path& path) {
+  const auto document = read_file(path).and_then([&](std::string&& text) {
+    return config::parse_toml({path.string(), std::move(text)}).map_error([](const config::Problem& problem) {
+      return Error{problem.text()};
+    });
+  });
+  if (!document) {
+    return forward_error(document);
+  }
+  config::Problems problems;
+  Reaction reaction = read_reaction(config::Section({&*document, 1}, config::Place(path.string()), problems));
+  std::vector<std::string> texts;
+  std::ranges::transform(problems, std::back_inserter(texts), &config::Problem::text);
+  return texts.empty() ? Result<Reaction>(std::move(reaction)) : fail("{}", join(texts, "; "));
+}
+
+}  // namespace trimtab::replay

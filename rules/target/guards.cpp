@@ -1,0 +1,48 @@
+#include "rules/target/guards.h"
+
+namespace trimtab::rules {
+namespace {
+
+/// A series such as `up` goes when its target does, which is just what a lower bound is there to notice.
+bool has_lost_its_series(const Guard& guard, const Reading& reading, const Reading* earlier, Pods pods) {
+  return guard.bounds.below && guard.blocks != Guard::Blocks::scale_up &&
+         is_fault(reading.verdict, FaultKind::empty) && pods != Pods::none && earlier != nullptr &&
+         earlier->seen;
+}
+
+Reading read_guard(const Guard& guard, const Verdict& observed, const Reading* earlier, Pods pods) {
+  Verdict verdict =
+      guard.blocks == Guard::Blocks::scale_up ? observed : breaker::judge_guard(observed, guard.bounds);
+  const ReadingStatus if_fault = has_no_data(verdict) ? ReadingStatus::absent : ReadingStatus::faulty;
+  Reading reading = make_reading(guard.name, std::move(verdict), if_fault);
+  reading.is_about_load = true;
+  reading.seen = observed.has_value() || (pods != Pods::none && earlier != nullptr && earlier->seen);
+  if (has_lost_its_series(guard, reading, earlier, pods)) {
+    reading.status = ReadingStatus::faulty;
+    reading.verdict.error().detail =
+        "it has had a series, and has none now; if that is to be expected, set `on_empty`";
+  }
+  return reading;
+}
+
+}  // namespace
+
+void read_guards(const Screening& screening, Pods pods, std::vector<breaker::SampleClock>& clocks) {
+  Readings& next = screening.next;
+  const std::vector<Guard>& guards = next.policy->guards;
+  clocks.resize(guards.size());
+  for (std::size_t index = 0; index < guards.size(); ++index) {
+    const Guard& guard = guards[index];
+    const auto& [observed, timestamp] = screening.observation.guards[index];
+    const Reading* earlier =
+        screening.previous != nullptr ? screening.previous->find_check(guard.name) : nullptr;
+    Reading& reading = next.checks.emplace_back(read_guard(guard, observed, earlier, pods));
+    reading.weight = clocks[index].weigh(
+        {observed, timestamp, next.time.steady, next.policy->interval, guard.query.scrape_interval});
+    reading.brakes = guard.blocks != Guard::Blocks::scale_down && observed &&
+                     !breaker::judge_guard(observed, guard.bounds);
+    screening.follow(reading, earlier);
+  }
+}
+
+}  // namespace trimtab::rules

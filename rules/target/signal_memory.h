@@ -1,0 +1,33 @@
+#pragma once
+
+#include <memory>
+
+#include "breaker/jump.h"
+#include "breaker/sample_clock.h"
+#include "core/small_vector.h"
+#include "rules/target/growth.h"
+#include "rules/target/pod_trust.h"
+#include "rules/target/queue.h"
+
+namespace trimtab::rules {
+
+/// What is remembered about a signal whose value answers to the count.
+struct FeedbackMemory {
+  ReadyLog ready;
+  PodTrust pods;
+  GrowthWatch growth;
+  QueueWatch queue;
+  breaker::JumpDetector completed_jumps;
+};
+
+struct SignalMemory {
+  breaker::JumpDetector jumps;
+  breaker::SampleClock clock;
+  /// Null for a plain total.
+  std::unique_ptr<FeedbackMemory> feedback;
+};
+
+/// In the order of the signals of the last cycle's policy.
+using SignalMemories = SmallVector<SignalMemory, 1>;
+
+}  // namespace trimtab::rules
