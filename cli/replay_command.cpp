@@ -9,7 +9,6 @@
 #include "config/time_zone.h"
 #include "core/clock.h"
 #include "core/file.h"
-#include "replay/model/reaction_file.h"
 #include "replay/score/formats.h"
 #include "replay/score/report.h"
 #include "replay/score/summary.h"
@@ -93,10 +92,11 @@ Result<replay::Workloads> present_workloads(const kube::ClusterSettings& setting
 
 Result<replay::Replay> play(const config::Settings& settings, const ReplayFlags& flags, Request request) {
   if (!flags.model.empty()) {
-    auto reaction = replay::load_reaction(flags.model);
+    auto reaction = replay::load_reacting(flags.model);
     if (!reaction) {
       return forward_error(reaction);
     }
+    request.options.model.has_requests = std::holds_alternative<replay::VllmReaction>(*reaction);
     request.options.reaction = std::move(*reaction);
     request.options.model.reacts = true;
   }

@@ -68,22 +68,29 @@ std::size_t start_of_name(std::string_view text) {
   return static_cast<std::size_t>(std::ranges::find_if_not(backwards, is_part).base() - text.begin());
 }
 
-/// Takes one `label="value"` off the front.
-bool skip_matcher(std::string_view& text) {
-  const std::size_t comparison = text.find_first_of("=!");
-  const std::size_t opening = text.find_first_of(quotes);
-  if (comparison >= opening || opening == std::string_view::npos) {
-    return false;
-  }
-  const std::string_view sign = trim(text.substr(comparison, opening - comparison));
-  if (!is_prometheus_label_name(trim(text.substr(0, comparison))) ||
-      (sign != "=" && sign != "!=" && sign != "=~" && sign != "!~")) {
-    return false;
-  }
-  const std::size_t end = closing_quote(text, opening);
+/// Takes a string off the front.
+bool skip_string(std::string_view& text) {
+  const std::size_t end = !text.empty() && quotes.find(text.front()) != std::string_view::npos
+                              ? closing_quote(text, 0)
+                              : text.size();
   const bool closed = end < text.size();
   text = closed ? trim(text.substr(end + 1)) : text;
   return closed;
+}
+
+/// Takes one `label="value"` or `"a.label"="value"` off the front.
+bool skip_matcher(std::string_view& text) {
+  if (!skip_string(text)) {
+    const std::size_t comparison = std::min(text.find_first_of("=!"), text.size());
+    if (!is_prometheus_label_name(trim(text.substr(0, comparison)))) {
+      return false;
+    }
+    text.remove_prefix(comparison);
+  }
+  const std::size_t opening = std::min(text.find_first_of(quotes), text.size());
+  const std::string_view sign = trim(text.substr(0, opening));
+  text.remove_prefix(opening);
+  return (sign == "=" || sign == "!=" || sign == "=~" || sign == "!~") && skip_string(text);
 }
 
 }  // namespace
@@ -129,6 +136,23 @@ Result<std::string> parse_matchers(std::string_view text) {
     }
   }
   return std::string(text);
+}
+
+bool is_quotable_name(std::string_view name) {
+  return !name.empty() && std::ranges::all_of(name, [](unsigned char letter) {
+    return std::isalnum(letter) != 0 ||
+           std::string_view("_:.-/").find(static_cast<char>(letter)) != std::string_view::npos;
+  });
+}
+
+std::string label_in_promql(std::string_view name) {
+  return is_prometheus_label_name(name) ? std::string(name) : fmt::format(R"("{}")", name);
+}
+
+std::string series_in_promql(std::string_view name, std::string_view matchers) {
+  return start_of_name(name) == 0 && std::isdigit(static_cast<unsigned char>(name.front())) == 0
+             ? fmt::format("{}{{{}}}", name, matchers)
+             : fmt::format("{{{}}}", join_matchers(fmt::format(R"(__name__="{}")", name), matchers));
 }
 
 std::string join_matchers(std::string_view first, std::string_view second) {

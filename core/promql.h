@@ -35,6 +35,11 @@ Duration longest_range(std::string_view promql);
 /// Label matchers, such as `namespace="llm",model="llama"`, without any braces around them. They go into
 /// queries, so anything else is refused.
 Result<std::string> parse_matchers(std::string_view text);
+/// Prometheus 3 takes names such as `k8s.pod.name` in quotes.
+bool is_quotable_name(std::string_view name);
+/// A quotable name as a query has to have it.
+std::string label_in_promql(std::string_view name);
+std::string series_in_promql(std::string_view name, std::string_view matchers);
 /// Either may be empty.
 std::string join_matchers(std::string_view first, std::string_view second);
 

@@ -1,5 +1,7 @@
 #include "render/explanation.h"
 
+#include <fmt/format.h>
+
 #include "core/text.h"
 #include "render/columns.h"
 #include "render/words.h"
@@ -91,11 +93,28 @@ std::string variants(const Decision& pool) {
     const rules::Share& share = pool.as_pool()->shares[index];
     const std::string note =
         share.reason ? fmt::format("{}, on the way to {}", name(*share.reason), share.goal) : "";
-    rows.push_back({variant.target.path(), format_number(variant.cost), amount(pool, variant.size.as_count()),
-                    std::to_string(share.current), std::to_string(share.ready), std::to_string(share.count),
+    rows.push_back({variant.target.path(), format_number(variant.cost),
+                    fmt::to_string(pool.policy->in_units(share.size)), std::to_string(share.current),
+                    std::to_string(share.ready), std::to_string(share.count),
                     share.unobtainable > 0 ? fmt::format("{} cannot be had", share.unobtainable) : note});
   }
   return columns(std::move(rows), table_indent);
+}
+
+std::string capacities(const Decision& pool) {
+  std::string text;
+  for (std::size_t index = 0; index < pool.as_pool()->shares.size(); ++index) {
+    if (const std::optional<rules::LearnedVariant>& learned = pool.as_pool()->shares[index].learned) {
+      text += fmt::format(
+          "{}A replica of {} loads in {}, and {}.\n", table_indent,
+          pool.as_pool()->pool->variants[index].target.path(), format_duration(learned->startup),
+          learned->capacity
+              ? fmt::format("carries {:.0f} tokens a second; it has been seen to carry {:.0f}% of that",
+                            learned->capacity->tokens, 100 * learned->capacity->confidence)
+              : "has not yet been seen to serve tokens");
+    }
+  }
+  return text.empty() ? "" : '\n' + text;
 }
 
 std::string own_explanation(const Decision& decision) {
@@ -106,7 +125,7 @@ std::string own_explanation(const Decision& decision) {
                      amount(decision, decision.bounds.min), amount(decision, decision.bounds.max),
                      workload_line(decision)) +
          readings(decision) + (decision.steps.empty() ? "" : '\n' + steps(decision)) +
-         (decision.is_pool() ? '\n' + variants(decision) : "");
+         (decision.is_pool() ? '\n' + variants(decision) + capacities(decision) : "");
 }
 
 }  // namespace

@@ -60,6 +60,18 @@ json::array steps_json(const Decision& decision) {
   return steps;
 }
 
+json::value share_size_json(const Decision& pool, const rules::Share& share) {
+  const auto whole = static_cast<Replicas>(share.size);
+  return whole == share.size ? count_json(pool, whole) : number(pool.policy->in_units(share.size));
+}
+
+json::value learned_json(const rules::LearnedVariant& learned) {
+  return json::object{
+      {"tokens_per_second", learned.capacity ? number(learned.capacity->tokens) : json::value()},
+      {"confidence", number(learned.capacity ? learned.capacity->confidence : 0)},
+      {"startup_seconds", number(to_seconds(learned.startup))}};
+}
+
 json::array variants_json(const Decision& pool) {
   json::array variants;
   for (std::size_t index = 0; index < pool.as_pool()->shares.size(); ++index) {
@@ -68,12 +80,13 @@ json::array variants_json(const Decision& pool) {
     variants.emplace_back(json::object{{"name", variant.target.name},
                                        {"namespace", variant.target.name_space},
                                        {"cost", number(variant.cost)},
-                                       {"capacity", count_json(pool, variant.size.as_count())},
+                                       {"capacity", share_size_json(pool, share)},
                                        {"current", share.current},
                                        {"ready", share.ready},
                                        {"share", share.count},
                                        {"goal", share.goal},
-                                       {"unobtainable", share.unobtainable}});
+                                       {"unobtainable", share.unobtainable},
+                                       {"learned", or_null(share.learned, learned_json)}});
   }
   return variants;
 }

@@ -141,6 +141,41 @@ std::string describe_queue(const Decision& decision, const rules::SignalReading&
                      format_number(queue.throughput));
 }
 
+std::string describe_tokens(const Decision& pool) {
+  const std::optional<rules::TokenDemand> demand = pool.is_pool() ? pool.as_pool()->demand : std::nullopt;
+  return demand ? fmt::format(" ({:.0f} tokens a second arrive, and it plans for {:.0f})", demand->arriving,
+                              demand->planned)
+                : "";
+}
+
+std::string holders_clause(const Decision& decision) {
+  const rules::BudgetRoom& room = *decision.budget;
+  std::vector<std::string> others;
+  for (const rules::Holder& holder : *room.holders) {
+    if (holder.target != decision.target) {
+      const char* by_priority = holder.priority > room.priority ? "its higher priority" : "its share";
+      others.push_back(fmt::format("{} to {} for {}", format_number(rules::in_accelerators(holder.allotted)),
+                                   holder.target.path(),
+                                   holder.is_at_its_minimum ? "its minimum" : by_priority));
+    }
+  }
+  return others.empty() ? "" : ", and gives " + join(others, ", ");
+}
+
+std::string budget_clause(const Decision& decision, const rules::Step& step) {
+  const rules::BudgetRoom& room = *decision.budget;
+  const std::string cut = fmt::format("it is cut by {}", decision.cut());
+  const std::string limit = format_number(rules::in_accelerators(room.limit));
+  if (!room.is_complete) {
+    return fmt::format("{} until the count of each member of the budget {} is known", cut, room.budget);
+  }
+  if (room.due(decision.counts ? decision.counts->current : 0, 0) > step.replicas) {
+    return fmt::format("{} until others have released their part of the {} in the budget {}", cut, limit,
+                       room.budget);
+  }
+  return fmt::format("{}: the budget {} has {}{}", cut, room.budget, limit, holders_clause(decision));
+}
+
 bool reason_tells_of_breaker(Reason reason) {
   return reason == Reason::breaker_hold || reason == Reason::breaker_max ||
          reason == Reason::breaker_fallback || reason == Reason::breaker_webhook;
@@ -163,7 +198,7 @@ std::string describe_load(const Decision& decision, const rules::SignalReading& 
   const double value = reading.value.value_or(0);
   const std::string pods = reading.pods > 0 ? " over " + count_of(reading.pods, "pod") : "";
   if (signal.saturation) {
-    return fmt::format("such that it takes {} units", format_number(value));
+    return fmt::format("such that it takes {} units{}", format_number(value), describe_tokens(decision));
   }
   if (std::holds_alternative<rules::Backlog>(signal.kind)) {
     return format_number(value) + describe_queue(decision, reading);
@@ -269,6 +304,8 @@ std::string own_reason(const Decision& decision, const rules::Step& step) {
     case Reason::probe:
       return fmt::format("{}, and {} is tried to learn how much one replica finishes",
                          leading_signal(decision, step), count);
+    case Reason::budget:
+      return budget_clause(decision, step);
     case Reason::guard:
       return fmt::format("the guard {} blocks a scale-up", decision.brake()->name);
     default:

@@ -1,6 +1,7 @@
 trimtab_module(replay
   SOURCES
-    replay.cpp selection.cpp
+    reacting.cpp replay.cpp selection.cpp
+    llm/vllm_file.cpp llm/vllm_pool.cpp llm/vllm_replica.cpp llm/vllm_service.cpp
     model/first_count.cpp model/pod_set.cpp model/reacting_workload.cpp model/reaction.cpp
     model/reaction_file.cpp model/recorded_load.cpp model/scraped_series.cpp model/service.cpp
     model/simulation.cpp model/stock_hpa.cpp model/workload.cpp

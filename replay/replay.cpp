@@ -5,7 +5,6 @@
 #include "core/file.h"
 #include "core/text.h"
 #include "render/words.h"
-#include "replay/model/reacting_workload.h"
 #include "replay/trace/csv/csv.h"
 #include "replay/trace/history_fetcher.h"
 #include "replay/trace/history_trace.h"
@@ -42,7 +41,7 @@ class Run {
     const Simulation simulation{
         .rules = trace.rules(),
         .period = result_.period,
-        .make_model = make_model({options_.start, options_.model.startup}, options_.reaction),
+        .models = make_models({options_.start, options_.model.startup}, options_.reaction),
         // Another count than the one that ran has no history.
         .warm_start = !options_.start && !options_.reaction,
         .on_outcome = std::bind_front(&Run::observe, this),
@@ -152,7 +151,7 @@ std::vector<std::string> notes_on(const Csv& csv, const TableTrace& trace) {
 }
 
 Result<rules::Rules> for_model(const Options& options, const rules::Rules& rules) {
-  return options.reaction ? with_offered_load(rules, *options.reaction) : rules;
+  return options.reaction ? fit_rules(rules, *options.reaction) : rules;
 }
 
 Result<Replay> play_csv(Csv csv, const rules::Rules& rules, const std::string& path, const Options& options) {
@@ -161,7 +160,7 @@ Result<Replay> play_csv(Csv csv, const rules::Rules& rules, const std::string& p
                 quote(offered_load));
   }
   for (const std::string& name :
-       options.reaction ? simulated_columns(rules, *options.reaction) : std::set<std::string>()) {
+       options.reaction ? columns_given_by(*options.reaction, rules) : std::set<std::string>()) {
     csv.table[name] = {};
   }
   const bool has_others = rules.size() > 1 || rules.front().as<rules::Pool>() != nullptr;
@@ -201,7 +200,7 @@ Result<Replay> replay_csv(const config::Settings& settings, const std::filesyste
 
 Result<Replay> replay_prometheus(const config::Settings& settings, WallTime from, WallTime to,
                                  const FindWorkloads& find_workloads, const Options& options) {
-  if (options.reaction && options.reaction->offered.empty()) {
+  if (options.reaction && offered_query(*options.reaction).empty()) {
     return fail("the model needs `offered`, a query for the load that it is given");
   }
   const Duration interval = settings.interval;

@@ -10,7 +10,7 @@
 
 #include "config/settings.h"
 #include "core/result.h"
-#include "replay/model/reaction.h"
+#include "replay/reacting.h"
 #include "replay/score/comparison.h"
 #include "replay/selection.h"
 #include "replay/trace/period.h"
@@ -22,7 +22,7 @@ struct Options {
   std::optional<Replicas> start;
   Model model;
   /// Without one, the signals are the recorded ones whatever the count.
-  std::optional<Reaction> reaction;
+  std::optional<Reacting> reaction;
   /// Keeps what happened when, for JSON or a report.
   bool detailed = false;
   /// Hears of each decision, oldest first.

@@ -25,14 +25,32 @@ std::vector<TargetId> names_of(const rules::Rule& rule) {
   return names;
 }
 
+bool share_a_budget(const rules::Rule& one, const rules::Rule& other) {
+  return std::ranges::any_of(parts_of(one), [&](const rules::RulePart& own) {
+    return own.policy.budget && std::ranges::any_of(parts_of(other), [&](const rules::RulePart& part) {
+             return part.policy.budget && part.policy.budget->budget.name == own.policy.budget->budget.name;
+           });
+  });
+}
+
+bool has_budget(const rules::Rule& rule) {
+  return share_a_budget(rule, rule);
+}
+
 rules::Rules with_all_needed(const rules::Rules& all, std::vector<std::size_t> wanted) {
   const rules::Dependencies dependencies(all);
   std::set<std::size_t> nodes;
   while (!wanted.empty()) {
     const std::size_t node = wanted.back();
     wanted.pop_back();
-    if (nodes.insert(node).second) {
-      std::ranges::copy(dependencies.prerequisites(node), std::back_inserter(wanted));
+    if (!nodes.insert(node).second) {
+      continue;
+    }
+    std::ranges::copy(dependencies.prerequisites(node), std::back_inserter(wanted));
+    for (std::size_t other = 0; node < all.size() && has_budget(all[node]) && other < all.size(); ++other) {
+      if (!nodes.contains(other) && share_a_budget(all[node], all[other])) {
+        wanted.push_back(other);
+      }
     }
   }
   nodes.erase(dependencies.all_fleets());
@@ -118,7 +136,7 @@ Result<rules::Rules> Selection::as_single_targets(const rules::Rules& all) const
     const bool wants_fleet =
         std::ranges::none_of(chosen, [&](const rules::Rule& rule) { return names(rule); });
     // A fleet that is there for another's `at_least` stands for what that is of.
-    const TargetId id = wants_fleet ? wanted_ : followed_in_a_fleet(chosen).value_or(wanted_);
+    const TargetId id = wants_fleet ? wanted_ : followed_in_a_fleet(chosen).value_or(TargetId());
     rules::Rules singles;
     int fleets = 0;
     for (const rules::Rule& rule : chosen) {

@@ -2,14 +2,17 @@ trimtab_module(rules
   SOURCES
     engine.cpp engine_cycle.cpp report.cpp rule_table.cpp scheduler.cpp snapshot.cpp target_table.cpp
     warm_start.cpp
+    budget/allotment.cpp budget/ledger.cpp
     fleet/membership.cpp fleet/ownership.cpp
+    llm/capacity_learner.cpp llm/demand_watch.cpp llm/engine_pods.cpp llm/saturation.cpp llm/thresholds.cpp
     observation/answer.cpp observation/observer.cpp observation/pod_series.cpp observation/workload.cpp
     policy/bounds.cpp policy/dependencies.cpp policy/policy.cpp policy/rate_limit.cpp policy/rule.cpp
     policy/rule_queries.cpp
-    pool/allocation.cpp pool/mix.cpp pool/pool_observation.cpp pool/pool_step.cpp pool/saturation.cpp
+    pool/allocation.cpp pool/budgeted.cpp pool/mix.cpp pool/pool_observation.cpp pool/pool_step.cpp
     pool/variant_health.cpp
     record/recorder.cpp
-    target/annotations.cpp target/decision.cpp target/facts.cpp target/feedback.cpp target/growth.cpp
+    target/annotations.cpp target/budget_stage.cpp
+    target/decision.cpp target/facts.cpp target/feedback.cpp target/growth.cpp
     target/guards.cpp target/history.cpp target/pod_trust.cpp target/queue.cpp target/readings.cpp
     target/recommendation.cpp target/signals.cpp target/stages.cpp target/step.cpp
     write/publisher.cpp write/write_planner.cpp

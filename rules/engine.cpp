@@ -63,6 +63,16 @@ bool Engine::is_affected_by_edits(const RuleId& id) const {
   return active.edited || (active.rule.as<Fleet>() != nullptr && ownership_.awaits_fleets());
 }
 
+std::shared_ptr<const BudgetRoom> Engine::room_for(const TargetId& target, const TargetPolicy& policy) {
+  return policy.budget ? ledgers_[policy.budget->budget.name].room_for(target, *policy.budget) : nullptr;
+}
+
+void Engine::post_claim(const Target& target, const TargetPolicy& policy) {
+  if (policy.budget) {
+    ledgers_[policy.budget->budget.name].post(*target.published, *policy.budget, target.state.workload.claim);
+  }
+}
+
 void Engine::reconsider(TargetHandle handle, Instant now, Report& report) {
   Target& target = targets_[handle];
   if (target.owner == nullptr || !target.published) {
@@ -84,9 +94,13 @@ void Engine::reconsider(TargetHandle handle, Instant now, Report& report) {
     rules_.cancel_write(handle, report);
     return;
   }
-  const auto update = observe_update(part->policy, workloads, targets_.id(handle));
+  auto update = observe_update(part->policy, workloads, targets_.id(handle));
+  if (update) {
+    update->budget = room_for(targets_.id(handle), part->policy);
+  }
   Publisher(leadership_, workloads, now, report)
       .publish_revision(target, update ? revise(target.state, *update, now) : nullptr);
+  post_claim(target, part->policy);
 }
 
 Report Engine::replace_workloads(const PartId& part, WorkloadCache workloads, Instant now) {

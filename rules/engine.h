@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <vector>
 
+#include "rules/budget/ledger.h"
 #include "rules/observation/source.h"
 #include "rules/report.h"
 #include "rules/rule_table.h"
@@ -52,8 +54,8 @@ class Engine {
   /// Call just before deciding its rule.
   void finish_warm_start(WarmStart warm_start);
   Report decide(const RuleId& id, ObservationSource& source, Moment now);
-  /// Call when every rule has been decided: tells of clashes, and retires the targets that no rule has
-  /// claimed.
+  /// Call when every rule has been decided: tells of clashes, shares out the budgets, and retires the targets
+  /// that no rule has claimed.
   Report end_cycle(Moment now);
 
   // What happens between cycles. A changed count is acted on at once.
@@ -87,12 +89,17 @@ class Engine {
   std::vector<TargetId> newcomers(const ActiveRule& rule, const Answers& answers, Moment now,
                                   CountSource source) const;
   ActivePool* find_pool(const TargetId& id) const;
+  /// Null unless the policy has a budget.
+  std::shared_ptr<const BudgetRoom> room_for(const TargetId& target, const TargetPolicy& policy);
+  /// After each decision.
+  void post_claim(const Target& target, const TargetPolicy& policy);
   void reconsider(TargetHandle handle, Instant now, Report& report);
 
   TargetTable targets_;
   Ownership ownership_{targets_};
   RuleTable rules_{targets_, ownership_};
   std::optional<Leadership> leadership_;
+  std::map<std::string, Ledger> ledgers_;
 };
 
 }  // namespace trimtab::rules

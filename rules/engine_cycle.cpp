@@ -68,6 +68,7 @@ class Engine::RuleCycle {
     report_.add_cycle(std::exchange(active_.pool().published, decisions.pool), decisions.pool);
     for (std::size_t index = 0; index < variants.size(); ++index) {
       publisher(index).publish_cycle(targets_[active_.members[index]], std::move(decisions.variants[index]));
+      engine_.post_claim(targets_[active_.members[index]], pool.variants[index].policy);
     }
   }
 
@@ -87,6 +88,7 @@ class Engine::RuleCycle {
   Observation observe(const TargetObserver& observer, const TargetId& target) const {
     Observation observation = source_.observe(active_.rule, observer, target);
     observation.at_least_source = at_least_source(observer.policy(), target);
+    observation.budget = engine_.room_for(target, observer.policy());
     observation.standby = engine_.leadership_ && engine_.leadership_->role == Leadership::Role::standby;
     return observation;
   }
@@ -107,9 +109,10 @@ class Engine::RuleCycle {
                : std::nullopt;
   }
 
-  void decide(TargetHandle handle, const ScalingPolicy& policy, const Observation& observation) {
+  void decide(TargetHandle handle, const TargetPolicy& policy, const Observation& observation) {
     Target& target = targets_[handle];
     publisher(0).publish_cycle(target, step(active_.rule.share(policy), target.state, observation));
+    engine_.post_claim(target, policy);
   }
 
   Engine& engine_;
@@ -144,6 +147,15 @@ Report Engine::end_cycle(Moment now) {
     }
   }
   ownership_.retire_unclaimed(doubt, now, report);
+  for (auto entry = ledgers_.begin(); entry != ledgers_.end();) {
+    const auto is_member = [&](const TargetId& target) {
+      const auto handle = targets_.find(target);
+      const Decision* decision = handle ? targets_[*handle].published.get() : nullptr;
+      return decision != nullptr && (targets_[*handle].owner == nullptr ||
+                                     (decision->budget && decision->budget->budget == entry->first));
+    };
+    entry = entry->second.end_cycle(is_member) ? std::next(entry) : ledgers_.erase(entry);
+  }
   return report;
 }
 

@@ -34,6 +34,9 @@ int WarmStart::cycles() const {
     before_that =
         std::max(before_that, (breaker::jump_memory_cycles * policy.interval) + (2 * signal.jump.confirm));
   }
+  if (pool != nullptr && policy.signals.front().saturation) {
+    before_that = std::max(before_that, history_to_learn_from(*pool));
+  }
   return static_cast<int>(
       std::min(((remembered + before_that) / policy.interval) + 1, most_warm_start_cycles));
 }

@@ -22,8 +22,9 @@ add_executable(unit_tests
   query/client_test.cpp query/plan_test.cpp query/query_test.cpp
   render/words_test.cpp
   replay/closed_loop_test.cpp replay/csv_test.cpp replay/notation_test.cpp replay/simulation_test.cpp
-  replay/stock_hpa_test.cpp
-  rules/action_test.cpp rules/answer_test.cpp rules/bounds_test.cpp rules/decision_test.cpp
+  replay/stock_hpa_test.cpp replay/vllm_test.cpp
+  rules/action_test.cpp rules/answer_test.cpp rules/bounds_test.cpp rules/budget_test.cpp
+  rules/decision_test.cpp rules/learned_capacity_test.cpp
   rules/fleet_test.cpp rules/jump_test.cpp rules/membership_test.cpp rules/mix_test.cpp
   rules/pod_signal_test.cpp rules/pool_test.cpp rules/reload_test.cpp rules/restart_test.cpp
   rules/saturation_test.cpp rules/scheduler_test.cpp rules/shaping_test.cpp rules/signal_test.cpp
@@ -42,6 +43,9 @@ add_executable(benchmarks bench/floor_bench.cpp bench/mix_bench.cpp)
 target_link_libraries(benchmarks PRIVATE trimtab::rules benchmark::benchmark_main simdjson::simdjson)
 
 add_library(faulty_host MODULE support/faulty_host.cpp)
+
+add_executable(vllm_exporter support/vllm_exporter.cpp)
+target_link_libraries(vllm_exporter PRIVATE trimtab::replay)
 
 # Compiled in every build, so that it is linted and cannot fall behind.
 add_library(fuzz_targets OBJECT fuzz/parsers.cpp)

@@ -10,6 +10,7 @@
 
 #include <fmt/format.h>
 
+#include "config/schema/budget.h"
 #include "config/schema/pool.h"
 #include "config/schema/record.h"
 #include "config/schema/target.h"
@@ -98,7 +99,9 @@ void set_positions_and_ids(rules::Rules& all) {
 
 }  // namespace
 
-rules::Rules read_rules(Section& root, const Context& context) {
+rules::Rules read_rules(Section& root, Context context) {
+  const std::vector<rules::Budget> budgets = read_budgets(root, context);
+  context.budgets = budgets;
   std::vector<Entry> entries = read_targets(root, context);
   std::ranges::move(read_pools(root, context), std::back_inserter(entries));
   rules::Rules all;
@@ -108,6 +111,7 @@ rules::Rules read_rules(Section& root, const Context& context) {
     all.push_back(entry.rule);
   }
   check_at_least(all, entries);
+  check_minimums(root, budgets, all);
   std::ranges::move(read_records(root, context), std::back_inserter(all));
   set_positions_and_ids(all);
   return all;

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "config/schema/bounds.h"
+#include "config/schema/budget.h"
 #include "config/schema/pods.h"
 #include "config/schema/saturation.h"
 #include "config/schema/shaping.h"
@@ -42,7 +43,7 @@ void refuse(Section& section, std::initializer_list<std::string_view> keys, std:
 }
 
 /// Its size is in thousandths.
-rules::Variant read_variant(Section& section, Context context, const rules::Pool& pool) {
+rules::Variant read_variant(Section& section, Section& of_pool, Context context, const rules::Pool& pool) {
   Identity identity = read_identity(section, pool.id.name_space);
   rules::TargetPolicy policy{begin_policy(section, context)};
   policy.labels.insert(pool.policy.labels.begin(), pool.policy.labels.end());
@@ -57,11 +58,19 @@ rules::Variant read_variant(Section& section, Context context, const rules::Pool
   if (cost < 0 || cost > highest_cost) {
     section.report("cost", "`cost` must be from 0 to 1e12");
   }
-  rules::Variant variant{identity.id(), std::move(policy), cost, {read_capacity(section)}};
+  policy.budget = read_budget_use(section, of_pool, context);
+  rules::Variant variant{identity.id(),
+                         std::move(policy),
+                         cost,
+                         {read_capacity(section)},
+                         section.duration("startup", Duration(1), std::chrono::hours(24))};
+  if (!of_pool.has("saturation")) {
+    section.report_unused("startup", "a pool with `saturation`");
+  }
   watch_pods_if_needed(section, context, variant.policy);
   refuse(section,
          {"signal", "guard", "breaker", "scale_up", "scale_down", "at_least", "activity", "idle_after",
-          "settle"},
+          "settle", "priority"},
          "the [[pool]]");
   section.finish();
   return variant;
@@ -110,6 +119,10 @@ void check_variants(Section& section, const rules::Pool& pool) {
                            [](const rules::Variant& variant) { return variant.policy.ready.has_value(); })) {
     section.report_unused("pending_timeout", "a variant that is watched, or that has `ready`");
   }
+  if (std::ranges::none_of(pool.variants,
+                           [](const rules::Variant& variant) { return variant.policy.budget.has_value(); })) {
+    section.report_unused("priority", "a variant with `budget`");
+  }
   const std::vector<rules::Signal>& signals = pool.policy.signals;
   const bool goes_by_names =
       !signals.empty() && signals.front().saturation && !signals.front().saturation->variant_label;
@@ -134,10 +147,11 @@ void read_pool_idling(Section& section, const Context& context, rules::Pool& poo
               may_reach_zero ? std::nullopt : std::optional("a `min` of 0 for each variant"), policy);
   // At zero there would be no series left to wake it.
   const auto comes_from_pods = [](const rules::Signal& signal) {
-    return signal.saturation || signal.pods_per_replica;
+    return signal.saturation ? !signal.saturation->has_gateway_queue : signal.pods_per_replica.has_value();
   };
   if (!policy.activity && !section.has("min") && std::ranges::all_of(policy.signals, comes_from_pods)) {
-    section.report_unused("idle_after", "`activity`, since the signals go with the pods");
+    section.report_unused("idle_after",
+                          "`activity` or `saturation.gateway_queue`, since the signals go with the pods");
     policy.bounds.base.min = 1;
   }
 }
@@ -146,7 +160,7 @@ void read_demand(Section& section, Context context, rules::Pool& pool) {
   rules::ScalingPolicy& policy = pool.policy;
   context.each = read_join(section, context);
   if (section.has("saturation")) {
-    policy.signals.push_back(read_saturation(section.table("saturation"), context));
+    read_saturation(section.table("saturation"), context, policy);
   }
   read_signals_and_guards(section, context, pool);
   policy.bounds = read_bounds_policy(section, false);
@@ -164,7 +178,7 @@ void read_demand(Section& section, Context context, rules::Pool& pool) {
   check_variants(section, pool);
   refuse(section,
          {"write", "workload", "current", "ready", "rollout", "state", "when", "cost", "capacity", "min_from",
-          "max_from"},
+          "max_from", "budget", "budget_use", "startup"},
          "each [[pool.variant]]");
   section.finish();
 }
@@ -181,8 +195,11 @@ Entry read_pool(const Section& own, const Section& defaults, const Context& cont
   }
   for (Section& variant : sections) {
     variant = variant.over(defaults).without_defaults({"namespace", "workloads", "labels"});
-    pool.variants.push_back(read_variant(variant, context, pool));
+    pool.variants.push_back(read_variant(variant, section, context, pool));
   }
+  pool.learns_sizes =
+      section.has("saturation") && sections.size() > 1 &&
+      std::ranges::none_of(sections, [](Section& variant) { return variant.has("capacity"); });
   read_demand(section, context, pool);
   for (rules::Variant& variant : pool.variants) {
     variant.policy.scale_down.window = pool.policy.scale_down.window;

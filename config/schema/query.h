@@ -1,11 +1,13 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string_view>
 
 #include "breaker/jump.h"
 #include "config/document/section.h"
 #include "config/settings.h"
+#include "rules/policy/budget.h"
 #include "rules/policy/query.h"
 
 namespace trimtab::config {
@@ -20,6 +22,7 @@ struct Context {
   bool has_kubernetes = false;
   std::vector<std::string> compat;
   PodWatching pods = PodWatching::if_needed;
+  std::span<const rules::Budget> budgets;
   std::optional<rules::Join> each;
   /// The target's workload is watched, so its labels are known.
   bool watched = false;

@@ -70,7 +70,9 @@ rules::Query read_signal_query(Section& section, const Context& context) {
     return read_resource(section, context);
   }
   section.report_unused("utilization", "`resource`");
-  section.report_unused("container", "`resource`");
+  if (section.text("container")) {
+    section.report_unused("container", "`resource`");
+  }
   // A queue's consumers can be ahead of its exporter.
   const double lowest = section.has("completed") ? -breaker::Screen().highest : 0;
   return read_query_keys(section, context, {.screen = {.lowest = lowest}});
@@ -152,6 +154,9 @@ void read_signals_and_guards(Section& section, const Context& context, rules::Po
   std::set<std::string> names;
   for (const Signal& signal : pool.policy.signals) {
     names.insert(signal.name);
+  }
+  for (const rules::Guard& guard : pool.policy.guards) {
+    names.insert(guard.name);
   }
   for (const rules::Variant& variant : pool.variants) {
     names.insert(variant.target.name);

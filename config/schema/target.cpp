@@ -1,5 +1,6 @@
 #include "config/schema/target.h"
 
+#include "config/schema/budget.h"
 #include "config/schema/pods.h"
 #include "config/schema/shaping.h"
 #include "config/schema/signal.h"
@@ -47,6 +48,10 @@ rules::TargetPolicy read_target_policy(Section& section, Context context, Identi
   policy.settle = section.duration("settle").value_or(policy.settle);
   policy.forget_after = section.duration("forget_after", Duration(1))
                             .value_or(context.watched ? Duration::zero() : policy.forget_after);
+  policy.budget = read_budget_use(section, section, context);
+  if (!policy.budget) {
+    section.report_unused("priority", "`budget`");
+  }
   watch_pods_if_needed(section, context, policy);
   section.finish();
   return policy;

@@ -95,6 +95,37 @@ void write_unobtainable(const Decision& decision, const FamilySamples& series) {
   }
 }
 
+void write_capacity(const Decision& decision, const FamilySamples& series) {
+  if (const rules::LearnedVariant* learned = decision.learned(); learned != nullptr && learned->capacity) {
+    series.add(learned->capacity->tokens);
+  }
+}
+
+void write_confidence(const Decision& decision, const FamilySamples& series) {
+  if (const rules::LearnedVariant* learned = decision.learned()) {
+    series.add(learned->capacity ? learned->capacity->confidence : 0);
+  }
+}
+
+void write_cut(const Decision& decision, const FamilySamples& series) {
+  if (decision.budget) {
+    series.add(decision.cut(), {{"budget", decision.budget->budget}});
+  }
+}
+
+void write_budget_use(const Decision& decision, const FamilySamples& series) {
+  if (decision.budget && decision.counts) {
+    series.add(rules::in_accelerators(decision.counts->current * decision.budget->each),
+               {{"budget", decision.budget->budget}});
+  }
+}
+
+void write_budget_limit(const Decision& decision, const FamilySamples& series) {
+  if (decision.budget) {
+    series.add(rules::in_accelerators(decision.budget->limit), {{"budget", decision.budget->budget}});
+  }
+}
+
 void write_state(const Decision& decision, const FamilySamples& series) {
   if (decision.write) {
     series.add(1, {{"reason", name(decision.write->state)}});
@@ -137,6 +168,17 @@ constexpr auto catalogue = std::to_array<TargetFamily>({
     {{"trimtab_replica_changes_total", "counter", "Changes seen in the current replicas."}, write_changes},
     {{"trimtab_unobtainable_replicas", "gauge", "Replicas of a variant that others make up for."},
      write_unobtainable},
+    {{"trimtab_replica_capacity_tokens_per_second", "gauge",
+      "What one replica of a variant is found to carry."},
+     write_capacity},
+    {{"trimtab_replica_capacity_confidence", "gauge", "The share of that which one has been seen to carry."},
+     write_confidence},
+    {{"trimtab_budget_cut_replicas", "gauge", "Replicas that its budget withholds from the target."},
+     write_cut},
+    {{"trimtab_budget_used_accelerators", "gauge", "What the target's replicas take of its budget."},
+     write_budget_use},
+    {{"trimtab_budget_max_accelerators", "gauge", "The limit in force of the target's budget."},
+     write_budget_limit},
     {{"trimtab_annotation_errors", "gauge", "Annotations of the workload that cannot be followed."},
      write_annotation_errors},
     {{"trimtab_write_info", "gauge", "Whether the desired count is being written, or why not."}, write_state},
@@ -157,20 +199,19 @@ void write_demand(const Decision& pool, const FamilySamples& series) {
   }
 }
 
-double capacity_of(const Decision& pool, const rules::Variant& variant) {
-  return pool.policy->in_units(variant.size.as_count());
+double capacity_of(const Decision& pool, std::size_t variant) {
+  return pool.policy->in_units(pool.as_pool()->shares[variant].size);
 }
 
-double cost_of(const Decision& /*pool*/, const rules::Variant& variant) {
-  return variant.cost;
+double cost_of(const Decision& pool, std::size_t variant) {
+  return pool.as_pool()->pool->variants[variant].cost;
 }
 
 template <auto Count, auto Weigh>
 void write_total(const Decision& pool, const FamilySamples& series) {
   double total = 0;
   for (std::size_t index = 0; index < pool.as_pool()->shares.size(); ++index) {
-    total += std::invoke(Count, pool.as_pool()->shares[index]) *
-             Weigh(pool, pool.as_pool()->pool->variants[index]);
+    total += std::invoke(Count, pool.as_pool()->shares[index]) * Weigh(pool, index);
   }
   if (pool.counts) {
     series.add(total);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <iterator>
-#include <memory>
 #include <numeric>
 #include <span>
 #include <vector>
@@ -143,13 +142,6 @@ void ReactingWorkload::scale(Replicas desired, Instant now) {
 
 std::optional<double> ReactingWorkload::demand() const {
   return service_ ? std::optional(service_->load() / reaction_.capacity) : std::nullopt;
-}
-
-MakeModel make_model(RecordedLoad::Settings settings, const std::optional<Reaction>& reaction) {
-  if (!reaction) {
-    return RecordedLoad::maker(settings);
-  }
-  return [settings, reaction = *reaction] { return std::make_unique<ReactingWorkload>(settings, reaction); };
 }
 
 }  // namespace trimtab::replay

@@ -28,7 +28,4 @@ class ReactingWorkload : public WorkloadModel {
   std::optional<Workload> workload_;
 };
 
-/// Without a reaction, the load is the recorded one.
-MakeModel make_model(RecordedLoad::Settings settings, const std::optional<Reaction>& reaction);
-
 }  // namespace trimtab::replay

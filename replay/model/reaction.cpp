@@ -48,7 +48,7 @@ Result<rules::Rules> with_offered_load(const rules::Rules& all, const Reaction& 
   rules::Rules changed;
   for (const rules::Rule& rule : all) {
     rules::RuleKind kind = *rule.kind;
-    Result<void> added = fail("a model is of a target, and not of a pool");
+    Result<void> added = fail("this model is of a target; one with `vllm` is of a pool");
     if (auto* named = std::get_if<rules::NamedTarget>(&kind)) {
       added = add_offered_load(named->policy, reaction);
     } else if (auto* fleet = std::get_if<rules::Fleet>(&kind)) {

@@ -1,15 +1,7 @@
 #include "replay/model/reaction_file.h"
 
-#include <algorithm>
 #include <chrono>
-#include <iterator>
-#include <string>
 #include <string_view>
-#include <vector>
-
-#include "config/document/toml.h"
-#include "core/file.h"
-#include "core/text.h"
 
 namespace trimtab::replay {
 namespace {
@@ -62,22 +54,6 @@ Reaction read_reaction(config::Section section) {
   }
   section.finish();
   return reaction;
-}
-
-Result<Reaction> load_reaction(const std::filesystem::path& path) {
-  const auto document = read_file(path).and_then([&](std::string&& text) {
-    return config::parse_toml({path.string(), std::move(text)}).map_error([](const config::Problem& problem) {
-      return Error{problem.text()};
-    });
-  });
-  if (!document) {
-    return forward_error(document);
-  }
-  config::Problems problems;
-  Reaction reaction = read_reaction(config::Section({&*document, 1}, config::Place(path.string()), problems));
-  std::vector<std::string> texts;
-  std::ranges::transform(problems, std::back_inserter(texts), &config::Problem::text);
-  return texts.empty() ? Result<Reaction>(std::move(reaction)) : fail("{}", join(texts, "; "));
 }
 
 }  // namespace trimtab::replay

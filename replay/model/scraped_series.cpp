@@ -39,6 +39,11 @@ std::optional<double> ScrapedSeries::average(Instant now, Duration range) const 
   return samples.empty() ? std::nullopt : std::optional(sum / static_cast<double>(samples.size()));
 }
 
+std::optional<double> ScrapedSeries::highest(Instant now, Duration range) const {
+  const std::span<const Sample> samples = within(now, range);
+  return samples.empty() ? std::nullopt : std::optional(std::ranges::max(samples, {}, &Sample::value).value);
+}
+
 std::optional<double> ScrapedSeries::rate(Instant now, Duration range) const {
   const std::span<const Sample> samples = within(now, range);
   if (samples.size() < 2) {

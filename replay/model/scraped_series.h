@@ -23,6 +23,7 @@ class ScrapedSeries {
   std::optional<double> average(Instant now, Duration range) const;
   /// Both take a fall for a counter's reset. `rate` extrapolates as Prometheus does.
   std::optional<double> rate(Instant now, Duration range) const;
+  std::optional<double> highest(Instant now, Duration range) const;
   std::optional<double> irate(Instant now) const;
   /// It has to have a sample.
   Instant newest() const { return samples_.back().time; }

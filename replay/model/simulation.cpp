@@ -16,6 +16,11 @@ class Simulator : public rules::CycleSource {
   Simulator(Trace& trace, const Simulation& simulation)
       : trace_(trace), simulation_(simulation), offers_history_(simulation.warm_start && trace.is_history()) {
     engine_.reload(simulation.rules);
+    for (const rules::Rule& rule : simulation.rules) {
+      if (const auto* pool = rule.as<rules::Pool>(); pool != nullptr && simulation.models.of_pool) {
+        pools_.emplace(rule.id, simulation.models.of_pool(*pool));
+      }
+    }
     for (auto& [part, cache] : trace.workloads()) {
       engine_.replace_workloads(part, std::move(cache), {});
     }
@@ -44,9 +49,20 @@ class Simulator : public rules::CycleSource {
     std::optional<Replicas> actual;
   };
 
-  rules::Answers answers(const rules::Rule& rule) override { return frame_->answers(rule.id); }
+  PoolModel* model_of(const rules::RuleId& rule) const {
+    const auto found = pools_.find(rule);
+    return found != pools_.end() ? found->second.get() : nullptr;
+  }
+
+  rules::Answers answers(const rules::Rule& rule) override {
+    rules::Answers all = frame_->answers(rule.id);
+    if (PoolModel* pool = model_of(rule.id)) {
+      pool->answer(all, moment_at(frame_->time()));
+    }
+    return all;
+  }
   rules::CountSource count_source() const override {
-    return trace_.is_history() ? rules::CountSource::replay : rules::CountSource::live;
+    return trace_.is_history() && pools_.empty() ? rules::CountSource::replay : rules::CountSource::live;
   }
   bool offers_history(const rules::Rule& /*rule*/) const override { return offers_history_; }
   void read_history(rules::WarmStart& warm_start) override { warm_starts_.push_back(&warm_start); }
@@ -56,7 +72,8 @@ class Simulator : public rules::CycleSource {
     const Recorded recorded{*frame_, rule, observer, target};
     Subject& subject = subjects_[target];
     if (!subject.model) {
-      subject.model = simulation_.make_model();
+      PoolModel* pool = model_of(rule.id);
+      subject.model = pool != nullptr ? pool->model_of(target) : simulation_.models.of_target();
     }
     subject.actual = recorded.current_origin() == Origin::recorded
                          ? count_in(observer.observe(target).current)
@@ -116,6 +133,9 @@ class Simulator : public rules::CycleSource {
       const rules::Answers recorded = frame_->answers(rules::RuleId::of_pool(pool->target));
       const rules::Observer observer(*pool->policy, recorded, now, count_source());
       Outcome outcome{*pool, observer};
+      if (PoolModel* model = model_of(rules::RuleId::of_pool(pool->target))) {
+        outcome.requests = model->take_requests();
+      }
       for (const rules::Variant& variant : pool->as_pool()->pool->variants) {
         outcome.variants.push_back(outcome_of(*snapshot->find(variant.target), observer));
       }
@@ -128,6 +148,7 @@ class Simulator : public rules::CycleSource {
   bool offers_history_;
   rules::Engine engine_;
   rules::Scheduler scheduler_{engine_, *this};
+  std::map<rules::RuleId, std::unique_ptr<PoolModel>> pools_;
   std::map<TargetId, Subject> subjects_;
 
   const Frame* frame_ = nullptr;

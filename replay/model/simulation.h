@@ -23,13 +23,15 @@ struct Outcome {
   std::vector<Outcome> variants;
   /// As the workload's model has it.
   std::optional<double> demand;
+  /// Of a pool's model, in this cycle.
+  Requests requests;
 };
 
 struct Simulation {
   /// The trace's, or copies of them with other settings.
   rules::Rules rules;
   Period period;
-  MakeModel make_model;
+  Models models;
   /// New targets first get the state that a daemon which started with the period would have, if the trace
   /// goes back.
   bool warm_start = false;

@@ -6,6 +6,7 @@
 #include <variant>
 
 #include "replay/model/workload.h"
+#include "replay/score/score.h"
 #include "replay/trace/trace.h"
 #include "rules/observation/observer.h"
 
@@ -43,7 +44,26 @@ class WorkloadModel {
   virtual std::optional<double> demand() const { return std::nullopt; }
 };
 
+/// A simulated pool, whose variants serve one load together.
+class PoolModel {
+ public:
+  virtual ~PoolModel() = default;
+
+  /// Runs until `now`, and puts its own answers in place of the recorded ones. They last until a later time.
+  virtual void answer(rules::Answers& answers, Moment now) = 0;
+  /// It may not outlast this.
+  virtual std::unique_ptr<WorkloadModel> model_of(const TargetId& variant) = 0;
+  /// Since the last call.
+  virtual Requests take_requests() = 0;
+};
+
 /// Gives each target a model of its own.
 using MakeModel = std::function<std::unique_ptr<WorkloadModel>()>;
+
+struct Models {
+  MakeModel of_target;
+  /// Without it, each variant has a model like any other target.
+  std::function<std::unique_ptr<PoolModel>(const rules::Pool&)> of_pool;
+};
 
 }  // namespace trimtab::replay

@@ -4,7 +4,6 @@
 
 #include "core/text.h"
 #include "render/explanation.h"
-#include "replay/model/reacting_workload.h"
 #include "replay/model/simulation.h"
 #include "replay/trace/table_trace.h"
 #include "rules/target/recommendation.h"
@@ -84,7 +83,7 @@ std::vector<std::string> run_test(const RuleTest& test) {
   };
   const auto played = simulate(trace, {.rules = trace.rules(),
                                        .period = {test.time, interval, Period::most_cycles + 1},
-                                       .make_model = make_model(test.settings, test.model),
+                                       .models = make_models(test.settings, test.model),
                                        .on_outcome = check,
                                        .on_cycle = next_cycle});
   return played ? failures : std::vector{played.error().message + '\n'};

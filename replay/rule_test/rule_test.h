@@ -6,8 +6,7 @@
 #include <vector>
 
 #include "config/document/problem.h"
-#include "replay/model/reaction.h"
-#include "replay/model/recorded_load.h"
+#include "replay/reacting.h"
 #include "replay/trace/series.h"
 #include "rules/target/decision.h"
 
@@ -39,7 +38,7 @@ struct RuleTest {
   WallTime time;
   RecordedLoad::Settings settings;
   /// Without one, the signals are the series whatever the count.
-  std::optional<Reaction> model;
+  std::optional<Reacting> model;
   Table table;
   std::vector<Expectation> expectations;
 };

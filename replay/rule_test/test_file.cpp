@@ -7,7 +7,6 @@
 #include "config/load.h"
 #include "core/file.h"
 #include "core/text.h"
-#include "replay/model/reaction_file.h"
 #include "replay/rule_test/notation.h"
 #include "replay/selection.h"
 #include "replay/trace/period.h"
@@ -81,7 +80,7 @@ void leave_to_model(Section& section, const RuleTest& test, Table& table) {
     section.report_missing(
         fmt::format("`series.{}` is required, as the load that the model is given", offered_load));
   }
-  for (const std::string& name : simulated_columns(test.rules, *test.model)) {
+  for (const std::string& name : columns_given_by(*test.model, test.rules)) {
     if (!table.emplace(name, Column()).second) {
       section.report(name, fmt::format("{} is the model's to give", quote(name)));
     }
@@ -94,11 +93,11 @@ void leave_to_model(Section& section, const RuleTest& test, Table& table) {
 }
 
 void read_model(Section& section, RuleTest& test) {
-  test.model = read_reaction(section.table("model"));
-  if (!test.model->offered.empty()) {
+  test.model = read_reacting(section.table("model"));
+  if (!offered_query(*test.model).empty()) {
     section.report("model", "`model.offered` is for a replay from Prometheus; a test has `series.offered`");
   }
-  if (auto rules = with_offered_load(test.rules, *test.model)) {
+  if (auto rules = fit_rules(test.rules, *test.model)) {
     test.rules = std::move(*rules);
   } else {
     section.report("model", rules.error().message);

@@ -122,6 +122,10 @@ void Comparison::observe_pool(const Outcome& outcome) {
       actual.add(*real, before, variant, hours);
     }
   }
+  policy.score.requests = outcome.requests;
+  if (detailed_ && model_.has_requests) {
+    findings_.requests.emplace_back(wall, outcome.requests);
+  }
   tally(findings_.policy, policy, pool);
   if (std::ranges::all_of(variants_, [](const auto& variant) { return variant.second.has_value(); })) {
     tally(findings_.actual ? *findings_.actual : findings_.actual.emplace(), actual, pool);

@@ -18,6 +18,8 @@ struct Model {
   double utilization = 1;
   /// The signals answer to the policy's replicas, so there are none for a stock HPA to go by.
   bool reacts = false;
+  /// The model is of single requests to an LLM server.
+  bool has_requests = false;
 };
 
 struct Contender {
@@ -50,6 +52,8 @@ struct Findings {
   /// Of the policy.
   render::Track ready;
   std::vector<render::Mark> marks;
+  /// Of each cycle, if the model has them.
+  std::vector<std::pair<WallTime, Requests>> requests;
 };
 
 /// Sets one target's simulation beside the stock HPA and what really ran.

@@ -76,18 +76,33 @@ json::object costed_json(const Contender& contender) {
   return figures;
 }
 
+json::array requests_json(const Findings& findings) {
+  json::array cycles;
+  for (const auto& [time, requests] : findings.requests) {
+    cycles.emplace_back(json::object{{"time", format_exact_time(time)},
+                                     {"all", number(requests.all)},
+                                     {"slow", number(requests.slow)},
+                                     {"given_up", number(requests.given_up)}});
+  }
+  return cycles;
+}
+
 json::object pool_json(const TargetId& pool, const Findings& findings) {
   json::object variants;
   for (std::size_t index = 0; index < findings.variants.size(); ++index) {
     variants[findings.pool->variants[index].target.path()] = costed_json(findings.variants[index]);
   }
-  return {{"name", pool.name},
-          {"namespace", pool.name_space},
-          {"policy", costed_json(findings.policy)},
-          {"variants", std::move(variants)},
-          {"actual", or_null(findings.actual, costed_json)},
-          {"breaker", breaker_json(findings.breaker)},
-          {"decisions", decisions_json(findings)}};
+  json::object figures{{"name", pool.name},
+                       {"namespace", pool.name_space},
+                       {"policy", costed_json(findings.policy)},
+                       {"variants", std::move(variants)},
+                       {"actual", or_null(findings.actual, costed_json)},
+                       {"breaker", breaker_json(findings.breaker)},
+                       {"decisions", decisions_json(findings)}};
+  if (!findings.requests.empty()) {
+    figures["requests"] = requests_json(findings);
+  }
+  return figures;
 }
 
 json::object target_json(const TargetId& target, const Findings& findings) {

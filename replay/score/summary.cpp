@@ -68,6 +68,9 @@ std::vector<render::Row> Figures::rows() const {
     if (!variants.empty()) {
       all.back().push_back(figure(score.cost));
     }
+    if (policy.slow_share()) {
+      all.back().push_back(percent(score.slow_share()));
+    }
   };
   add_row("policy", policy);
   if (hpa) {
@@ -75,6 +78,9 @@ std::vector<render::Row> Figures::rows() const {
   }
   if (!variants.empty()) {
     all.front().emplace_back("cost");
+  }
+  if (policy.slow_share()) {
+    all.front().push_back("waited over " + format_duration(Requests::longest_good_wait));
   }
   for (const auto& [name, score] : variants) {
     add_row("- " + name, score);
@@ -110,6 +116,12 @@ std::string period_sentence(const Period& period) {
 namespace {
 
 std::vector<std::string> capacity_assumptions(const Model& model) {
+  if (model.has_requests) {
+    return {fmt::format("Capacity: a replica costs from the decision on, and is ready {} later. It is a "
+                        "simulated vLLM server, whose constants are estimates.",
+                        format_duration(model.startup)),
+            "Demand is the offered requests, and what is unserved is those that gave up."};
+  }
   if (model.reacts) {
     return {fmt::format("Capacity: a replica costs from the decision on, is ready {} later, and then serves "
                         "up to the model's capacity.",
@@ -135,7 +147,7 @@ std::vector<std::string> assumptions(const Replay& replay) {
   if (!replay.targets.empty() && !model.reacts) {
     all.emplace_back("The stock HPA has no `behavior`, the same min and max, and the same data, unscreened.");
   }
-  if (!replay.pools.empty()) {
+  if (!replay.pools.empty() && !model.has_requests) {
     all.emplace_back(
         "A variant's replica serves that times its `capacity`, and its `cost` is taken to be for an hour.");
   }

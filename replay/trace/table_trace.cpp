@@ -94,6 +94,9 @@ class Trimmer {
     fit(std::get<rules::Query>(policy.current), fact::current);
     fit_or_drop(policy.min_from, fact::min_from);
     fit_or_drop(policy.max_from, fact::max_from);
+    if (policy.budget) {
+      fit_or_drop(policy.budget->budget.max_from, fact::budget_max_from);
+    }
   }
 
   /// Of a pool.
@@ -150,13 +153,16 @@ class Trimmer {
     } else if (fallback != nullptr) {
       fit(*fallback, signal.name + ".fallback");
     }
-    signal.saturation.reset();
     trim_companion(signal);
     fit(signal.query, signal.name);
     // `valid` is about one pod's value, and not their sum.
     const Column* column = owner_.find(table_, signal.name);
     if (signal.pods_per_replica && signal.is_total() && column != nullptr && !column->by_pod) {
       signal.query.screen.highest = std::max(signal.query.screen.highest, breaker::Screen().highest);
+    }
+    // A column has the capacity that the load takes, where a model has the pods' series.
+    if (column == nullptr || column->by_pod || !column->series.empty()) {
+      signal.saturation.reset();
     }
   }
 

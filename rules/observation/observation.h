@@ -12,6 +12,7 @@
 #include "breaker/screen.h"
 #include "core/small_vector.h"
 #include "core/target_id.h"
+#include "rules/budget/room.h"
 #include "rules/observation/workload.h"
 #include "rules/policy/bounds.h"
 #include "rules/policy/capacity.h"
@@ -109,12 +110,15 @@ struct Observation {
   std::optional<TextVerdict> state;
   std::optional<Verdict> min_from;
   std::optional<Verdict> max_from;
+  std::optional<Verdict> budget_max_from;
   /// Both are in the order of the policy's.
   SmallVector<SignalObservation, 1> signals;
   std::vector<GuardObservation> guards;
 
   /// The desired replicas or units of what `at_least` is of, if that has any.
   std::optional<double> at_least_source;
+  /// Null unless it has a budget. A warm start has none.
+  std::shared_ptr<const BudgetRoom> budget;
   /// Another instance holds the Lease.
   bool standby = false;
   std::variant<Standalone, OfVariant, OfPool> role;
@@ -127,6 +131,7 @@ struct WorkloadUpdate {
   /// Each is set if the workload tells it, and not a query.
   std::optional<bool> rolling_out;
   std::optional<std::string> state;
+  std::shared_ptr<const BudgetRoom> budget;
 };
 
 }  // namespace trimtab::rules

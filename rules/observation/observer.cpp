@@ -252,6 +252,9 @@ Observation TargetObserver::observe(const TargetId& target) const {
   if (policy_.max_from) {
     observation.max_from = measure(*policy_.max_from, target, workload.get()).verdict;
   }
+  if (policy_.budget && policy_.budget->budget.max_from) {
+    observation.budget_max_from = measure(*policy_.budget->budget.max_from, target, workload.get()).verdict;
+  }
   return observation;
 }
 

@@ -25,6 +25,9 @@ struct Capacity {
   auto operator<=>(const Capacity&) const = default;
 };
 
+/// A size that is learned is a multiple of one in so many of a part.
+inline constexpr int size_grain = 10;
+
 /// What the counts of a decision are. A target's are replicas, and so both of these are 1.
 struct CountScale {
   Replicas parts_in_a_unit = 1;

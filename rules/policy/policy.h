@@ -10,6 +10,7 @@
 #include "core/labels.h"
 #include "core/target_id.h"
 #include "rules/policy/bounds.h"
+#include "rules/policy/budget.h"
 #include "rules/policy/capacity.h"
 #include "rules/policy/rate_limit.h"
 #include "rules/policy/signal.h"
@@ -91,6 +92,7 @@ struct TargetPolicy : ScalingPolicy {
   /// Further bounds, inside the others.
   std::optional<Query> min_from;
   std::optional<Query> max_from;
+  std::optional<BudgetUse> budget;
   std::optional<Workload> workload;
   /// How long a target is kept once no rule lists it.
   Duration forget_after = std::chrono::minutes(15);

@@ -36,6 +36,8 @@ struct Variant {
   double cost = 1;
   /// Of one replica.
   Capacity size{1};
+  /// How long a replica takes to load, unless that is left to be measured.
+  std::optional<Duration> startup;
 
   /// What its pods' names begin with.
   const std::string& workload_name() const { return policy.workload ? policy.workload->name : target.name; }
@@ -48,6 +50,8 @@ struct Pool {
   ScalingPolicy policy;
   std::vector<Variant> variants;
   Duration pending_timeout = std::chrono::minutes(10);
+  /// No variant has a `capacity`, and `saturation` learns how they compare.
+  bool learns_sizes = false;
 
   bool operator==(const Pool&) const = default;
 };

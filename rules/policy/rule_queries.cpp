@@ -47,6 +47,9 @@ void visit_target_queries(auto& policy, const auto& visit) {
       visit(**query, {name});
     }
   }
+  if (policy.budget && policy.budget->budget.max_from) {
+    visit(*policy.budget->budget.max_from, {fact::budget_max_from});
+  }
   visit_scaling_queries(policy, visit);
 }
 

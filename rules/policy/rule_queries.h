@@ -18,6 +18,7 @@ inline constexpr std::string_view state = "state";
 inline constexpr std::array all{current, ready, rollout, activity, state};
 inline constexpr std::string_view min_from = "min_from";
 inline constexpr std::string_view max_from = "max_from";
+inline constexpr std::string_view budget_max_from = "budget.max_from";
 }  // namespace fact
 
 struct QueryPurpose {

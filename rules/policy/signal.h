@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <variant>
 
 #include "breaker/jump.h"
@@ -12,13 +13,30 @@
 namespace trimtab::rules {
 
 /// When the pods of an LLM server count as full.
-struct Saturation {
+struct Thresholds {
   double kv_limit = 0.8;
   double kv_spare = 0.1;
   double queue_limit = 5;
   double queue_spare = 3;
+
+  double kv_goal() const { return kv_limit - kv_spare; }
+  double queue_goal() const { return queue_limit - queue_spare; }
+  bool operator==(const Thresholds&) const = default;
+};
+
+/// How the series of an LLM server's pods are read.
+struct Saturation {
+  /// The name of the policy's first guard, if it has that query.
+  static constexpr std::string_view gateway_queue = "gateway_queue";
+
+  /// If none is set, the defaults are for pods without token counters alone.
+  std::optional<Thresholds> thresholds;
   /// Without one, a pod is known by its name.
   std::optional<std::string> variant_label;
+  int pods_per_replica = 1;
+  bool has_gateway_queue = false;
+  /// For messages.
+  std::string kv_series;
 
   bool operator==(const Saturation&) const = default;
 };

@@ -16,7 +16,8 @@ class Allocation {
   }
 
   std::vector<Share> run() {
-    const Mix goal = next_mix(demand_.needed.parts, offers_, running_);
+    const Mix goal = demand_.takes_the_cheapest ? cheapest_mix(demand_.needed.parts, offers_)
+                                                : next_mix(demand_.needed.parts, offers_, running_);
     for (std::size_t index = 0; index < goal.size(); ++index) {
       shares_.push_back({.count = goal[index],
                          .goal = goal[index],
@@ -79,8 +80,9 @@ class Allocation {
   void keep_until_ready() {
     std::vector<Offer> ready = offers_;
     for (std::size_t index = 0; index < ready.size(); ++index) {
-      ready[index].min = std::min(shares_[index].count, supplies_[index].ready);
-      ready[index].max = std::max(ready[index].min, std::min(kept_at_most(index), supplies_[index].ready));
+      const Replicas serving = supplies_[index].unproven ? 0 : supplies_[index].ready;
+      ready[index].min = std::min(shares_[index].count, serving);
+      ready[index].max = std::max(ready[index].min, std::min(kept_at_most(index), serving));
     }
     const Mix kept = cheapest_mix(demand_.needed.parts, ready);
     const bool is_short = capacity_of(kept, ready) < demand_.needed.parts;

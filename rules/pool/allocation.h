@@ -23,6 +23,8 @@ struct Supply {
   bool refused = false;
   /// It has stayed above its share.
   bool lingers = false;
+  /// It is not yet known what its replicas carry, so no others go for them.
+  bool unproven = false;
 };
 
 struct Demand {
@@ -32,6 +34,8 @@ struct Demand {
   Capacity needed;
   /// No replica may go.
   bool held;
+  /// However little that saves over the mix that is running.
+  bool takes_the_cheapest = false;
 };
 
 /// Shares a pool's demand out. It depends on nothing but the present counts, so instances that have seen

@@ -1,13 +1,15 @@
 #include "rules/pool/pool_step.h"
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 #include <iterator>
 #include <utility>
 
 #include <fmt/format.h>
 
-#include "rules/pool/saturation.h"
+#include "rules/pool/budgeted.h"
+#include "rules/target/budget_stage.h"
 #include "rules/target/step.h"
 
 namespace trimtab::rules {
@@ -20,6 +22,8 @@ struct Member {
   const Observation& observation;
   Readings readings;
   Supply supply;
+  /// Of one replica, in parts.
+  double size;
 };
 
 using Members = std::vector<Member>;
@@ -75,7 +79,8 @@ Members screen_variants(const std::shared_ptr<const Pool>& pool, PoolState& stat
       own.workload.history->add_to_scale_down_window(own.workload.history->last_desired(),
                                                      readings.time.steady);
     }
-    members.push_back({variant, own, observations[index], std::move(readings), supply});
+    members.push_back({variant, own, observations[index], std::move(readings), supply,
+                       state.saturation.size_of(*pool, variant)});
   }
   // If none can be read, the fault is the source's.
   const bool some_readable = std::ranges::any_of(
@@ -90,12 +95,16 @@ Members screen_variants(const std::shared_ptr<const Pool>& pool, PoolState& stat
   return members;
 }
 
+Capacity whole_parts(double parts) {
+  return {static_cast<std::int64_t>(parts + (0.5 / size_grain))};
+}
+
 Capacity capacity(const Members& members, const auto& count_of) {
-  Capacity sum;
+  double sum = 0;
   for (const Member& member : members) {
-    sum += std::invoke(count_of, member.supply) * member.variant.size;
+    sum += std::invoke(count_of, member.supply) * member.size;
   }
-  return sum;
+  return whole_parts(sum);
 }
 
 /// The first fault among a variant's facts, or else its count.
@@ -130,8 +139,8 @@ OfPool sum_up(const Members& members) {
     sum.change_failed = sum.change_failed || is_unwritten(member.state);
     sum.replicas += member.supply.current;
     sum.ready_replicas += ready;
-    sum.ready_capacity += ready * member.variant.size;
-    sum.largest_ready = std::max(sum.largest_ready, ready > 0 ? member.variant.size : Capacity());
+    sum.ready_capacity += whole_parts(ready * member.size);
+    sum.largest_ready = std::max(sum.largest_ready, ready > 0 ? whole_parts(member.size) : Capacity());
   }
   return sum;
 }
@@ -153,30 +162,30 @@ Replicas applied_demand(const PoolState& state, const Members& members, CountSou
                                                     std::min(before, wanted), std::max(before, wanted));
 }
 
-tl::expected<SaturationEstimate, Fault> read_saturation(const Pool& pool, const PoolState& state,
+tl::expected<SaturationEstimate, Fault> read_saturation(const Pool& pool, PoolState& state,
                                                         const Members& members, const Answer& pods,
-                                                        Instant now) {
-  std::vector<Replicas> ready;
-  std::ranges::transform(members, std::back_inserter(ready), ready_behind_signals);
-  // The first scrape that shows the load spread can be up to a peak's period late itself.
-  const bool just_grown = state.grown_at && now - *state.grown_at < 2 * pod_reading::peak_period;
-  return estimate_saturation(pods, *pool.policy.signals.front().saturation, pool.variants, ready, just_grown);
+                                                        const Observation& load) {
+  std::vector<VariantFacts> facts;
+  for (const Member& member : members) {
+    facts.push_back({member.supply.current, ready_behind_signals(member), member.size});
+  }
+  std::optional<double> at_gateway;
+  if (pool.policy.signals.front().saturation->has_gateway_queue && load.guards.front().verdict) {
+    at_gateway = *load.guards.front().verdict;
+  }
+  return state.saturation.estimate({pool, pods, facts, at_gateway, load.time.steady});
 }
 
 Observation observe_demand(const Pool& pool, PoolState& state, const Members& members, Observation load,
                            const Answer* pods) {
   OfPool sum = sum_up(members);
-  if (sum.ready_capacity >
-      std::exchange(state.ready_capacity, sum.ready_capacity).value_or(sum.ready_capacity)) {
-    state.grown_at = load.time.steady;
-  }
   const bool any_known = std::ranges::any_of(
       members, [](const Member& member) { return member.state.workload.history.has_value(); });
   load.current =
       any_known ? Verdict(applied_demand(state, members, load.source)) : sum.variants.front().second;
   load.ready = capacity(members, &Supply::ready).as_count();
   if (pods != nullptr) {
-    const auto estimate = read_saturation(pool, state, members, *pods, load.time.steady);
+    const auto estimate = read_saturation(pool, state, members, *pods, load);
     sum.saturated = estimate && estimate->saturated;
     load.signals.front().measured = {
         estimate.map([&](const SaturationEstimate& own) { return pool.policy.in_units(own.needed); })};
@@ -206,13 +215,38 @@ Demand demand_of(const Decision& pool, HighWindow<Replicas>& asked, const Member
   return {{desired}, {std::min(desired, *asked.extreme())}, (doubted && desired >= current) || raised};
 }
 
-std::vector<Share> share_out(const Decision& pool, PoolState& state, const Members& members) {
-  if (!pool.counts) {
-    return std::vector<Share>(members.size());
-  }
+std::vector<Share> allocate_demand(const Pool& pool, const Decision& decision, PoolState& state,
+                                   const Members& members) {
+  const int grain = pool.learns_sizes ? size_grain : 1;
   std::vector<Supply> supplies;
-  std::ranges::transform(members, std::back_inserter(supplies), &Member::supply);
-  return allocate(demand_of(pool, state.asked, members), supplies);
+  std::vector<VariantRoom> rooms;
+  for (const Member& member : members) {
+    Supply& supply = supplies.emplace_back(member.supply);
+    supply.offer.size = std::llround(member.size * grain);
+    supply.unproven = state.saturation.is_unproven(pool, member.variant);
+    const std::optional<History>& history = member.state.workload.history;
+    const bool is_budgeted = member.readings.budget && history && !member.readings.paused;
+    rooms.push_back(is_budgeted
+                        ? VariantRoom{member.readings.budget.get(),
+                                      kept_from_budget(member.readings, *history, is_doubted(decision))}
+                        : VariantRoom());
+  }
+  const Demand demand = demand_of(decision, state.asked, members);
+  return allocate_within({grain * demand.desired, grain * demand.needed, demand.held}, std::move(supplies),
+                         rooms);
+}
+
+std::vector<Share> share_out(const Pool& pool, const Decision& decision, PoolState& state,
+                             const Members& members) {
+  std::vector<Share> shares =
+      decision.counts ? allocate_demand(pool, decision, state, members) : std::vector<Share>(members.size());
+  for (std::size_t index = 0; index < shares.size(); ++index) {
+    shares[index].size = members[index].size;
+    if (pool.policy.signals.front().saturation) {
+      shares[index].learned = state.saturation.learned(pool, members[index].variant);
+    }
+  }
+  return shares;
 }
 
 }  // namespace
@@ -223,8 +257,9 @@ PoolDecisions step_pool(const std::shared_ptr<const Pool>& pool, PoolState& stat
   const std::shared_ptr<Decision> demand =
       step({pool, &pool->policy}, state.demand,
            observe_demand(*pool, state, members, std::move(observation.load), observation.pods));
-  state.shares = share_out(*demand, state, members);
-  demand->role = std::make_shared<const PoolShares>(PoolShares{pool, state.shares});
+  state.shares = share_out(*pool, *demand, state, members);
+  demand->role =
+      std::make_shared<const PoolShares>(PoolShares{pool, state.shares, state.saturation.demand()});
 
   PoolDecisions decisions{demand};
   for (std::size_t index = 0; index < members.size(); ++index) {

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "rules/llm/saturation.h"
 #include "rules/pool/pool_observation.h"
 #include "rules/pool/variant_health.h"
 
@@ -19,9 +20,7 @@ struct PoolState {
   /// What signals, minimums and the breaker have asked for in the scale-down window.
   HighWindow<Replicas> asked;
   std::map<TargetId, VariantHealth> health;
-  /// Of the pods that the signals come from.
-  std::optional<Capacity> ready_capacity;
-  std::optional<Instant> grown_at;
+  SaturationWatch saturation;
 };
 
 struct PoolDecisions {

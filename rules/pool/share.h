@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "rules/llm/learned.h"
 #include "rules/policy/rule.h"
 #include "rules/target/reason.h"
 
@@ -22,6 +23,15 @@ struct Share {
   Replicas ready = 0;
   /// Those of `count` that stay unready, or whose write is refused.
   Replicas unobtainable = 0;
+  /// What it would have without its budget, and the most that this allows.
+  Replicas wanted = 0;
+  std::optional<Replicas> ceiling;
+  /// Set if it has no use for all that is its due, since another variant does the work.
+  std::optional<Replicas> content_with;
+  /// Of one replica, in parts.
+  double size = 1;
+  /// Set in a pool with `saturation`.
+  std::optional<LearnedVariant> learned;
 };
 
 /// What a pool's decision has beyond a target's.
@@ -29,6 +39,8 @@ struct PoolShares {
   std::shared_ptr<const Pool> pool;
   /// In the order of its variants.
   std::vector<Share> shares;
+  /// Set once `saturation` has token counters to go by.
+  std::optional<TokenDemand> demand;
 };
 
 /// What a variant's decision has beyond that of another target.

@@ -4,6 +4,15 @@
 
 namespace trimtab::rules {
 
+Replicas Decision::cut() const {
+  if (steps.empty() || steps.back().stage != Stage::budget) {
+    return 0;
+  }
+  const Replicas wanted =
+      std::max(steps[steps.size() - 2].replicas, as_variant() != nullptr ? as_variant()->share.wanted : 0);
+  return wanted - steps.back().replicas;
+}
+
 Action Decision::action() const {
   if (!counts || counts->desired == counts->current) {
     return Action::no_change;

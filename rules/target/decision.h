@@ -13,7 +13,7 @@ namespace trimtab::rules {
 
 BOOST_DEFINE_FIXED_ENUM_CLASS(Action, std::uint8_t, up, down, no_change)
 BOOST_DEFINE_FIXED_ENUM_CLASS(Stage, std::uint8_t, recommendation, window, rate_limit, breaker, rollout, zero,
-                              bounds, pause, share, brake)
+                              bounds, pause, share, brake, budget)
 
 /// The count after one stage of the decision.
 struct Step {
@@ -60,6 +60,12 @@ struct Decision : Readings {
   /// Of a variant; otherwise 0.
   Replicas unobtainable() const { return as_variant() != nullptr ? as_variant()->share.unobtainable : 0; }
 
+  /// Null unless it is a variant of a pool with `saturation`.
+  const LearnedVariant* learned() const {
+    return as_variant() != nullptr && as_variant()->share.learned ? &*as_variant()->share.learned : nullptr;
+  }
+  /// The replicas that its budget withholds from it.
+  Replicas cut() const;
   /// From current to desired.
   Action action() const;
   Reason reason() const;

@@ -125,6 +125,10 @@ void read_checks(const Screening& screening) {
     bounds.max = read_bound(screening, fact::max_from,
                             observation.max_from->map([](double value) { return std::floor(value); }));
   }
+  if (observation.budget_max_from) {
+    checks.push_back(
+        make_reading(fact::budget_max_from, *observation.budget_max_from, ReadingStatus::covered));
+  }
   if (const auto* pool = std::get_if<OfPool>(&observation.role)) {
     for (const auto& [name, verdict] : pool->variants) {
       checks.push_back(make_reading(name, verdict));
@@ -143,6 +147,7 @@ void read_bounds(const Screening& screening, const History* history) {
     next.at_least = {had_one ? previous->at_least->count : history->last_desired()};
   }
   next.bounds = next.bounds_in_force(observation.scheduled);
+  next.budget = observation.budget;
   if (const auto* pool = std::get_if<OfPool>(&observation.role)) {
     const auto within = [pool](Replicas count) {
       return std::clamp(count, pool->least.as_count(), pool->most.as_count());
@@ -206,6 +211,7 @@ std::optional<Readings> reread_workload(const Readings& last, const WorkloadUpda
     return std::nullopt;
   }
   next.bounds = next.bounds_in_force(next.policy->bounds.scheduled(next.time.wall));
+  next.budget = update.budget;
   return next;
 }
 

@@ -14,6 +14,7 @@
 #include "core/small_vector.h"
 #include "core/target_id.h"
 #include "core/time.h"
+#include "rules/budget/room.h"
 #include "rules/observation/workload.h"
 #include "rules/policy/policy.h"
 #include "rules/policy/rule_queries.h"
@@ -115,6 +116,8 @@ struct Readings {
   std::optional<Floor> at_least;
   /// From `min_from` and `max_from`, as they could last be read.
   BoundsOverride queried_bounds;
+  /// Null unless it has a budget.
+  std::shared_ptr<const BudgetRoom> budget;
 
   /// Some bound that it can have, by its policy or its annotations, is 0.
   bool allows_zero() const;

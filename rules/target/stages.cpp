@@ -111,7 +111,7 @@ Step Stages::zero(Replicas count) const {
 
 Step Stages::bounds(Replicas count, bool can_be_parked) const {
   const Replicas bounded = std::clamp(count, readings_.bounds.min, readings_.bounds.max);
-  if (can_be_parked && history_.current() == 0 && !readings_.allows_zero() && !holds_.at_own_zero) {
+  if (can_be_parked && is_parked()) {
     return {bounded, Stage::bounds, Reason::parked};
   }
   if (count > bounded || readings_.bounds.max == 0) {

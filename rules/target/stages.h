@@ -30,6 +30,11 @@ class Stages {
   Step zero(Replicas count) const;
   Step bounds(Replicas count, bool can_be_parked) const;
 
+  /// It was scaled to zero by someone else, and is left there.
+  bool is_parked() const {
+    return history_.current() == 0 && !readings_.allows_zero() && !holds_.at_own_zero;
+  }
+
  private:
   WallTime wall(Instant time) const { return readings_.time.wall_time_of(time); }
   Step scale_up_window(Replicas count) const;

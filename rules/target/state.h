@@ -31,6 +31,8 @@ struct WorkloadState {
   std::optional<History> history;
   /// Of the last step.
   std::optional<Counts> counts;
+  /// What that asked of its budget, if it has one.
+  std::optional<Claim> claim;
   /// The last recommendation that no fault had a part in.
   Replicas sound_recommendation = 0;
   /// A manual scale-up between cycles. Its window runs from the next.

@@ -6,6 +6,7 @@
 #include <variant>
 
 #include "core/names.h"
+#include "rules/target/budget_stage.h"
 #include "rules/target/guards.h"
 #include "rules/target/recommendation.h"
 #include "rules/target/stages.h"
@@ -309,6 +310,7 @@ void shape_and_record(WorkloadState& workload, Decision& decision, const Occasio
     history.add_to_scale_down_window(current, decision.time.steady);
     recommended = shape(decision, workload, occasion);
   }
+  workload.claim = decision.budget ? std::optional(fit_into_budget(decision, workload)) : std::nullopt;
   const VariantShare* variant = decision.as_variant();
   decision.counts = Counts{current, decision.steps.back().replicas,
                            variant != nullptr ? variant->share.goal : recommended.value_or(last_recommended)};

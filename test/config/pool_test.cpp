@@ -36,6 +36,12 @@ TEST(PoolSettings, Problems) {
       {pool(vllm + R"(saturation.selector = 'a="b"} or up{c="d"')"), "not a list of label matchers"},
       {pool(vllm + "saturation.selector = 'model=llama'"), "not a list of label matchers"},
       {pool(vllm + R"(saturation.selector = 'a="b\"')"), "not a list of label matchers"},
+      {pool(vllm + "saturation.prefix = 'a{'"), "not the start of a metric's name"},
+      {pool(vllm + "saturation.role = 'router'"), "`role` must be"},
+      {pool(vllm + "priority = 1"), "`priority` needs a variant with `budget`"},
+      {pool(vllm, "priority = 1"), "`priority` belongs to the [[pool]]"},
+      {pool("signal = [{ name = 's', query = 's', per_replica = 1 }]", "startup = '1m'"),
+       "needs a pool with `saturation`"},
       {pool() + pool(), "the pool default/model is already defined"},
       {pool(vllm + "at_least.of = 'a'"), "in a circle"},
       {pool(vllm + "at_least.of = 'web'") + web_target("at_least.of = 'default/model'"), "in a circle"},
@@ -48,6 +54,18 @@ TEST(PoolSettings, Problems) {
     EXPECT_THAT(problems_in(load(text)), HasSubstr(message)) << text;
   }
   EXPECT_EQ(problems_in(load(pool(vllm + R"(saturation.selector = '{ a =~ "x,}\"", b!=`\`, }')"))), "");
+}
+
+TEST(PoolSettings, TheQueryTakesQuotedNamesAndFollowsTheScrapeInterval) {
+  const auto loaded = load("prometheus.scrape_interval = '1m'\n" + pool(R"(saturation.engine = "vllm"
+saturation.prefix = "vllm."
+saturation.selector = '"k8s.namespace.name"="llm"'
+saturation.variant_label = "k8s.deployment.name")"));
+  ASSERT_EQ(problems_in(loaded), "");
+  EXPECT_THAT(
+      loaded->rules.at(0).policy()->signals.at(0).query.promql,
+      HasSubstr(
+          R"("k8s.deployment.name", engine, dp_rank) (max_over_time({__name__="vllm.kv_cache_usage_perc","k8s.namespace.name"="llm"}[4m]))"));
 }
 
 TEST(PoolSettings, DefaultsInReplicasGoToTheVariantsAndShapingToThePool) {

@@ -109,6 +109,7 @@ def test_keys_are_those_of_the_binary(tmp_path):
         "`[[target.schedule]]`": "[[target]]\n[[target.schedule]]\n",
         "`[[pool]]`": "[[pool]]\n",
         "`[[pool.variant]]`": "[[pool]]\n[[pool.variant]]\n",
+        "`[[budget]]`": "[[budget]]\n",
         "`[[record]]`": "[[record]]\n",
         "A query": "[[target]]\n[target.current]\n",
     }
@@ -151,8 +152,12 @@ def test_series_and_routes_are_those_of_the_binary(daemon, scripted):
     names = first_column((ROOT / "docs/metrics.md").read_text())
     served = re.findall(r"^# TYPE (?!depth )(\w+)", daemon.get("/metrics").text, re.M)
     source = "".join(file.read_text() for file in (ROOT / "exporter").rglob("*.cpp"))
+    kinds = "external|write|annotation|watch|events|pool|unobtainable|budget|replica_capacity"
     only_with_a_cluster = set(
-        re.findall(r'"(trimtab_(?:external|write|annotation|watch|events|pool|unobtainable)\w+)"', source)
+        re.findall(
+            rf'"(trimtab_(?:{kinds})\w+)"',
+            source,
+        )
     )
     assert {name for name in names if name.startswith(("trimtab_", "process_"))} == set(
         served

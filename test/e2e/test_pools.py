@@ -107,7 +107,7 @@ def serve_model(space, exporter, capacities, open_requests):
 
 def test_the_hpas_of_llm_d_scale_two_variants(space, daemon, provider, own_exporter, own_prometheus, kubelet):
     space.prometheus = own_prometheus
-    capacities = {"llama-l40s": 1, "llama-h100": 3}
+    capacities = {"llama-l40s-decode": 1, "llama-h100-decode": 3}
     for name in capacities:
         space.create(name=name)
     open_requests = [100]
@@ -119,9 +119,9 @@ def test_the_hpas_of_llm_d_scale_two_variants(space, daemon, provider, own_expor
     daemon.wait_for_target(f"{space.name}/llama", desired=4, breaker="closed")
 
     open_requests[0] = 470
-    space.wait_for(daemon, 8, name="llama-l40s")
-    space.wait_for(daemon, 3, name="llama-h100")
-    labels = f'accelerator_type="H100",namespace="{space.name}",variant_name="llama-h100"'
+    space.wait_for(daemon, 8, name="llama-l40s-decode")
+    space.wait_for(daemon, 3, name="llama-h100-decode")
+    labels = f'accelerator_type="H100",namespace="{space.name}",variant_name="llama-h100-decode"'
     generations = [space.generation(name=name) for name in capacities]
     for _ in range(8):
         daemon.wait_cycles(1)
@@ -237,7 +237,9 @@ def test_prefill_stays_in_proportion_to_decode(space, daemon, exporter):
             1,
             {"scaleTargetRef": {"name": "qwen", "role": role}},
         )
-        exporter.update(pod_series(SGLANG, f'namespace="{space.name}",role="{role}",pod="{role}"', *values))
+        exporter.update(
+            pod_series(SGLANG, f'namespace="{space.name}",engine_type="{role}",pod="{role}"', *values)
+        )
     daemon.start(space.example("sglang.toml"))
     space.wait_for(daemon, 6, "RoleBasedGroupScalingAdapter", "qwen-decode")
     assert space.wait_for(daemon, 3, "RoleBasedGroupScalingAdapter", "qwen-prefill")["reason"] == "at_least"

@@ -13,8 +13,8 @@
 #include <gmock/gmock.h>
 
 #include "core/text.h"
-#include "replay/model/reacting_workload.h"
 #include "replay/model/simulation.h"
+#include "replay/reacting.h"
 #include "replay/trace/table_trace.h"
 #include "test/support/scenario.h"
 
@@ -58,7 +58,7 @@ struct ClosedLoop {
         trace,
         {.rules = trace.rules(),
          .period = {WallTime(24h), 15s, length / 15s},
-         .make_model = make_model({start, startup}, reaction),
+         .models = make_models({start, startup}, reaction),
          .on_outcome = [&](const Outcome& outcome) { counts.push_back(outcome.decision.counts->desired); },
          .on_cycle = [](auto&&...) { return true; }}));
     return counts;

@@ -36,7 +36,7 @@ std::vector<Replicas> desired_counts(Trace& trace, rules::Rules rules, const Per
       trace,
       {.rules = std::move(rules),
        .period = period,
-       .make_model = std::move(make_model),
+       .models = {std::move(make_model)},
        .on_outcome = [&](const Outcome& outcome) { counts.push_back(outcome.decision.counts->desired); },
        .on_cycle = [](WallTime, std::span<const TargetId>) { return true; }});
   return played ? counts : throw std::invalid_argument(played.error().message);

@@ -1,11 +1,10 @@
-#include "rules/pool/saturation.h"
-
 #include <cmath>
 #include <random>
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include "rules/llm/thresholds.h"
 #include "rules/target/recommendation.h"
 
 namespace trimtab::rules {
@@ -34,9 +33,11 @@ tl::expected<SaturationEstimate, Fault> strain(const std::vector<Pod>& pods, std
     }
   }
   ready.resize(2);
-  return estimate_saturation(
-      answer, {}, std::vector<Variant>{{.target = {"", "small"}}, {.target = {"", "small-big"}, .size = {4}}},
-      ready, just_grown);
+  const std::vector<Variant> variants{{.target = {"", "small"}}, {.target = {"", "small-big"}}};
+  const std::vector<VariantFacts> facts{{ready[0], ready[0], 1}, {ready[1], ready[1], 4}};
+  return read_engine_pods(answer, {}, variants, facts).map([&](const std::vector<VariantPods>& read) {
+    return estimate_by_thresholds(read, {}, just_grown);
+  });
 }
 
 Replicas wants(const std::vector<Pod>& pods) {
@@ -93,7 +94,7 @@ TEST(Saturation, Cases) {
 TEST(Saturation, TakesAllThatTheLoadNeedsInOneStep) {
   EXPECT_EQ(wants({{1, 40, 40}, {1, 40, 40}}), 6) << "twice two full caches, at 0.7";
   EXPECT_EQ(wants({{0.2, 66, 32}, {0.2, 66, 32}}), 6) << "98 requests each, at 32 running and 2 waiting";
-  EXPECT_EQ(wants({{0.2, 10}, {0.2, 10}}), 10) << "2 waiting each";
+  EXPECT_EQ(wants({{0.2, 30}, {0.2, 30}}), 4) << "with none running, it is not known how many one can";
 }
 
 TEST(Saturation, WeighsPodsByTheirVariant) {
@@ -108,6 +109,14 @@ TEST(Saturation, ABadPodIsSilentAndBlocksNoRise) {
     EXPECT_EQ(wants({{bad}, {1, 40, 40}, {1, 40, 40}}), 6) << bad;
     EXPECT_FALSE(strain({{bad}}, {1})) << bad;
   }
+}
+
+TEST(Saturation, WithoutASampleInTheRangeThePresentValueIsThePeak) {
+  Answer answer(std::nullopt);
+  answer.add_series({{"pod", "a"}, {"trimtab_reading", "kv"}}, 0.9);
+  const auto pods =
+      read_engine_pods(answer, {}, std::vector<Variant>(1), std::vector<VariantFacts>{{1, 1, 1}});
+  EXPECT_EQ(estimate_by_thresholds(pods.value(), {}, false).needed, 2);
 }
 
 TEST(Saturation, ASilentPodIsNoRoomUnlessItIsNew) {

@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from bench import fleet, hpa, pods, reads, reload, replay
+from bench import fleet, hpa, llm, llm_live, pods, reads, reload, replay
 
 
 def pools(_folder: Path) -> None:
@@ -22,11 +22,13 @@ def main() -> None:
         "pods": pods.run,
         "pools": pools,
         "replay": lambda folder: replay.run(folder, traces),
+        "llm": lambda _folder: llm.run(arguments.traces),
+        "llm-live": lambda folder: llm_live.run(folder, arguments.traces),
     }
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(parts)}; by default all")
     parser.add_argument(
-        "--traces", type=Path, help="for replay: a folder of CSV files with a time and a value"
+        "--traces", type=Path, help="for replay and llm: a folder of CSV files with a time and a value"
     )
     arguments = parser.parse_args()
     traces: list[Path] = sorted(arguments.traces.glob("*.csv")) if arguments.traces else []
