@@ -44,11 +44,14 @@ std::uint8_t SampleClock::weigh(const Reading& reading) {
   }
   is_configured_ = reading.configured_scrape_interval.has_value();
   scrape_interval_ = reading.configured_scrape_interval.value_or(scrape_interval_);
-  if (!changed && (reading.timestamp || now - first_read_ < scrape_interval_)) {
+  // A value that is otherwise steady, such as a lag of 0, never shows how often it is scraped.
+  const bool is_invalid = !reading.verdict && reading.verdict.error().kind == FaultKind::out_of_range;
+  const Duration lifetime = is_invalid ? sample_age(reading.interval) : scrape_interval_;
+  if (!changed && (reading.timestamp || now - first_read_ < lifetime)) {
     return first_read_ == now ? 1 : 0;
   }
   first_read_ = now;
-  const Duration put_off = changed || is_configured_ ? Duration::zero() : scrape_interval_;
+  const Duration put_off = changed || is_configured_ ? Duration::zero() : lifetime;
   return static_cast<std::uint8_t>(
       std::clamp<Duration::rep>(put_off / reading.interval, 1, std::numeric_limits<std::uint8_t>::max()));
 }

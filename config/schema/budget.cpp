@@ -5,6 +5,7 @@
 
 #include "config/schema/identity.h"
 #include "core/text.h"
+#include "rules/pool/mix.h"
 
 namespace trimtab::config {
 namespace {
@@ -25,6 +26,37 @@ std::optional<rules::Accelerators> read_accelerators(Section& section, std::stri
     return std::nullopt;
   }
   return static_cast<rules::Accelerators>(whole);
+}
+
+/// The counts with which a pool has its own minimum on the least of the budget.
+rules::Mix least_mix(const rules::Pool& pool, const rules::Budget& budget) {
+  std::vector<rules::Offer> offers;
+  for (const auto& [target, policy, cost, size, startup] : pool.variants) {
+    const bool is_member = policy.budget && policy.budget->budget.name == budget.name;
+    offers.push_back({size.parts, is_member ? rules::in_accelerators(policy.budget->each) : 0,
+                      policy.bounds.base.min, std::max(policy.bounds.base.min, policy.bounds.base.max)});
+  }
+  return rules::cheapest_mix(pool.policy.bounds.base.min, offers);
+}
+
+std::vector<std::pair<TargetId, rules::Accelerators>> minimums_in(const rules::Budget& budget,
+                                                                  const rules::Rules& all) {
+  std::vector<std::pair<TargetId, rules::Accelerators>> minimums;
+  for (const rules::Rule& rule : all) {
+    const std::vector<rules::RulePart> parts = parts_of(rule);
+    for (std::size_t index = 0; index < parts.size(); ++index) {
+      const auto& [target, policy] = parts[index];
+      if (target == nullptr || !policy.budget || policy.budget->budget.name != budget.name) {
+        continue;
+      }
+      const auto* pool = rule.as<rules::Pool>();
+      if (const Replicas count = pool != nullptr ? least_mix(*pool, budget)[index] : policy.bounds.base.min;
+          count > 0) {
+        minimums.emplace_back(*target, count * policy.budget->each);
+      }
+    }
+  }
+  return minimums;
 }
 
 }  // namespace
@@ -69,17 +101,9 @@ void check_minimums(Section& root, std::span<const rules::Budget> budgets, const
   for (std::size_t index = 0; index < budgets.size(); ++index) {
     rules::Accelerators sum = 0;
     std::vector<std::string> parts;
-    for (const rules::Rule& rule : all) {
-      for (const auto& [target, policy] : parts_of(rule)) {
-        if (target != nullptr && policy.budget && policy.budget->budget.name == budgets[index].name &&
-            policy.bounds.base.min > 0) {
-          sum += policy.bounds.base.min * policy.budget->each;
-          parts.push_back(
-              fmt::format("{} for {}",
-                          format_number(rules::in_accelerators(policy.bounds.base.min * policy.budget->each)),
-                          target->path()));
-        }
-      }
+    for (const auto& [target, taken] : minimums_in(budgets[index], all)) {
+      sum += taken;
+      parts.push_back(fmt::format("{} for {}", format_number(rules::in_accelerators(taken)), target.path()));
     }
     if (sum > budgets[index].max) {
       sections[index].report(

@@ -45,6 +45,10 @@ void Ledger::read_limit(const Decision& decision, const Budget& budget) {
     queried_ = std::llround(std::min(*value, in_accelerators(budget.max)) * one_accelerator);
   }
   limit_ = std::min(budget.max, queried_.value_or(budget.max));
+  recent_limits_.limit_to(budget.max);
+  if (budget.max_from && !decision.value_of(fact::budget_max_from)) {
+    return;
+  }
   const Duration sample =
       budget.max_from ? budget.max_from->scrape_interval.value_or(Duration::zero()) : Duration::zero();
   recent_limits_.forget_up_to(decision.time.steady -

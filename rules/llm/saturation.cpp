@@ -36,11 +36,12 @@ double capacity_of(std::span<const VariantFacts> variants, Replicas VariantFacts
   return sum;
 }
 
-/// What those carry is not known, so they stay.
+/// Of the pods that count no tokens though they may be at work. What they carry is not known, so they stay.
 double capacity_without_counters(std::span<const VariantPods> variants) {
   double sum = 0;
   for (const VariantPods& own : variants) {
-    const auto lacking = std::ranges::count_if(own.pods, [](const EnginePod& pod) { return !pod.tokens; });
+    const auto lacking = std::ranges::count_if(
+        own.pods, [](const EnginePod& pod) { return !pod.tokens || (pod.tokens == 0.0 && pod.running > 0); });
     sum += own.size * (own.silent + static_cast<double>(lacking));
   }
   return sum;
@@ -223,7 +224,10 @@ bool SaturationWatch::is_idle(const Cycle& cycle, const DemandWatch::Sample& sum
 
 SaturationEstimate SaturationWatch::by_learning(const Cycle& cycle, std::span<const VariantPods> pods,
                                                 const Pace& pace, SaturationEstimate by_thresholds) {
-  learn(cycle, pods, pace);
+  const bool is_counted = std::ranges::any_of(pods, has_counters);
+  if (is_counted) {
+    learn(cycle, pods, pace);
+  }
   const std::optional<double> needed = needed_for_demand(cycle, pods, pace);
   const DemandWatch::Sample sum = add_up(pods, cycle.at_gateway.value_or(0));
   if (is_idle(cycle, sum, pace) || !needed) {
@@ -232,7 +236,7 @@ SaturationEstimate SaturationWatch::by_learning(const Cycle& cycle, std::span<co
   const bool has_limits = signal_of(cycle.pool).saturation->thresholds.has_value();
   const double ready = capacity_of(cycle.variants, &VariantFacts::ready);
   // The limits ask for one more at a time, since they would multiply a queue into the count.
-  const double bound = has_limits ? std::min(by_thresholds.needed, ready + 1) : 0;
+  const double bound = has_limits || !is_counted ? std::min(by_thresholds.needed, ready + 1) : 0;
   return {std::max({*needed, std::min(*needed + capacity_without_counters(pods), ready), bound}),
           sum.has_backlog || (has_limits && by_thresholds.saturated)};
 }
@@ -242,7 +246,8 @@ tl::expected<SaturationEstimate, Fault> SaturationWatch::estimate(const Cycle& c
   follow_counts(cycle);
   const auto pods = read_engine_pods(cycle.pods, settings, cycle.pool.variants, cycle.variants);
   if (!pods) {
-    if (*ready_ > 0 || !cycle.at_gateway || pods.error().kind != FaultKind::empty) {
+    if (capacity_of(cycle.variants, &VariantFacts::current) > 0 || !cycle.at_gateway ||
+        pods.error().kind != FaultKind::empty) {
       return forward_error(pods);
     }
     demand_ = {};
@@ -254,7 +259,8 @@ tl::expected<SaturationEstimate, Fault> SaturationWatch::estimate(const Cycle& c
   if (cycle.at_gateway > 0.0) {
     by_thresholds.needed = std::max(by_thresholds.needed, capacity_of(cycle.variants, &VariantFacts::ready));
   }
-  has_tokens_ = std::ranges::any_of(*pods, has_counters);
+  // Counters that have gone are bad data, and no ground for going by the thresholds alone.
+  has_tokens_ = has_tokens_ || std::ranges::any_of(*pods, has_counters);
   return has_tokens_ ? by_learning(cycle, *pods, pace, by_thresholds) : by_thresholds;
 }
 

@@ -34,6 +34,8 @@ struct Demand {
   Capacity needed;
   /// No replica may go.
   bool held;
+  /// The pool's own minimum.
+  Capacity least;
   /// However little that saves over the mix that is running.
   bool takes_the_cheapest = false;
 };

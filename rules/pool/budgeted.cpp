@@ -1,6 +1,7 @@
 #include "rules/pool/budgeted.h"
 
 #include <algorithm>
+#include <iterator>
 #include <optional>
 #include <utility>
 
@@ -80,11 +81,15 @@ std::vector<Share> allocate_within(Demand demand, std::vector<Supply> supplies,
            std::ranges::count_if(rooms, [&](const VariantRoom& other) { return in_one_budget(own, other); }) >
                1;
   });
+  std::vector<Offer> offers;
+  std::ranges::transform(supplies, std::back_inserter(offers), &Supply::offer);
+  const Mix least = cheapest_mix(demand.least.parts, offers);
   const std::vector<Share> once_released = allocate_below(&BudgetRoom::due, demand, supplies, rooms);
   std::vector<Share> shares = allocate_below(&BudgetRoom::ceiling, demand, supplies, rooms);
   for (std::size_t index = 0; index < shares.size(); ++index) {
     const Share& due = once_released[index];
     shares[index].wanted = due.wanted;
+    shares[index].least = std::min(least[index], due.wanted);
     shares[index].content_with =
         due.count < std::min(due.wanted, due.ceiling.value_or(0)) ? std::optional(due.count) : std::nullopt;
   }

@@ -232,8 +232,9 @@ std::vector<Share> allocate_demand(const Pool& pool, const Decision& decision, P
                         : VariantRoom());
   }
   const Demand demand = demand_of(decision, state.asked, members);
-  return allocate_within({grain * demand.desired, grain * demand.needed, demand.held}, std::move(supplies),
-                         rooms);
+  return allocate_within(
+      {grain * demand.desired, grain * demand.needed, demand.held, grain * Capacity{decision.bounds.min}},
+      std::move(supplies), rooms);
 }
 
 std::vector<Share> share_out(const Pool& pool, const Decision& decision, PoolState& state,

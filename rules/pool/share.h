@@ -23,6 +23,8 @@ struct Share {
   Replicas ready = 0;
   /// Those of `count` that stay unready, or whose write is refused.
   Replicas unobtainable = 0;
+  /// Its part of the pool's own minimum.
+  Replicas least = 0;
   /// What it would have without its budget, and the most that this allows.
   Replicas wanted = 0;
   std::optional<Replicas> ceiling;

@@ -34,9 +34,12 @@ Claim fit_into_budget(Decision& decision, const WorkloadState& workload) {
   wanted = variant != nullptr && wanted <= variant->share.count ? variant->share.wanted : wanted;
   decision.steps.push_back(
       {granted, Stage::budget, granted < wanted ? std::optional(Reason::budget) : std::nullopt});
-  const Claim claim{
-      decision.bounds.min,        wanted,  granted,
-      std::max(current, granted), doubted, variant != nullptr ? variant->share.content_with : std::nullopt};
+  const Claim claim{std::max(decision.bounds.min, variant != nullptr ? variant->share.least : 0),
+                    wanted,
+                    granted,
+                    std::max(current, granted),
+                    doubted,
+                    variant != nullptr ? variant->share.content_with : std::nullopt};
   decision.bounds.min = std::min(decision.bounds.min, granted);
   return claim;
 }

@@ -20,6 +20,8 @@ constexpr double unusual_surge = 8;
 constexpr Duration longest_wait_for_a_range = std::chrono::minutes(2);
 /// For `completed` without a range, as from a recording rule.
 constexpr Duration usual_range = std::chrono::minutes(1);
+/// A longer range is taken to be that of a baseline, which the count does not move.
+constexpr Duration longest_range_of_a_load = std::chrono::minutes(10);
 /// No sample that is believed is older than Prometheus's lookback.
 constexpr Duration lookback = std::chrono::minutes(5);
 
@@ -39,7 +41,7 @@ Duration range_of(const Signal& signal, Duration sample_age) {
   const bool is_of_two_samples = signal.query.resource &&
                                  signal.query.resource->kind == Resource::Kind::cpu &&
                                  signal.query.range == Duration::zero();
-  return is_of_two_samples ? sample_age : signal.query.range;
+  return is_of_two_samples ? sample_age : std::min(signal.query.range, longest_range_of_a_load);
 }
 
 /// One signal in one cycle, for as long as it takes to interpret it.
@@ -60,6 +62,8 @@ class Interpreter {
         span_(range_ + clock_.sample_age(policy_.interval)) {}
 
   Interpretation run() {
+    memory_.counts.forget_up_to(now_ - lookback);
+    memory_.counts.record(now_, history_.current());
     Interpretation result{.measured_on = log_ready()};
     if (!reading_.value) {
       return result;
@@ -72,7 +76,7 @@ class Interpreter {
       const double value = *reading_.value / std::max(reading_.pods, 1U);
       result.growth =
           memory_.growth.limit({value, value > reading_.goal * (1 + tolerance_of(signal_, policy_.scale_up)),
-                                result.measured_on->fewest, *level->max_growth});
+                                result.measured_on->fewest, *level->max_growth, now_, span_});
     }
     const Reading* companion =
         signal_.companion() != nullptr ? readings_.find_check(signal_.companion()->name) : nullptr;
@@ -85,9 +89,14 @@ class Interpreter {
   }
 
  private:
-  /// Without `ready`, all replicas are taken to be.
+  /// Without `ready`, all replicas are taken to be. A level such as CPU is one that starting pods have too,
+  /// so for that they have to have been there for a while.
   std::optional<Replicas> ready() const {
-    return readings_.find_check(fact::ready) != nullptr ? ready_count(readings_) : history_.current();
+    if (readings_.find_check(fact::ready) != nullptr) {
+      return ready_count(readings_);
+    }
+    return signal_.is_level() ? std::max(*memory_.counts.extreme(), std::min(history_.current(), 1))
+                              : history_.current();
   }
 
   std::optional<ReadyRange> log_ready() {
@@ -96,7 +105,8 @@ class Interpreter {
       return std::nullopt;
     }
     // A pool's count is its demand, which its ready capacity is mostly above.
-    memory_.ready.record(now_, *count, pool_ != nullptr ? *count : history_.current(), range_ + lookback);
+    memory_.ready.record(now_, *count, pool_ != nullptr ? *count : history_.current(), range_ + lookback,
+                         span_ - range_);
     return memory_.ready.since(now_ - span_);
   }
 
@@ -117,6 +127,8 @@ class Interpreter {
                                    .sampled_at = sampled_at(),
                                    .completed = completed,
                                    .range = range_,
+                                   .now = now_,
+                                   .span = span_,
                                    .fewest_ready = policy_.in_units(ready.fewest),
                                    .most_ready = policy_.in_units(ready.most)},
                                   std::get<Backlog>(signal_.kind));
@@ -147,9 +159,8 @@ class Interpreter {
   Duration span_;
 };
 
-/// A false surge in what is completed would pass for arrivals, and for what one replica can finish.
-Verdict doubt_surge(const Screening& screening, const Signal& signal, double completed,
-                    SignalMemory& memory) {
+/// A false jump in what is completed would pass for one in the arrivals.
+Verdict doubt_jump(const Screening& screening, const Signal& signal, double completed, SignalMemory& memory) {
   const Readings& next = screening.next;
   FeedbackMemory& feedback = feedback_of(memory);
   const double ready = ready_count(next).value_or(static_cast<Replicas>(next.current.verdict.value_or(0)));
@@ -160,8 +171,9 @@ Verdict doubt_surge(const Screening& screening, const Signal& signal, double com
       .carried = carried,
       .time = next.time.steady,
       .elapsed = screening.elapsed(),
+      .window = next.policy->scale_down.window,
       .at_least = time_to_outlast(signal.companion()->query, completed / carried, memory.clock)};
-  if (carried > 0 && feedback.completed_jumps.direction(sample, signal.jump) == Direction::up) {
+  if (carried > 0) {
     return feedback.completed_jumps.judge(sample, signal.jump);
   }
   feedback.completed_jumps.accept(sample);
@@ -187,7 +199,7 @@ void read_companion(const Screening& screening, std::size_t index, Pods pods, Si
   }
   const std::string_view name = signal.companion()->name;
   const Verdict verdict = observed->has_value() && !signal.is_total()
-                              ? doubt_surge(screening, signal, **observed, memory)
+                              ? doubt_jump(screening, signal, **observed, memory)
                               : *observed;
   // A count of no pods is an empty result, and workers that have yet to start have finished nothing.
   const bool is_expected = has_no_data(verdict) && (signal.is_total() || pods != Pods::running);

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "core/time.h"
 #include "rules/target/interpretation.h"
 
 namespace trimtab::rules {
@@ -16,6 +17,9 @@ class GrowthWatch {
     /// The fewest replicas that were ready while it was measured.
     Replicas measured_on;
     double max_growth;
+    Instant now;
+    /// How far back the level reaches.
+    Duration span;
   };
 
   /// None while the level is not high.
@@ -27,6 +31,7 @@ class GrowthWatch {
     Replicas from;
     /// The highest level before the new replicas could show.
     double worst;
+    std::optional<Instant> better_since;
   };
 
   std::optional<Attempt> attempt_;

@@ -2,13 +2,13 @@
 
 #include <vector>
 
-#include "breaker/sample_clock.h"
 #include "rules/target/facts.h"
+#include "rules/target/signal_memory.h"
 
 namespace trimtab::rules {
 
 /// Adds the guards to the checks, and applies the brake of any that stops a scale-up. `clocks` is theirs, by
 /// position.
-void read_guards(const Screening& screening, Pods pods, std::vector<breaker::SampleClock>& clocks);
+void read_guards(const Screening& screening, Pods pods, std::vector<GuardMemory>& memories);
 
 }  // namespace trimtab::rules

@@ -3,6 +3,7 @@
 #include <limits>
 #include <vector>
 
+#include "core/window.h"
 #include "rules/policy/signal.h"
 #include "rules/target/interpretation.h"
 
@@ -18,6 +19,9 @@ class QueueWatch {
     /// Items finished a second, over `range`.
     double completed;
     Duration range;
+    Instant now;
+    /// That and the age of a sample.
+    Duration span;
     /// The replicas or units that were ready while that was measured.
     double fewest_ready;
     double most_ready;
@@ -35,10 +39,14 @@ class QueueWatch {
 
   /// Gives the items a second by which the backlog has grown over the range.
   double add_sample(const Situation& situation);
+  /// The same, but for what came all at once.
+  double lasting_growth() const;
   /// Workers can do at least what they have done. That they can do no more shows only in a backlog.
   void learn(const Situation& situation, double growth, double in_hand);
 
   std::vector<Sample> samples_;
+  /// What one replica has lately finished. One bad sample stays in that for a span.
+  LowWindow<double> finished_;
   /// What one replica finishes lies between these.
   double at_least_ = 0;
   double at_most_ = std::numeric_limits<double>::infinity();

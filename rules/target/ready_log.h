@@ -17,9 +17,13 @@ struct ReadyRange {
 /// How many replicas have lately been ready. A value that a query gives now was measured on those.
 class ReadyLog {
  public:
-  /// Keeps what lies within `memory`.
-  void record(Instant now, Replicas ready, Replicas current, Duration memory) {
+  /// Keeps what lies within `memory`, other than a dip of up to `blip`, which may be one bad sample.
+  void record(Instant now, Replicas ready, Replicas current, Duration memory, Duration blip) {
     const Entry entry{now, {std::min(ready, current), ready}};
+    if (entries_.size() > 1 && now - entries_.back().from <= blip &&
+        entries_.back().ready.most < std::min(ready, entries_[entries_.size() - 2].ready.most)) {
+      entries_.pop_back();
+    }
     if (entries_.empty() || entries_.back().ready.fewest != entry.ready.fewest ||
         entries_.back().ready.most != ready) {
       entries_.push_back(entry);

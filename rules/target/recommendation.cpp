@@ -174,6 +174,14 @@ bool shows_work(const SignalReading& reading) {
                                  reading.interpretation->queue->arrivals > 0);
 }
 
+/// A total that covers fewer pods than are ready says nothing of the others' work.
+bool lacks_reports(const Readings& readings) {
+  return std::ranges::any_of(readings.signals, [](const SignalReading& reading) {
+    return reading.interpretation && reading.interpretation->reporting && reading.want &&
+           reading.want->reason == Reason::missing_pods;
+  });
+}
+
 std::optional<Want> highest_want(const Readings& readings, Replicas last_desired) {
   std::optional<Want> highest;
   for (const SignalReading& reading : readings.signals) {
@@ -248,7 +256,8 @@ Activity activity_of(const Readings& readings) {
   if (busy) {
     return Activity::busy;
   }
-  return known && readings.own_faults().none() ? Activity::idle : Activity::unknown;
+  return known && !lacks_reports(readings) && readings.own_faults().none() ? Activity::idle
+                                                                           : Activity::unknown;
 }
 
 std::optional<Want> recommend(const Readings& readings, const History& history) {

@@ -5,6 +5,7 @@
 #include "breaker/jump.h"
 #include "breaker/sample_clock.h"
 #include "core/small_vector.h"
+#include "core/window.h"
 #include "rules/target/growth.h"
 #include "rules/target/pod_trust.h"
 #include "rules/target/queue.h"
@@ -14,10 +15,17 @@ namespace trimtab::rules {
 /// What is remembered about a signal whose value answers to the count.
 struct FeedbackMemory {
   ReadyLog ready;
+  LowWindow<Replicas> counts;
   PodTrust pods;
   GrowthWatch growth;
   QueueWatch queue;
   breaker::JumpDetector completed_jumps;
+};
+
+struct GuardMemory {
+  breaker::SampleClock clock;
+  /// When it last had a good value.
+  Instant read_at;
 };
 
 struct SignalMemory {

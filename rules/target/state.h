@@ -59,7 +59,7 @@ struct TargetState {
   /// Null unless it is a variant.
   std::shared_ptr<const VariantShare> share;
   WorkloadState workload;
-  std::vector<breaker::SampleClock> guard_clocks;
+  std::vector<GuardMemory> guards;
   SignalMemories signals;
 
   /// Takes in the webhook's answer, or the lack of one, for the cycles to come.

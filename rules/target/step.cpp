@@ -175,7 +175,7 @@ Readings screen(std::shared_ptr<const ScalingPolicy> policy, TargetState& state,
   read_bounds(screening, history);
   const Pods pods = assess_pods(readings, history, state.workload.last_without_pods);
   excuse_checks(screening, pods);
-  read_guards(screening, pods, state.guard_clocks);
+  read_guards(screening, pods, state.guards);
   read_signals(screening, history, pods, state.signals);
 
   update_breaker(state, readings);

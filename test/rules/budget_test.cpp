@@ -208,6 +208,32 @@ TEST(Budget, ALowerLimitTakesReplicasOnlyOnceItHasLastedAndThenStandsWhileItCann
   EXPECT_EQ(scenario.fail("gpus").follow(40), 4);
 }
 
+TEST(Budget, OneLowSampleDoesNotLastThroughAnOutage) {
+  Scenario scenario = sharing_twelve();
+  scenario.set("gpus", 0).cycle();
+  EXPECT_EQ(scenario.fail("gpus").follow(40), 8);
+}
+
+TEST(Budget, APoolsOwnMinimumComesBeforeAPriority) {
+  const auto text = [](int min) {
+    return fmt::format(R"([[budget]]
+name = "gpus"
+max = 8
+[[pool]]
+name = "model"
+min = 6
+signal = [{{ name = "load", query = "load", per_replica = 100 }}]
+variant = [{{ name = "own", max = 9, current = "own", budget = "gpus" }}]
+{})",
+                       web_target(fmt::format("budget = 'gpus'\npriority = 1\nmin = {}", min)));
+  };
+  Scenario scenario(text(1));
+  EXPECT_EQ(scenario.set("own", 6).set("current", 2).set("load", 700).cycle(5), 2);
+  EXPECT_EQ(scenario.decision("own").counts->desired, 6);
+  EXPECT_THAT(problems_in(parse_text("prometheus.url = 'http://localhost'\n" + text(3))),
+              HasSubstr("they take 9"));
+}
+
 TEST(Budget, NoneGrowsWhileWhatAnotherHoldsIsNotKnown) {
   Scenario scenario(two_in_a_budget);
   EXPECT_EQ(scenario.set("gpus", 12).set("current", 2).set("load", 6).fail("other").cycle(5), 2);

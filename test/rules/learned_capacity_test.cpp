@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <optional>
 #include <string>
 #include <vector>
@@ -26,7 +27,9 @@ class LimitedPods {
     std::vector<Replicas> counts;
     for (auto cycle = length / 15s; cycle > 0; --cycle) {
       scenario.set(scenario.configured()[0].policy()->signals[0].query.promql, series());
-      scenario.set("current", workload_.count()).set("ready", workload_.ready());
+      scenario.set("current", workload_.count())
+          .set("ready", ready_reads.value_or(workload_.ready()))
+          .set("gateway", 0);
       workload_.scale(counts.emplace_back(scenario.cycle()), scenario.now().steady);
     }
     const auto [lowest, highest] = std::ranges::minmax(counts);
@@ -37,12 +40,13 @@ class LimitedPods {
 
   Scenario scenario{R"([[pool]]
 name = "model"
-saturation.engine = "vllm"
+saturation = { engine = "vllm", gateway_queue = "gateway" }
 variant = [{ name = "web", max = 99, current = "current", ready = "ready" }])"};
   double load;
   double limit = 1000;
-  /// What the first pod's counter claims.
+  /// What the counters claim, and `ready`.
   std::optional<double> misread;
+  std::optional<Replicas> ready_reads;
 
  private:
   std::vector<Scenario::Series> series() {
@@ -54,7 +58,8 @@ variant = [{ name = "web", max = 99, current = "current", ready = "ready" }])"};
       const double each = served / ready;
       for (const auto& [reading, value] : {std::pair("kv", 0.1 * each / limit),
                                            {"waiting", waiting_ / ready},
-                                           {"prompt", pod == 0 ? misread.value_or(each) : each},
+                                           {"prompt", misread.value_or(each)},
+                                           {"running", 10},
                                            {"finished", each / 1000}}) {
         all.push_back({"", value, {{"pod", std::to_string(pod)}, {"trimtab_reading", reading}}});
       }
@@ -95,6 +100,24 @@ TEST(LearnedCapacity, ACounterThatMisreadsOnceTeachesNothing) {
   pods.misread.reset();
   EXPECT_EQ(pods.run(1h), before);
   EXPECT_NEAR(pods.capacity().tokens, 1000, 1);
+}
+
+TEST(LearnedCapacity, CountersThatStopOrGoRemoveNoReplica) {
+  for (const double claim : {0.0, std::nan("")}) {
+    LimitedPods pods(4, 12'000);
+    pods.run(2h);
+    const Replicas before = pods.run(1min).first;
+    pods.misread = claim;
+    EXPECT_EQ(pods.run(2h).first, before) << claim;
+  }
+}
+
+TEST(LearnedCapacity, APoolWithoutAReadyPodIsNotIdle) {
+  LimitedPods pods(4, 12'000);
+  pods.run(2h);
+  const auto before = pods.run(1min);
+  pods.ready_reads = 0;
+  EXPECT_EQ(pods.run(30min), before);
 }
 
 TEST(LearnedCapacity, AWarmStartRelearnsItAndMovesNoCount) {
