@@ -45,8 +45,9 @@ std::optional<TrustedPods> PodTrust::least_loaded(std::span<const PodSample> pod
                        ? surplus_since_.value_or(now)
                        : std::optional<Instant>();
   const bool surplus_counts = surplus_since_ && now - *surplus_since_ >= longest_caution;
+  // Overload can make every pod unready, and that must not hide it.
   const std::int64_t ready =
-      situation.ready +
+      std::max<std::int64_t>(situation.ready, 1) +
       (surplus_counts ? std::ssize(values) - std::max(situation.existing, situation.ready) : 0);
 
   // If more are idle than are in excess, some of the ready pods are, and then the busy ones are in doubt.

@@ -135,12 +135,13 @@ def test_a_state_on_the_workload(space, daemon, where):
 
 def test_the_example_of_a_fleet(space, daemon, exporter):
     start = time.time()
-    space.create(replicas=40, labels={"autoscale": "requests"})
+    space.create(labels={"autoscale": "requests"})
     space.create(name="other")
     for name in ("web", "other"):
         exporter[f'http_requests_total{{namespace="{space.name}",deployment="{name}",pod="a"}}'] = (
-            lambda: (time.time() - start) * 60_000
+            lambda: (time.time() - start) * 9e6
         )
-    daemon.start(space.example("deployments.toml"))
+    # Such a surge has to outlast its range.
+    daemon.start(space.example("deployments.toml").replace("[1m]", "[5s]"))
     space.wait_for(daemon, 50)
     assert list(daemon.targets()) == [f"{space.name}/web"]
