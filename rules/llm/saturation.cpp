@@ -256,6 +256,11 @@ tl::expected<SaturationEstimate, Fault> SaturationWatch::estimate(const Cycle& c
   const Pace pace = pace_of(cycle, *pods);
   const bool just_grown = grown_at_ && cycle.now - *grown_at_ < 2 * pace.round;
   SaturationEstimate by_thresholds = estimate_by_thresholds(*pods, settings, just_grown);
+  // A pod that has just woken is handed the gateway's whole queue, before its counters have a rate.
+  if (just_grown && settings.has_gateway_queue) {
+    const double ready = capacity_of(cycle.variants, &VariantFacts::ready);
+    by_thresholds.needed = std::min(by_thresholds.needed, ready + 1);
+  }
   if (cycle.at_gateway > 0.0) {
     by_thresholds.needed = std::max(by_thresholds.needed, capacity_of(cycle.variants, &VariantFacts::ready));
   }

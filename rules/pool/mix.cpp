@@ -20,7 +20,7 @@ double price(const Offer& offer) {
 }
 
 std::int64_t divide_up(std::int64_t amount, std::int64_t size) {
-  return amount <= 0 ? 0 : (amount + size - 1) / size;
+  return amount <= 0 ? 0 : (amount + size - 1) / std::max<std::int64_t>(size, 1);
 }
 
 /// An exact search around the greedy mix. That takes offers by their price for a unit up to the one, the
