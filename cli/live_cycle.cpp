@@ -82,7 +82,7 @@ LiveCycle run_live_cycle(config::Settings settings) {
   daemon::Evaluator evaluator(
       loop, engine, daemon::Evaluator::Start::cold,
       {.on_query = [](auto...) {}, .on_report = on_report, .on_end = [&] { loop.stop(); }});
-  evaluator.configure(settings.sources, settings.interval, engine.reload(settings.rules).edits);
+  evaluator.configure(settings.sources, engine.reload(settings.rules).edits);
   for (auto& [part, workloads] : list_workloads(settings.kubernetes, settings.rules)) {
     engine.replace_workloads(part, std::move(workloads), loop.steady_now());
   }

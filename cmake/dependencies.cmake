@@ -8,6 +8,7 @@ find_package(spdlog REQUIRED)
 find_package(Threads REQUIRED)
 find_package(tl-expected REQUIRED)
 find_package(yaml-cpp REQUIRED)
+find_package(ZLIB REQUIRED)
 
 # prometheus-cpp's CMake package drags in civetweb, which only its unused HTTP server needs.
 find_package(PkgConfig REQUIRED)

@@ -35,14 +35,17 @@ function(compile_by_folder target)
   endforeach()
 endfunction()
 
-# One library for one folder, linked as trimtab::NAME.
+# One library for one folder, linked as trimtab::NAME. The simulations spend their time in a HOT one, which
+# parses nothing: under the sanitizers it is optimised, and does not guide the fuzzers.
 function(trimtab_module name)
-  cmake_parse_arguments(PARSE_ARGV 1 module "" "" "SOURCES;PUBLIC;PRIVATE")
+  cmake_parse_arguments(PARSE_ARGV 1 module "HOT" "" "SOURCES;PUBLIC;PRIVATE")
   add_library(trimtab_${name} STATIC ${module_SOURCES})
   add_library(trimtab::${name} ALIAS trimtab_${name})
   compile_by_folder(trimtab_${name})
   target_link_libraries(trimtab_${name} PUBLIC trimtab_options ${module_PUBLIC} PRIVATE ${module_PRIVATE})
-  if(TRIMTAB_SANITIZE)
+  if(TRIMTAB_SANITIZE AND module_HOT)
+    target_compile_options(trimtab_${name} PRIVATE -O1)
+  elseif(TRIMTAB_SANITIZE)
     target_compile_options(trimtab_${name} PRIVATE -fsanitize=fuzzer-no-link)
   endif()
 endfunction()

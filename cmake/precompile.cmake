@@ -8,7 +8,11 @@ set(common_headers
 file(CONFIGURE OUTPUT empty.cpp CONTENT "")
 trimtab_module(headers SOURCES ${PROJECT_BINARY_DIR}/empty.cpp PUBLIC Boost::headers fmt::fmt tl::expected)
 target_precompile_headers(trimtab_headers PRIVATE ${common_headers})
-foreach(folder IN LISTS folders)
+set(users ${folders})
+if(TRIMTAB_SANITIZE)
+  list(REMOVE_ITEM users rules) # It has other options there.
+endif()
+foreach(folder IN LISTS users)
   target_precompile_headers(trimtab_${folder} REUSE_FROM trimtab_headers)
 endforeach()
 # Boost.JSON brings these to some of the libraries, and the headers ask for them.

@@ -84,6 +84,7 @@ Settings read_settings(Section root) {
   settings.log = read_log(root.table("log"));
   Section server = root.table("server");
   settings.listen = server.parsed("listen", net::parse_listen_address).value_or(settings.listen);
+  settings.compression = server.choice<net::Compression>("compression").value_or(settings.compression);
   server.finish();
   settings.sources = read_sources(root, settings.interval);
   const PodWatching pods = read_kubernetes(root.table("kubernetes"), settings);
@@ -123,10 +124,13 @@ Loaded parse(std::span<const SourceFile> files, const std::string& origin) {
   return check(documents, Place(origin));
 }
 
-Loaded load(const std::filesystem::path& path) {
+Loaded load(const std::filesystem::path& path,
+            const std::function<void(std::span<const SourceFile>)>& on_read) {
   try {
-    return read_files(path).and_then(
-        [&](const std::vector<SourceFile>& files) { return parse(files, path.string()); });
+    return read_files(path).and_then([&](const std::vector<SourceFile>& files) {
+      on_read(files);
+      return parse(files, path.string());
+    });
   } catch (const std::bad_alloc&) {
     return tl::unexpected(Problems{{.message = path.string() + ": there is not enough memory to read it"}});
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <span>
 
 #include "config/document/files.h"
@@ -12,8 +13,11 @@ namespace trimtab::config {
 
 using Loaded = tl::expected<Settings, Problems>;
 
-/// From a file, or from a folder whose `*.toml` files add up. Gives every problem at once.
-Loaded load(const std::filesystem::path& path);
+/// From a file, or from a folder whose `*.toml` files add up. Gives every problem at once. `on_read` sees
+/// the files before they are parsed.
+Loaded load(
+    const std::filesystem::path& path,
+    const std::function<void(std::span<const SourceFile>)>& on_read = [](auto /*files*/) {});
 
 /// The same from text. `origin` is blamed for what no file has.
 Loaded parse(std::span<const SourceFile> files, const std::string& origin);

@@ -28,6 +28,7 @@ struct Settings {
   Duration interval = std::chrono::seconds(15);
   log::Settings log;
   net::ListenAddress listen{"127.0.0.1", 9789};
+  net::Compression compression = net::Compression::none;
   query::Sources sources;
   kube::ClusterSettings kubernetes;
   kube::LeaseSettings lease;

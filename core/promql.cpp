@@ -1,6 +1,8 @@
 #include "core/promql.h"
 
 #include <algorithm>
+#include <array>
+#include <cctype>
 #include <ranges>
 #include <utility>
 
@@ -122,6 +124,14 @@ Duration longest_range(std::string_view promql) {
     widest = std::max(widest, selector.range);
   }
   return widest;
+}
+
+bool can_answer_without_data(std::string_view promql) {
+  constexpr std::array<std::string_view, 5> sources{"vector(", "absent(", "absent_over_time(", "scalar(",
+                                                    "time()"};
+  const auto has = [&](std::string_view part) { return promql.find(part) != std::string_view::npos; };
+  return std::ranges::any_of(sources, has) ||
+         std::ranges::none_of(promql, [](unsigned char letter) { return std::isalpha(letter) != 0; });
 }
 
 Result<std::string> parse_matchers(std::string_view text) {

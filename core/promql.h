@@ -32,6 +32,9 @@ std::vector<RangeSelector> range_selectors(std::string_view promql);
 /// Zero if it has none.
 Duration longest_range(std::string_view promql);
 
+/// It can give a series where the store has none, as `up or vector(0)` and `10` do.
+bool can_answer_without_data(std::string_view promql);
+
 /// Label matchers, such as `namespace="llm",model="llama"`, without any braces around them. They go into
 /// queries, so anything else is refused.
 Result<std::string> parse_matchers(std::string_view text);

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <functional>
+#include <iterator>
 #include <optional>
+#include <vector>
 
 #include "core/small_vector.h"
 #include "core/time.h"
@@ -22,6 +24,16 @@ class Window {
       entries_.pop_back();
     }
     entries_.push_back({now, value});
+  }
+
+  /// Takes in what the other has recorded, at whatever times.
+  void merge(const Window& other) {
+    std::vector<Entry> all;
+    std::ranges::merge(other.entries_, entries_, std::back_inserter(all), {}, &Entry::time, &Entry::time);
+    entries_.clear();
+    for (const Entry& entry : all) {
+      record(entry.time, entry.value);
+    }
   }
 
   /// Replaces what lies beyond `limit` with it.

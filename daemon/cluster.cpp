@@ -81,6 +81,16 @@ void Cluster::take_incident(const kube::Incident& incident) {
   }
 }
 
+void Cluster::note_sources(const std::map<std::string, bool>& answered) {
+  std::map<std::string, bool> by_key;
+  for (const auto& [source, has_answered] : answered) {
+    by_key.emplace(query::key_of_source(source), has_answered);
+  }
+  if (lease_) {
+    lease_->note_sources(by_key);
+  }
+}
+
 void Cluster::carry_out(const rules::Report& report) {
   for (const TargetId& target : report.cancelled_writes) {
     writer_.cancel(target);

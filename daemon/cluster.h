@@ -1,7 +1,9 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <optional>
+#include <string>
 
 #include "config/settings.h"
 #include "exporter/metrics/process_metrics.h"
@@ -31,6 +33,8 @@ class Cluster {
   void configure(const config::Settings& settings, const rules::RuleEdits& edits);
   /// The engine has had first word of all that the rule needs, good or bad.
   bool settled(const rules::Rule& rule) const;
+  /// For each source that a cycle had queries for, whether it answered any.
+  void note_sources(const std::map<std::string, bool>& answered);
   void carry_out(const rules::Report& report);
 
   /// Stops writing for good, and frees the Lease.

@@ -30,6 +30,7 @@ CycleLoop::CycleLoop(net::EventLoop& loop, exporter::SnapshotStore& snapshots,
                       },
                   .on_end = std::bind_front(&CycleLoop::on_cycle_end, this),
                   .on_failover = [&metrics] { metrics.record_failover(); },
+                  .on_sources = std::bind_front(&CycleLoop::on_sources, this),
                   .knows_workloads =
                       [this](const rules::Rule& rule) { return !cluster_ || cluster_->settled(rule); }}),
       webhooks_(loop, metrics, std::bind_front(&rules::Engine::set_webhook_advice, &engine_)),
@@ -68,7 +69,8 @@ void CycleLoop::apply_waiting_settings() {
   const auto [edits, report] = engine_.reload(
       settings.rules, other_servers ? rules::Engine::Replace::all : rules::Engine::Replace::changed);
   interval_ = settings.interval;
-  evaluator_.configure(settings.sources, interval_, edits);
+  snapshots_.set_compression(settings.compression);
+  evaluator_.configure(settings.sources, edits);
   pass_on(report);
   if (!watches || other_cluster) {
     cluster_.reset();
@@ -119,6 +121,12 @@ void CycleLoop::on_query(std::string_view promql, query::Latency latency, const 
   metrics_.record_query(latency, failure);
   if (failure != nullptr) {
     log::debug("query failed ({}: {}): {}", name(failure->kind), failure->detail, promql);
+  }
+}
+
+void CycleLoop::on_sources(const std::map<std::string, bool>& answered) {
+  if (cluster_) {
+    cluster_->note_sources(answered);
   }
 }
 

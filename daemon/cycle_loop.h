@@ -33,6 +33,7 @@ class CycleLoop {
   void connect_to_cluster(const kube::ClusterSettings& settings);
   void start_cycle();
   void on_query(std::string_view promql, query::Latency latency, const Fault* failure);
+  void on_sources(const std::map<std::string, bool>& answered);
   void pass_on(const rules::Report& report);
   void publish_soon();
   void on_cycle_end();

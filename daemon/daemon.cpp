@@ -12,6 +12,7 @@
 #include "core/log.h"
 #include "core/version.h"
 #include "daemon/cycle_loop.h"
+#include "daemon/emptied_files.h"
 #include "daemon/services.h"
 #include "daemon/systemd.h"
 #include "kube/auth/credentials.h"
@@ -63,7 +64,9 @@ class Daemon {
         systemd_(loop_, snapshots_),
         services_(snapshots_, metrics_),
         cycles_(loop_, snapshots_, metrics_),
-        files_(loop_, [this] { return config::files_stamp(config_path_); }, {}, [this] { reload(); }) {}
+        files_(
+            loop_, [this] { return config::files_stamp(config_path_); }, {}, [this] { reload(); }),
+        second_try_(loop_) {}
 
   bool run() {
     if (!load()) {
@@ -79,7 +82,15 @@ class Daemon {
   /// Applies the configuration whole, or not at all.
   bool load() {
     files_.mark_seen();
-    config::Loaded settings = config::load(config_path_);
+    std::vector<std::string> awaited;
+    config::Loaded settings = config::load(config_path_, [&](std::span<const config::SourceFile> files) {
+      awaited = emptied_.look_at(files, loop_.steady_now());
+    });
+    if (!awaited.empty()) {
+      wait_for_content(awaited);
+      return false;
+    }
+    second_try_.cancel();
     if (!settings) {
       for (const config::Problem& problem : settings.error()) {
         log::error("{}", problem.text());
@@ -98,8 +109,21 @@ class Daemon {
     for (const config::Problem& problem : settings->broken_queries) {
       log::warn("{}", problem.text());
     }
+    for (const std::string& path : emptied_.accept()) {
+      log::warn("{} is empty, and adds nothing to the configuration", path);
+    }
     cycles_.configure(std::move(*settings));
     return true;
+  }
+
+  void wait_for_content(const std::vector<std::string>& paths) {
+    for (const std::string& path : paths) {
+      log::warn("{} is empty, and may be being written; if it still is after {}, that is taken as meant",
+                path, format_duration(EmptiedFiles::patience));
+    }
+    if (!second_try_.running()) {
+      second_try_.start(EmptiedFiles::patience, [this] { reload(); });
+    }
   }
 
   void reload() {
@@ -134,6 +158,8 @@ class Daemon {
   Services services_;
   CycleLoop cycles_;
   net::FileWatch files_;
+  EmptiedFiles emptied_;
+  net::Timer second_try_;
 };
 
 }  // namespace

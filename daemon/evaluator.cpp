@@ -14,29 +14,32 @@ Evaluator::Evaluator(net::EventLoop& loop, rules::Engine& engine, Start start, C
       scheduler_(engine, *this),
       client_(loop, callbacks_.on_failover),
       poller_(loop, client_,
-              {.on_query = callbacks_.on_query,
+              {.on_query = std::bind_front(&Evaluator::on_query, this),
                .on_rule = std::bind_front(&rules::Scheduler::consider, &scheduler_),
-               .on_all_ended = std::bind_front(&Evaluator::end_soon_if_done, this)}),
+               .on_all_ended = std::bind_front(&Evaluator::end_soon_if_done, this),
+               .ranges_under_way = [this](const std::string& source) { return history_.under_way(source); }}),
+      history_(client_, poller_.plan(),
+               {.room = std::bind_front(&query::Poller::room_for_ranges, &poller_),
+                .on_query_end = [this] { poller_.send_more(); }}),
       end_(loop),
-      second_look_(loop) {}
+      second_look_(loop),
+      more_history_(loop) {}
 
-void Evaluator::configure(const query::Sources& sources, Duration interval, const rules::RuleEdits& edits) {
-  interval_ = interval;
+void Evaluator::configure(const query::Sources& sources, const rules::RuleEdits& edits) {
   client_.configure(sources);
   poller_.apply(edits);
 }
 
 void Evaluator::start_cycle(Moment time, Duration allowed, Scope scope) {
-  time_ = time;
+  scope_ = scope;
   ending_ = false;
   end_.start(allowed, [this] { end_cycle(); });
-  poller_.start_cycle(time, scheduler_.begin(time, scope));
+  poller_.start_cycle(time, allowed, scheduler_.begin(time, scope));
   reconsider();
 }
 
 void Evaluator::abandon_cycle() {
   end_.cancel();
-  history_.reset();
   poller_.end_cycle();
 }
 
@@ -47,6 +50,13 @@ void Evaluator::reconsider() {
       end_soon_if_done();
     }
   });
+}
+
+void Evaluator::on_query(std::string_view promql, query::Latency latency, const Fault* failure) {
+  callbacks_.on_query(promql, latency, failure);
+  if (!history_.is_idle() && !more_history_.running()) {
+    more_history_.start(Duration::zero(), [this] { history_.run(); });
+  }
 }
 
 // A query that fails now would fail over a range too, and hold up the decision while it did.
@@ -71,19 +81,22 @@ void Evaluator::read_history(rules::WarmStart& warm_start) {
       warm_start.run_cycle(piece.answers(plan, warm_start.rule().id, cycle), piece.time_of(cycle));
     }
   };
-  query::HistoryReader& history = history_ ? *history_ : history_.emplace(client_, plan, time_, interval_);
-  history.read({.required = std::move(required),
-                .optional = needs.fallbacks,
-                .cycles = warm_start.cycles(),
-                .cycles_in_a_piece = query::cycles_in_a_piece(width),
-                .on_piece = play,
-                .on_end = std::bind_front(&Evaluator::end_history, this, rule)});
+  history_.read(rule.id, {.required = std::move(required),
+                          .optional = needs.fallbacks,
+                          .present = warm_start.present(),
+                          .interval = rule.policy()->interval,
+                          .cycles = warm_start.cycles(),
+                          .cycles_in_a_piece = query::cycles_in_a_piece(width),
+                          .on_piece = play,
+                          .on_end = std::bind_front(&Evaluator::end_history, this, rule)});
 }
 
 void Evaluator::end_history(const rules::Rule& rule, const std::optional<Fault>& failure) {
   if (failure) {
-    log::warn("{}: starting without history, so nothing falls until the window has filled ({})", rule.origin,
-              render::describe(*failure));
+    log::warn(
+        "{}: starting without history, so nothing falls until that has been read or the window has filled "
+        "({})",
+        rule.origin, render::describe(*failure));
   }
   scheduler_.end_warm_start(rule.id, !failure);
   end_soon_if_done();
@@ -91,20 +104,20 @@ void Evaluator::end_history(const rules::Rule& rule, const std::optional<Fault>&
 
 // Not at once: the poller or the history reader is still in the middle of a call.
 void Evaluator::end_soon_if_done() {
-  if (!ending_ && poller_.all_ended() && scheduler_.all_decided()) {
+  if (!ending_ && !idle() && poller_.all_ended() && scheduler_.all_decided()) {
     end_.start(Duration::zero(), [this] { end_cycle(); });
   }
 }
 
 void Evaluator::end_cycle() {
   ending_ = true;
-  poller_.give_up();
-  if (history_) {
-    history_->give_up({FaultKind::unreachable, "it was not read by the end of the cycle"});
-    history_.reset();
+  poller_.conclude();
+  if (scope_ == Scope::all) {
+    callbacks_.on_sources(poller_.sources_that_answered());
   }
   scheduler_.finish();
   poller_.end_cycle();
+  history_.run();
   callbacks_.on_end();
 }
 

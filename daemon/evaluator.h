@@ -2,7 +2,9 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
+#include <string>
 
 #include "query/history_reader.h"
 #include "query/poller.h"
@@ -27,6 +29,9 @@ class Evaluator : private rules::CycleSource {
     std::function<void(const rules::Report& report)> on_report;
     std::function<void()> on_end;
     std::function<void()> on_failover = [] {};
+    /// At the end of a cycle of all the rules: for each source that it had queries for, whether that
+    /// answered.
+    std::function<void(const std::map<std::string, bool>&)> on_sources = [](const auto& /*answered*/) {};
     /// A rule for which this is false is not decided before `reconsider`, or the end of the cycle.
     std::function<bool(const rules::Rule& rule)> knows_workloads = [](const rules::Rule&) { return true; };
   };
@@ -34,7 +39,7 @@ class Evaluator : private rules::CycleSource {
   Evaluator(net::EventLoop& loop, rules::Engine& engine, Start start, Callbacks callbacks);
 
   /// Only while idle, with the edits that the engine has just had.
-  void configure(const query::Sources& sources, Duration interval, const rules::RuleEdits& edits);
+  void configure(const query::Sources& sources, const rules::RuleEdits& edits);
   const query::Sources& sources() const { return client_.sources(); }
   /// Only while idle. Whatever is not answered after `allowed` is a fault.
   void start_cycle(Moment time, Duration allowed, Scope scope = Scope::all);
@@ -49,9 +54,11 @@ class Evaluator : private rules::CycleSource {
   bool knows_workloads(const rules::Rule& rule) const override { return callbacks_.knows_workloads(rule); }
   bool offers_history(const rules::Rule& rule) const override;
   void read_history(rules::WarmStart& warm_start) override;
+  void cancel_history(const rules::RuleId& rule) override { history_.cancel(rule); }
   void take_report(const rules::Report& report) override { callbacks_.on_report(report); }
 
   void end_history(const rules::Rule& rule, const std::optional<Fault>& failure);
+  void on_query(std::string_view promql, query::Latency latency, const Fault* failure);
   void end_soon_if_done();
   void end_cycle();
 
@@ -60,12 +67,12 @@ class Evaluator : private rules::CycleSource {
   rules::Scheduler scheduler_;
   query::Client client_;
   query::Poller poller_;
+  query::HistoryReader history_;
   net::Timer end_;
   net::Timer second_look_;
-  Duration interval_{};
+  net::Timer more_history_;
 
-  Moment time_;
-  std::optional<query::HistoryReader> history_;
+  Scope scope_ = Scope::all;
   bool ending_ = false;
 };
 

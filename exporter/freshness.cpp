@@ -27,4 +27,13 @@ Result<Replicas> fresh_desired(const rules::Decision& decision, Instant now) {
   return decision.counts->desired;
 }
 
+std::optional<std::string> doubt_of_absence(const rules::Snapshot& snapshot, bool ready,
+                                            std::string_view name_space) {
+  if (!ready) {
+    return "the first cycle has not ended";
+  }
+  const rules::UnknownFleet* fleet = snapshot.unknown_fleet_in(name_space);
+  return fleet != nullptr ? std::optional(render::unknown_fleet_line(*fleet)) : std::nullopt;
+}
+
 }  // namespace trimtab::exporter

@@ -14,4 +14,8 @@ Result<void> check_fresh(Instant time, Duration interval, Instant now);
 /// The count to act on, unless the decision has none or is too old.
 Result<Replicas> fresh_desired(const rules::Decision& decision, Instant now);
 
+/// Why a target that the snapshot lacks may exist all the same, if it may.
+std::optional<std::string> doubt_of_absence(const rules::Snapshot& snapshot, bool ready,
+                                            std::string_view name_space);
+
 }  // namespace trimtab::exporter

@@ -17,10 +17,14 @@ class SnapshotStore {
   /// The loop counts as stalled if this is not called again within a few intervals.
   void expect_cycle(Instant now, Duration interval);
   void mark_ready() { ready_ = true; }
+  /// For the scrapes that accept it.
+  void set_compression(net::Compression compression) { compression_ = compression; }
   void remember(const std::vector<rules::Change>& changes) { changes_.add(changes); }
 
   std::shared_ptr<const rules::Snapshot> snapshot() const;
-  net::BodySource scrape() const { return scrapes_.begin(snapshot()); }
+  /// Goes on with the series, after the body of `start`.
+  net::Response scrape(net::Response start) const { return scrapes_.begin(std::move(start), snapshot()); }
+  net::Compression compression() const { return compression_; }
   const ChangeLog& changes() const { return changes_; }
   /// The first cycle has ended.
   bool ready() const { return ready_; }
@@ -32,6 +36,7 @@ class SnapshotStore {
   mutable Scrapes scrapes_;
   ChangeLog changes_;
   std::atomic<bool> ready_ = false;
+  std::atomic<net::Compression> compression_ = net::Compression::none;
   std::atomic<Instant> stalls_at_ = Instant::max();
 };
 

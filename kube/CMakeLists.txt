@@ -3,11 +3,11 @@ trimtab_module(kube
     client.cpp identity.cpp json.cpp
     access/access_cache.cpp access/access_reviewer.cpp
     auth/credentials.cpp auth/kubeconfig.cpp auth/login.cpp auth/plugin.cpp
-    election/election.cpp election/lease.cpp
+    election/election.cpp election/lease.cpp election/lease_record.cpp election/sight.cpp
     pods/pod_reader.cpp pods/pod_store.cpp pods/pod_watch.cpp
     watch/bodies.cpp watch/config_map_watch.cpp watch/discovery.cpp watch/kind_watch.cpp watch/list_watch.cpp
     watch/object_reader.cpp watch/store.cpp watch/watch_format.cpp
     workloads/facts.cpp workloads/version_watch.cpp workloads/watch_specs.cpp workloads/workloads.cpp
-    write/events.cpp write/patch.cpp write/writer.cpp
+    write/events.cpp write/patch.cpp write/write_queue.cpp write/writer.cpp
   PUBLIC trimtab::net trimtab::rules
   PRIVATE Boost::json simdjson::simdjson yaml-cpp)

@@ -88,6 +88,7 @@ Result<net::ClientRequest> read_access(const Prometheus& source) {
       .map([&] {
         net::ClientRequest request{.headers = source.headers,
                                    .size_limit = largest_reply,
+                                   .compression = source.compression,
                                    .tls = std::make_shared<const net::ClientTls>(std::move(tls))};
         request.headers.emplace_back("Accept: application/json");
         if (!token.empty()) {

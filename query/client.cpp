@@ -1,5 +1,6 @@
 #include "query/client.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "core/log.h"
@@ -9,18 +10,19 @@ namespace trimtab::query {
 namespace {
 
 constexpr std::chrono::minutes failover_log_period(5);
-constexpr std::chrono::seconds most_clock_skew(10);
 
 /// A query names its time, so by a wrong clock it would take an old load, or none, for the present one.
-std::optional<Fault> clock_fault(const net::ClientResponse& response, Moment sent, Instant now) {
+std::optional<Fault> clock_fault(const net::ClientResponse& response, Moment sent, Instant now, Duration most,
+                                 const std::string& source) {
   const WallTime date = response.date.value_or(sent.wall);
-  const bool ahead = date < sent.wall - most_clock_skew;
-  if (!ahead && date <= sent.wall_time_of(now) + most_clock_skew) {
+  const bool ahead = sent.wall - date > most;
+  if (!ahead && date - sent.wall_time_of(now) <= most) {
     return std::nullopt;
   }
   return Fault{FaultKind::query_error,
-               fmt::format("this machine's clock is more than {} {} the `Date` of Prometheus's reply",
-                           format_duration(most_clock_skew), ahead ? "ahead of" : "behind")};
+               fmt::format("this machine's clock is more than {} {} the `Date` of Prometheus's reply; if a "
+                           "proxy sets that wrongly, raise `{}.max_clock_skew` or set it to false",
+                           format_duration(most), ahead ? "ahead of" : "behind", key_of_source(source))};
 }
 
 }  // namespace
@@ -28,11 +30,16 @@ std::optional<Fault> clock_fault(const net::ClientResponse& response, Moment sen
 /// A source, with what its queries share.
 struct Client::Server {
   Server(net::EventLoop& loop, std::string source_name, const Prometheus& source)
-      : name(std::move(source_name)), settings(source), access(loop, access_provider(source)) {}
+      : name(std::move(source_name)),
+        settings(source),
+        access(loop, access_provider(source)),
+        throttles(source.urls.size()) {}
 
   std::string name;
   Prometheus settings;
   AccessSource access;
+  /// For each URL.
+  std::vector<Throttle> throttles;
   /// The next failover is logged from then.
   Instant quiet_until = Instant::min();
 };
@@ -86,6 +93,12 @@ class Client::Attempts {
 
   void try_next() {
     const std::size_t index = transfers_.size();
+    if (const Throttle& throttle = server_->throttles[index]; loop_.steady_now() < throttle.ends()) {
+      transfers_.emplace_back();
+      next_.start(Duration::zero(),
+                  [this, index, why = throttle.why()] { take_fault(index, {FaultKind::unreachable, why}); });
+      return;
+    }
     net::ClientRequest request = *access_;
     request.url = source_.urls[index] + question_.path;
     request.body = question_.form;
@@ -93,7 +106,7 @@ class Client::Attempts {
     // told of in the same words.
     const Duration spent = loop_.steady_now() - began_;
     const Duration counted = index == 0 ? std::chrono::floor<std::chrono::seconds>(spent) : spent;
-    request.timeout = std::max(source_.timeout - counted, Duration(1));
+    request.timeout = std::max(question_.timeout - counted, Duration(1));
     transfers_.push_back(http_.send(
         std::move(request), [this, index](const net::TransferResult& result) { take(index, result); }));
     if (transfers_.size() < source_.urls.size()) {
@@ -105,12 +118,18 @@ class Client::Attempts {
 
   void take(std::size_t index, const net::TransferResult& result) {
     answering_ = index;
-    const auto take_reply = handlers_.take;
-    std::optional<Fault> fault = take_reply(result, *this);
-    if (!fault) {
-      return;
+    if (result) {
+      server_->throttles[index].note(*result, std::max(source_.timeout / 20, Duration(1)),
+                                     loop_.steady_now());
     }
-    faults_.emplace(index, std::move(*fault));
+    const auto take_reply = handlers_.take;
+    if (std::optional<Fault> fault = take_reply(result, *this)) {
+      take_fault(index, std::move(*fault));
+    }
+  }
+
+  void take_fault(std::size_t index, Fault fault) {
+    faults_.emplace(index, std::move(fault));
     if (faults_.size() == source_.urls.size()) {
       give_up(summary());
     } else if (index + 1 == transfers_.size() && transfers_.size() < source_.urls.size()) {
@@ -147,10 +166,17 @@ class Client::Attempts {
 
 void Client::configure(const Sources& sources) {
   sources_ = sources;
-  servers_.clear();
+  const auto old = std::exchange(servers_, {});
   for (const auto& [name, source] : sources_) {
-    servers_.emplace(name, std::make_shared<Server>(loop_, name, source));
+    const auto& server = servers_[name] = std::make_shared<Server>(loop_, name, source);
+    if (old.contains(name) && old.at(name)->settings == source) {
+      server->throttles = old.at(name)->throttles;
+    }
   }
+}
+
+const Throttle& Client::throttle(const std::string& source) const {
+  return *std::ranges::min_element(servers_.at(source)->throttles, {}, &Throttle::ends);
 }
 
 void Client::note_failover(Server& server, const std::string& cause) {
@@ -189,14 +215,16 @@ Client::Call Client::instant(const std::string& source, std::string_view promql,
                              const std::function<void(const Reply&)>& on_done) {
   // Another URL may yet give a whole answer, and the parser keeps only the last.
   const auto partial_body = std::make_shared<std::string>();
-  const auto parse = [this, partial_body, ignored = sources_.at(source).ignored_warnings,
+  const auto parse = [this, partial_body, server = servers_.at(source).get(),
                       sent = time +
                              (loop_.steady_now() - time.steady)](const net::TransferResult& result) -> Reply {
-    Reply reply = parser_.parse(result, ignored);
+    Reply reply = parser_.parse(result, server->settings.ignored_warnings);
     if (!reply && reply.error().kind != FaultKind::partial) {
       return reply;
     }
-    if (auto fault = clock_fault(*result, sent, loop_.steady_now())) {
+    const std::optional<Duration>& skew = server->settings.max_clock_skew;
+    if (auto fault =
+            skew ? clock_fault(*result, sent, loop_.steady_now(), *skew, server->name) : std::nullopt) {
       return tl::unexpected(std::move(*fault));
     }
     if (!reply) {
@@ -218,12 +246,12 @@ Client::Call Client::instant(const std::string& source, std::string_view promql,
 }
 
 Client::Call Client::range(const std::string& source, std::string_view promql, const Steps& steps,
-                           const std::function<void(RangeReply)>& on_done) {
+                           Duration timeout, const std::function<void(RangeReply)>& on_done) {
   const auto parse = [this, steps,
                       ignored = sources_.at(source).ignored_warnings](const net::TransferResult& result) {
     return parser_.parse_range(result, steps, ignored);
   };
-  return ask(source, range_question(sources_.at(source), promql, steps), parse, on_done);
+  return ask(source, range_question(sources_.at(source), promql, steps, timeout), parse, on_done);
 }
 
 }  // namespace trimtab::query

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "query/reply.h"
+#include "query/throttle.h"
 
 namespace trimtab::query {
 
@@ -25,7 +26,8 @@ class Client {
       net::EventLoop& loop, std::function<void()> on_failover = [] {})
       : loop_(loop), http_(loop), on_failover_(std::move(on_failover)) {}
 
-  /// A query that is under way goes on with the settings that it began with.
+  /// A query that is under way goes on with the settings that it began with, and an unchanged source stays
+  /// throttled.
   void configure(const Sources& sources);
   const Sources& sources() const { return sources_; }
 
@@ -33,7 +35,10 @@ class Client {
   [[nodiscard]] Call instant(const std::string& source, std::string_view promql, Moment time,
                              const std::function<void(const Reply&)>& on_done);
   [[nodiscard]] Call range(const std::string& source, std::string_view promql, const Steps& steps,
-                           const std::function<void(RangeReply)>& on_done);
+                           Duration timeout, const std::function<void(RangeReply)>& on_done);
+
+  /// Of the source's URLs, that which may be asked soonest. Until then each query fails without being sent.
+  const Throttle& throttle(const std::string& source) const;
 
  private:
   void note_failover(Server& server, const std::string& cause);

@@ -1,6 +1,8 @@
 #include "query/history_reader.h"
 
 #include <algorithm>
+#include <chrono>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -9,6 +11,9 @@
 
 namespace trimtab::query {
 namespace {
+
+/// Prometheus's own limit. A range takes longer than the one instant that `timeout` is meant for.
+constexpr std::chrono::minutes range_timeout(2);
 
 RangeAnswers join_range(RangeReply vectors, const Plan::Request& request) {
   if (!vectors) {
@@ -25,52 +30,56 @@ RangeAnswers join_range(RangeReply vectors, const Plan::Request& request) {
 
 }  // namespace
 
-HistoryReader::HistoryReader(Client& client, const Plan& plan, Moment present, Duration interval)
-    : client_(client), plan_(plan), present_(present), interval_(interval) {}
-
-void HistoryReader::read(Order order) {
+void HistoryReader::read(const rules::RuleId& rule, Order order) {
   const int cycles = order.cycles;
-  ask_from(walks_.insert(walks_.end(), Walk{std::move(order)}), cycles);
+  ask_from(walks_.emplace(rule, Walk{std::move(order)}).first, cycles);
   run();
 }
 
-void HistoryReader::give_up(const Fault& why) {
-  pending_.clear();
-  queues_.clear();
-  for (const Walk& walk : std::exchange(walks_, {})) {
-    walk.order.on_end(why);
+void HistoryReader::cancel(const rules::RuleId& rule) {
+  if (const auto walk = walks_.find(rule); walk != walks_.end()) {
+    release(walk);
+    std::erase(ready_, walk);
+    walks_.erase(walk);
   }
 }
 
-Steps HistoryReader::steps_of(Span span) const {
-  return {time_of(span.oldest).wall, interval_, span.oldest - span.newest + 1};
+std::size_t HistoryReader::under_way(const std::string& source) const {
+  const auto line = lines_.find(source);
+  return line != lines_.end() ? line->second.under_way : 0;
 }
 
 void HistoryReader::ask_from(Walks::iterator walk, int oldest) {
-  walk->span = {oldest, oldest - ((oldest - 1) % walk->order.cycles_in_a_piece)};
-  for (const auto* requests : {&walk->order.required, &walk->order.optional}) {
+  auto& [order, own_oldest, newest, keys, missing] = walk->second;
+  own_oldest = oldest;
+  newest = oldest - ((oldest - 1) % order.cycles_in_a_piece);
+  for (const auto* requests : {&order.required, &order.optional}) {
     for (const RequestId request : *requests) {
-      const std::shared_ptr<Fetch>& fetch = walk->fetches[request] = fetch_for(request, walk->span);
-      if (!fetch->answers) {
-        fetch->waiting.push_back(walk);
-        ++walk->missing;
+      const Key& key = keys.emplace_back(
+          Key{request, order.present.wall - (oldest * order.interval), order.interval, oldest - newest + 1});
+      Fetch& fetch = fetches_[key];
+      if (fetch.readers.empty()) {
+        fetch.source = plan_.request(request).source;
+        lines_[fetch.source].waiting.push_back(key);
       }
+      fetch.readers.push_back(walk);
+      missing += fetch.answers ? 0 : 1;
     }
   }
-  if (walk->missing == 0) {
+  if (missing == 0) {
     ready_.push_back(walk);
   }
 }
 
-std::shared_ptr<HistoryReader::Fetch> HistoryReader::fetch_for(RequestId request, Span span) {
-  std::weak_ptr<Fetch>& known = shared_[{request, span}];
-  std::shared_ptr<Fetch> fetch = known.lock();
-  if (!fetch) {
-    known = fetch = std::make_shared<Fetch>(Fetch{request, span});
-    pending_[next_ticket_] = fetch;
-    queues_[plan_.request(request).source].add(next_ticket_++);
+void HistoryReader::release(Walks::iterator walk) {
+  for (const Key& key : std::exchange(walk->second.keys, {})) {
+    Fetch& fetch = fetches_.at(key);
+    std::erase(fetch.readers, walk);
+    if (fetch.readers.empty()) {
+      lines_.at(fetch.source).under_way -= fetch.call ? 1 : 0;
+      fetches_.erase(key);
+    }
   }
-  return fetch;
 }
 
 void HistoryReader::run() {
@@ -79,51 +88,72 @@ void HistoryReader::run() {
     ready_.pop_back();
     proceed(walk);
   }
-  for (auto& [source, queue] : queues_) {
-    while (const auto ticket = queue.take()) {
-      Fetch& fetch = *pending_.at(*ticket);
-      fetch.call = client_.range(source, plan_.request(fetch.request).promql, steps_of(fetch.span),
-                                 std::bind_front(&HistoryReader::receive, this, *ticket));
+  for (auto& [source, line] : lines_) {
+    for (; !line.waiting.empty(); line.waiting.pop_front()) {
+      const auto fetch = fetches_.find(line.waiting.front());
+      if (fetch == fetches_.end() || fetch->second.call || fetch->second.answers ||
+          fetch->second.source != source) {
+        continue;
+      }
+      if (line.under_way >= pacing_.room(source)) {
+        break;
+      }
+      send(fetch->first, fetch->second);
     }
   }
 }
 
-void HistoryReader::receive(std::size_t ticket, RangeReply vectors) {
-  const std::shared_ptr<Fetch> fetch = std::move(pending_.extract(ticket).mapped());
-  const Plan::Request& request = plan_.request(fetch->request);
-  queues_[request.source].ended(ticket);
-  fetch->answers = std::make_shared<const RangeAnswers>(join_range(std::move(vectors), request));
-  for (const auto walk : std::exchange(fetch->waiting, {})) {
-    if (--walk->missing == 0) {
+void HistoryReader::send(const Key& key, Fetch& fetch) {
+  const Prometheus& source = client_.sources().at(fetch.source);
+  // With one query at a time, the cycles would have to wait for it.
+  const Duration timeout =
+      source.max_concurrency > 1 ? std::max<Duration>(source.timeout, range_timeout) : source.timeout;
+  ++lines_.at(fetch.source).under_way;
+  fetch.call =
+      client_.range(fetch.source, plan_.request(key.request).promql, {key.first, key.interval, key.count},
+                    timeout, std::bind_front(&HistoryReader::receive, this, key));
+}
+
+void HistoryReader::receive(Key key, RangeReply vectors) {
+  Fetch& fetch = fetches_.at(key);
+  const Client::Call call = std::move(fetch.call);
+  --lines_.at(fetch.source).under_way;
+  fetch.answers =
+      std::make_shared<const RangeAnswers>(join_range(std::move(vectors), plan_.request(key.request)));
+  for (const auto walk : fetch.readers) {
+    if (--walk->second.missing == 0) {
       ready_.push_back(walk);
     }
   }
+  pacing_.on_query_end();
   run();
 }
 
 void HistoryReader::proceed(Walks::iterator walk) {
-  const std::optional<Fault> failure = deliver(*walk);
-  if (!failure && walk->span.newest > 1) {
-    ask_from(walk, walk->span.newest - 1);
-    return;
+  const std::optional<Fault> failure = deliver(walk->second);
+  release(walk);
+  if (!failure && walk->second.newest > 1) {
+    ask_from(walk, walk->second.newest - 1);
+  } else {
+    walks_.extract(walk).mapped().order.on_end(failure);
   }
-  walk->order.on_end(failure);
-  walks_.erase(walk);
 }
 
 std::optional<Fault> HistoryReader::deliver(const Walk& walk) const {
-  for (const RequestId request : walk.order.required) {
-    if (const auto& failed = walk.fetches.at(request)->answers->failed) {
+  const Order& order = walk.order;
+  HistoryPiece piece{order.present + -(walk.oldest * order.interval), order.interval,
+                     walk.oldest - walk.newest + 1};
+  for (const Key& key : walk.keys) {
+    piece.ranges.emplace(key.request, fetches_.at(key).answers);
+  }
+  for (const RequestId request : order.required) {
+    if (const auto& failed = piece.ranges.at(request)->failed) {
       const Fault& fault = *failed->failure();
       return Fault{fault.kind,
                    fmt::format("{}, for {}", fault.detail, printable(plan_.request(request).promql))};
     }
   }
-  HistoryPiece piece{time_of(walk.span.oldest), interval_, steps_of(walk.span).count};
-  for (const auto& [request, fetch] : walk.fetches) {
-    piece.ranges.emplace(request, fetch->answers);
-  }
-  walk.order.on_piece(piece);
+  order.on_piece(piece);
   return std::nullopt;
 }
 

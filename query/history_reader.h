@@ -1,23 +1,21 @@
 #pragma once
 
+#include <deque>
 #include <functional>
-#include <list>
 #include <map>
 #include <memory>
 #include <optional>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "query/client.h"
 #include "query/history_piece.h"
 #include "query/reply.h"
-#include "query/send_queue.h"
 
 namespace trimtab::query {
 
-/// Reads the cycles before `present` with range queries, in pieces of bounded size. Orders that want the same
-/// piece at the same time share it. Destroying it cancels all.
+/// Reads past cycles with range queries, in pieces of bounded size. Orders that want the same piece at the
+/// same time share it. Destroying it cancels all.
 class HistoryReader {
  public:
   /// Its callbacks may run before `read` returns, and may give further orders.
@@ -25,6 +23,9 @@ class HistoryReader {
     /// The failure of one of these ends the order.
     std::vector<RequestId> required;
     std::vector<RequestId> optional;
+    /// The cycles are those before this one.
+    Moment present;
+    Duration interval;
     /// At least 1.
     int cycles;
     int cycles_in_a_piece;
@@ -34,63 +35,75 @@ class HistoryReader {
     std::function<void(const std::optional<Fault>& failure)> on_end;
   };
 
-  /// The references have to outlive it.
-  HistoryReader(Client& client, const Plan& plan, Moment present, Duration interval);
-
-  void read(Order order);
-  /// Ends each order that is under way with that fault. Their callbacks must give no further one.
-  void give_up(const Fault& why);
-
- private:
-  /// Cycles are counted back from the present, so `oldest` is the larger.
-  struct Span {
-    int oldest;
-    int newest;
-
-    auto operator<=>(const Span&) const = default;
+  struct Pacing {
+    /// How many of its queries a source may have under way now.
+    std::function<std::size_t(const std::string& source)> room;
+    /// One of them has ended.
+    std::function<void()> on_query_end = [] {};
   };
 
-  struct Fetch;
+  /// The references have to outlive it, and the plan has to keep an order's requests until that ends.
+  HistoryReader(Client& client, const Plan& plan, Pacing pacing)
+      : client_(client), plan_(plan), pacing_(std::move(pacing)) {}
+
+  /// A rule has one order at a time.
+  void read(const rules::RuleId& rule, Order order);
+  /// Its callbacks hear nothing more.
+  void cancel(const rules::RuleId& rule);
+  /// Does all that can be done without waiting. Call it when `room` may have grown.
+  void run();
+  bool is_idle() const { return walks_.empty(); }
+  std::size_t under_way(const std::string& source) const;
+
+ private:
+  /// What one range query asks for.
+  struct Key {
+    RequestId request;
+    WallTime first;
+    Duration interval;
+    int count;
+
+    auto operator<=>(const Key&) const = default;
+  };
 
   struct Walk {
     Order order;
-    Span span{};
-    std::map<RequestId, std::shared_ptr<Fetch>> fetches;
+    /// Of the piece that it is waiting for, counted back from the present.
+    int oldest = 0;
+    int newest = 0;
+    std::vector<Key> keys;
     std::size_t missing = 0;
   };
-  using Walks = std::list<Walk>;
+  using Walks = std::map<rules::RuleId, Walk>;
 
-  /// One range query.
+  /// It lasts for as long as some walk has its key.
   struct Fetch {
-    RequestId request;
-    Span span;
+    std::string source;
+    std::vector<Walks::iterator> readers;
     Client::Call call;
-    /// Empty once it has ended.
-    std::vector<Walks::iterator> waiting;
-    /// Null until then.
+    /// Null until it has ended.
     std::shared_ptr<const RangeAnswers> answers;
   };
 
-  Moment time_of(int cycles_ago) const { return present_ + -(cycles_ago * interval_); }
-  Steps steps_of(Span span) const;
+  struct Line {
+    /// Some may have been cancelled since.
+    std::deque<Key> waiting;
+    std::size_t under_way = 0;
+  };
+
   void ask_from(Walks::iterator walk, int oldest);
-  std::shared_ptr<Fetch> fetch_for(RequestId request, Span span);
-  /// Does all that can be done without waiting.
-  void run();
-  void receive(std::size_t ticket, RangeReply vectors);
+  void release(Walks::iterator walk);
+  void send(const Key& key, Fetch& fetch);
+  void receive(Key key, RangeReply vectors);
   void proceed(Walks::iterator walk);
   std::optional<Fault> deliver(const Walk& walk) const;
 
   Client& client_;
   const Plan& plan_;
-  Moment present_;
-  Duration interval_;
+  Pacing pacing_;
   Walks walks_;
-  std::map<std::pair<RequestId, Span>, std::weak_ptr<Fetch>> shared_;
-  /// Those that have not ended, by their tickets in `queues_`.
-  std::map<std::size_t, std::shared_ptr<Fetch>> pending_;
-  std::size_t next_ticket_ = 0;
-  std::map<std::string, SendQueue> queues_;
+  std::map<Key, Fetch> fetches_;
+  std::map<std::string, Line> lines_;
   /// Walks that have all of their piece.
   std::vector<Walks::iterator> ready_;
 };

@@ -1,29 +1,20 @@
 #include "query/poller.h"
 
 #include <algorithm>
+#include <tuple>
+#include <utility>
 
 #include "query/join.h"
 
 namespace trimtab::query {
 namespace {
 
-/// A query that takes longer than this is slow.
-Duration patience_with(const Prometheus& source) {
-  return source.timeout / 10;
-}
+constexpr const char* waits_its_turn = "the source is overloaded, so the query waits its turn";
 
 }  // namespace
 
 Poller::Poller(net::EventLoop& loop, Client& client, Callbacks callbacks)
     : loop_(loop), callbacks_(std::move(callbacks)), client_(client), slow_query_timer_(loop) {}
-
-// The quickest go first, and those that hung take turns at the end.
-bool Poller::Pace::goes_before(const Pace& other) const {
-  if (hung != other.hung) {
-    return other.hung;
-  }
-  return hung ? sent_at < other.sent_at : latency < other.latency;
-}
 
 void Poller::apply(const rules::RuleEdits& edits) {
   for (const rules::Rule& rule : edits.upserted) {
@@ -32,68 +23,118 @@ void Poller::apply(const rules::RuleEdits& edits) {
   for (const rules::RuleId& rule : edits.removed) {
     forget(plan_.remove(rule));
   }
+  std::erase_if(lanes_, [&](const auto& entry) { return !client_.sources().contains(entry.first); });
 }
 
 void Poller::forget(const std::vector<RequestId>& requests) {
-  paces_.resize(plan_.id_limit());
+  records_.resize(plan_.id_limit());
   for (const RequestId request : requests) {
-    paces_[request] = {};
+    records_[request] = {};
   }
 }
 
-void Poller::start_cycle(Moment time, std::span<const rules::Rule* const> rules) {
+void Poller::start_cycle(Moment time, Duration allowed, std::span<const rules::Rule* const> rules) {
   end_cycle();
   time_ = time;
+  began_ = loop_.steady_now();
+  ends_ = began_ + allowed;
   attempts_.resize(plan_.id_limit());
-  std::vector<RequestId> order;
-  for (const rules::Rule* rule : rules) {
-    const Plan::Needs& needs = plan_.needs(rule->id);
-    for (const auto* list : {&needs.required, &needs.fallbacks}) {
-      for (const RequestId request : *list) {
-        if (attempts_[request].readers.empty()) {
-          order.push_back(request);
-        }
-        attempts_[request].readers.push_back({&rule->id, &needs});
-      }
-    }
-  }
-  std::ranges::stable_sort(
-      order, [&](RequestId left, RequestId right) { return paces_[left].goes_before(paces_[right]); });
-  for (const RequestId request : order) {
-    queues_[plan_.request(request).source].add(request);
-  }
-  unfinished_ = order.size();
+  enqueue(rules);
   if (!all_ended()) {
     start_slow_query_timer();
   }
 }
 
+// A rule needs all its answers in one cycle, so its queries stay together. The rule that has waited longest
+// goes first, and of equals the quickest.
+void Poller::enqueue(std::span<const rules::Rule* const> rules) {
+  std::vector<std::tuple<Instant, Duration, std::size_t, const Plan::Needs*>> order;
+  order.reserve(rules.size());
+  for (const rules::Rule* rule : rules) {
+    const Plan::Needs& needs = plan_.needs(rule->id);
+    auto& [turn, latency, index, own] = order.emplace_back(Instant::max(), Duration(), order.size(), &needs);
+    for (const RequestId request : needs.required) {
+      if (const Record& record = records_[request]; !record.hung) {
+        turn = std::min(turn, record.turn);
+        latency = std::max(latency, record.latency);
+      }
+    }
+  }
+  std::ranges::sort(order);
+  std::vector<SendQueue::Entry> entries;
+  for (const auto& [turn, latency, index, needs] : order) {
+    for (const auto* list : {&needs->required, &needs->fallbacks}) {
+      for (const RequestId request : *list) {
+        if (const Record& record = records_[request]; attempts_[request].readers.empty()) {
+          entries.push_back({request, record.hung ? record.turn : turn, record.hung});
+        }
+        attempts_[request].readers.push_back({&rules[index]->id, needs});
+      }
+    }
+  }
+  std::ranges::stable_sort(entries, {}, &SendQueue::Entry::turn);
+  for (const SendQueue::Entry& entry : entries) {
+    const std::string& source = plan_.request(entry.request).source;
+    Lane& lane = lanes_[source];
+    if (!lane.queue) {
+      lane.queue.emplace();
+      lane.limit.begin_cycle(client_.sources().at(source), began_, ends_);
+    }
+    lane.queue->add(entry);
+  }
+  unfinished_ = entries.size();
+}
+
 void Poller::end_cycle() {
   slow_query_timer_.cancel();
   attempts_.clear();
-  queues_.clear();
+  for (auto& [source, lane] : lanes_) {
+    lane.queue.reset();
+  }
   unfinished_ = 0;
 }
 
 void Poller::start_slow_query_timer() {
-  send_more();
   Duration shortest = std::chrono::seconds(1);
   for (const auto& [name, source] : client_.sources()) {
-    shortest = std::min(shortest, patience_with(source));
+    shortest = std::min(shortest, source.patience());
   }
   slow_query_timer_.start(std::max(shortest, Duration(1)), [this] {
-    for (auto& [source, queue] : queues_) {
-      queue.lose_patience();
+    for (auto& [source, lane] : lanes_) {
+      if (lane.queue) {
+        // Until one is answered, it cannot be told whether these hang or the source is swamped.
+        lane.queue->lose_patience(SendQueue::most_recent / (lane.limit.has_answered() ? 1 : 4));
+      }
     }
     start_slow_query_timer();
   });
+  send_more();
 }
 
 void Poller::send_more() {
-  for (auto& [source, queue] : queues_) {
-    while (const auto request = queue.take()) {
-      send(*request);
+  for (auto& [source, lane] : lanes_) {
+    if (lane.queue && !all_ended()) {
+      send_more(source, lane);
     }
+  }
+}
+
+void Poller::send_more(const std::string& source, Lane& lane) {
+  const Instant now = loop_.steady_now();
+  if (const Throttle& throttle = client_.throttle(source); now < throttle.ends()) {
+    if (throttle.ends() >= ends_ && lane.queue->under_way() == 0) {
+      for (const RequestId request : lane.queue->drop_waiting()) {
+        leave_out(request, throttle.why());
+      }
+    }
+    return;
+  }
+  const std::size_t most = client_.sources().at(source).max_concurrency;
+  const std::size_t limit =
+      std::min(lane.limit.allowed(now), most - std::min(most, callbacks_.ranges_under_way(source)));
+  while (const auto request = lane.queue->take(limit)) {
+    lane.limit.note_sent(lane.queue->under_way());
+    send(*request);
   }
 }
 
@@ -102,24 +143,83 @@ void Poller::send(RequestId request) {
   attempts_[request].sent_at = loop_.precise_now();
   attempts_[request].call =
       client_.instant(planned.source, planned.promql, time_, [this, request](const Reply& reply) {
-        queues_[plan_.request(request).source].ended(request);
-        finish(request, reply);
+        take_reply(request, reply);
         send_more();
       });
+}
+
+Duration Poller::age_of(RequestId request) const {
+  return std::chrono::floor<Duration>(loop_.precise_now() - *attempts_[request].sent_at);
+}
+
+Duration Poller::patience_with(RequestId request) const {
+  return client_.sources().at(plan_.request(request).source).patience();
+}
+
+void Poller::take_reply(RequestId request, const Reply& reply) {
+  const Instant now = loop_.steady_now();
+  Lane& lane = lane_of(request);
+  Attempt& attempt = attempts_[request];
+  const Instant pause_ends = client_.throttle(plan_.request(request).source).ends();
+  const bool is_refused = !reply && now < pause_ends;
+  if (is_refused && std::exchange(lane.throttled_until, pause_ends) <= now) {
+    lane.limit.note_refusal(lane.queue->under_way());
+  }
+  if (is_refused && !std::exchange(attempt.was_refused, true)) {
+    callbacks_.on_query(plan_.request(request).promql, age_of(request), &reply.error());
+    attempt.sent_at.reset();
+    lane.queue->put_back(request);
+    return;
+  }
+  lane.queue->ended(request);
+  if (is_refused) {
+    take_miss(request, reply.error(), lane.limit.has_answered());
+  } else if (!reply && reply.error().kind == FaultKind::unreachable &&
+             age_of(request) > patience_with(request)) {
+    take_miss(request, reply.error(), lane_of(request).limit.has_answered_slowly());
+  } else {
+    if (reply) {
+      lane.limit.note_answer(age_of(request), now);
+    }
+    records_[request] = {.turn = began_, .latency = age_of(request)};
+    finish(request, reply);
+  }
+}
+
+// One that has been crowded out goes first next time. If it is missed again, the fault is its own.
+void Poller::take_miss(RequestId request, const Fault& fault, bool source_was_busy) {
+  Record& record = records_[request];
+  const bool crowded_out = !std::exchange(record.missed, true) && source_was_busy;
+  lane_of(request).limit.note_timeout(crowded_out);
+  if (!crowded_out) {
+    record.turn = began_;
+  }
+  finish(request, crowded_out ? make_fault(FaultKind::skipped, waits_its_turn) : tl::unexpected(fault));
+}
+
+void Poller::cut_off(RequestId request) {
+  const bool was_sent_late = loop_.steady_now() - began_ - age_of(request) > patience_with(request);
+  const std::string why = "no whole answer by the end of the cycle";
+  if (was_sent_late && lane_of(request).limit.has_answered() && !records_[request].hung) {
+    leave_out(request, why);
+  } else {
+    take_miss(request, {FaultKind::unreachable, why}, lane_of(request).limit.has_answered_slowly());
+  }
+}
+
+// Beside a source that answers nothing, there is no turn to wait for.
+void Poller::leave_out(RequestId request, std::string why) {
+  const bool has_to_wait = lane_of(request).limit.has_answered() && !records_[request].hung;
+  finish(request, has_to_wait ? make_fault(FaultKind::skipped, waits_its_turn)
+                              : make_fault(FaultKind::unreachable, std::move(why)));
 }
 
 void Poller::finish(RequestId request, const Reply& reply) {
   const Plan::Request& planned = plan_.request(request);
   Attempt& attempt = attempts_[request];
   attempt.call.reset();
-  Latency latency{};
-  if (const auto& sent_at = attempt.sent_at) {
-    latency = loop_.precise_now() - *sent_at;
-    paces_[request] = {.hung = !reply && latency > patience_with(client_.sources().at(planned.source)),
-                       .latency = latency,
-                       .sent_at = *sent_at};
-  }
-  callbacks_.on_query(planned.promql, latency, fault_of(reply));
+  callbacks_.on_query(planned.promql, attempt.sent_at ? loop_.precise_now() - *attempt.sent_at : Latency(),
+                      fault_of(reply));
   attempt.series = fault_of(reply) == nullptr ? std::optional(reply->size()) : std::nullopt;
   attempt.answers = join_series(reply, planned);
   for (const auto& [rule, needs] : attempt.readers) {
@@ -133,14 +233,56 @@ void Poller::finish(RequestId request, const Reply& reply) {
   }
 }
 
-void Poller::give_up() {
+void Poller::conclude() {
+  for (auto& [source, lane] : lanes_) {
+    lane.is_overloaded = lane.queue ? lane.queue->has_waiting() : lane.is_overloaded;
+  }
   for (RequestId request = 0; request < attempts_.size(); ++request) {
-    if (const Attempt& attempt = attempts_[request]; !attempt.readers.empty() && attempt.answers.empty()) {
-      finish(request, make_fault(FaultKind::unreachable,
-                                 attempt.sent_at ? "no whole answer by the end of the cycle"
-                                                 : "not sent: slow queries took the whole cycle"));
+    const Attempt& attempt = attempts_[request];
+    if (attempt.readers.empty()) {
+      continue;
+    }
+    if (const Throttle& throttle = client_.throttle(plan_.request(request).source);
+        attempt.answers.empty() && !attempt.sent_at) {
+      leave_out(request,
+                throttle.ends() > began_ ? throttle.why() : "not sent: slow queries took the whole cycle");
+    } else if (attempt.answers.empty()) {
+      cut_off(request);
+    }
+    Record& record = records_[request];
+    record.hung =
+        record.hung || (record.missed && record.turn == began_ && lane_of(request).limit.has_answered());
+  }
+  for (auto& [source, lane] : lanes_) {
+    if (lane.queue) {
+      lane.limit.end_cycle(!lane.is_overloaded);
     }
   }
+}
+
+std::size_t Poller::room_for_ranges(const std::string& source) const {
+  const std::size_t most = client_.sources().at(source).max_concurrency;
+  const auto found = lanes_.find(source);
+  if (found == lanes_.end()) {
+    return 1;
+  }
+  const Lane& lane = found->second;
+  if (loop_.steady_now() < client_.throttle(source).ends() || (lane.queue && lane.queue->has_waiting())) {
+    return 0;
+  }
+  const std::size_t share =
+      lane.is_overloaded ? 1 : std::clamp<std::size_t>(lane.limit.standing() / 2, 1, SendQueue::most_recent);
+  return std::min(share, most - std::min(most, lane.queue ? lane.queue->under_way() : 0));
+}
+
+std::map<std::string, bool> Poller::sources_that_answered() const {
+  std::map<std::string, bool> sources;
+  for (const auto& [source, lane] : lanes_) {
+    if (lane.queue) {
+      sources.emplace(source, lane.limit.has_answered());
+    }
+  }
+  return sources;
 }
 
 bool Poller::all_in(const std::vector<RequestId>& requests) const {

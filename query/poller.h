@@ -12,6 +12,7 @@
 #include "core/time.h"
 #include "net/event_loop.h"
 #include "query/client.h"
+#include "query/concurrency_limit.h"
 #include "query/plan.h"
 #include "query/reply.h"
 #include "query/send_queue.h"
@@ -24,6 +25,7 @@ using Latency = std::chrono::duration<double>;
 using QueryObserver = std::function<void(std::string_view promql, Latency latency, const Fault* failure)>;
 
 /// Sends each distinct query of a cycle's rules once, and tells of each rule as soon as its answers are in.
+/// Where a source cannot answer them all, the rules take turns.
 class Poller {
  public:
   /// These may call only the poller's const members.
@@ -32,16 +34,20 @@ class Poller {
     /// The rule has its required answers. It is called again for each fallback's that comes later.
     std::function<void(const rules::RuleId& rule)> on_rule;
     std::function<void()> on_all_ended;
+    /// How many range queries a source has under way, which count towards its `max_concurrency`.
+    std::function<std::size_t(const std::string& source)> ranges_under_way;
   };
 
   Poller(net::EventLoop& loop, Client& client, Callbacks callbacks);
 
   /// Only between cycles.
   void apply(const rules::RuleEdits& edits);
-  /// Asks for the values at `time`. The rules have to last until the cycle ends.
-  void start_cycle(Moment time, std::span<const rules::Rule* const> rules);
-  /// Makes a fault of each query that has not ended.
-  void give_up();
+  /// Asks for the values at `time`, within `allowed`. The rules have to last until the cycle ends.
+  void start_cycle(Moment time, Duration allowed, std::span<const rules::Rule* const> rules);
+  /// Sends what there is room for.
+  void send_more();
+  /// Makes a fault of each query that has not ended, and learns from the cycle.
+  void conclude();
   /// Frees the answers, and cancels what is still under way.
   void end_cycle();
 
@@ -54,6 +60,10 @@ class Poller {
   /// That of a query which has not ended is a fault.
   rules::Answers answers(const rules::RuleId& rule) const;
   const Plan& plan() const { return plan_; }
+  /// How many range queries the source can have under way at no cycle's expense.
+  std::size_t room_for_ranges(const std::string& source) const;
+  /// For each source that the cycle has queries for, whether it has answered any.
+  std::map<std::string, bool> sources_that_answered() const;
 
  private:
   struct Reader {
@@ -66,27 +76,50 @@ class Poller {
     SmallVector<Reader, 1> readers;
     Client::Call call;
     std::optional<std::chrono::steady_clock::time_point> sent_at;
+    /// The source has refused it once for being one too many.
+    bool was_refused = false;
     /// One for each grouping, once the request has ended.
     std::vector<rules::Answer> answers;
     /// Absent unless it gave a result.
     std::optional<std::size_t> series;
   };
 
-  /// How a request fared when it was last sent.
-  struct Pace {
+  /// How a request has fared.
+  struct Record {
+    /// The last cycle in which it had a fair chance.
+    Instant turn = Instant::min();
+    Duration latency{};
+    /// It was sent and not answered, the last time that it was sent.
+    bool missed = false;
+    /// The same, and the source is not to blame.
     bool hung = false;
-    Latency latency{};
-    std::chrono::steady_clock::time_point sent_at;
+  };
 
-    bool goes_before(const Pace& other) const;
+  /// What goes to one source. They are kept apart, so that a dead one takes no room from the others.
+  struct Lane {
+    ConcurrencyLimit limit;
+    /// Absent unless it has a part in the cycle.
+    std::optional<SendQueue> queue;
+    /// The end of the last pause that it has asked for.
+    Instant throttled_until = Instant::min();
+    /// Some queries found no room in this cycle, or in the last until this one has ended.
+    bool is_overloaded = false;
   };
 
   void forget(const std::vector<RequestId>& requests);
+  void enqueue(std::span<const rules::Rule* const> rules);
   bool all_in(const std::vector<RequestId>& requests) const;
-  void send_more();
   void start_slow_query_timer();
+  void send_more(const std::string& source, Lane& lane);
   void send(RequestId request);
+  void take_reply(RequestId request, const Reply& reply);
+  void take_miss(RequestId request, const Fault& fault, bool source_was_busy);
+  void cut_off(RequestId request);
+  void leave_out(RequestId request, std::string why);
   void finish(RequestId request, const Reply& reply);
+  Lane& lane_of(RequestId request) { return lanes_.at(plan_.request(request).source); }
+  Duration age_of(RequestId request) const;
+  Duration patience_with(RequestId request) const;
 
   net::EventLoop& loop_;
   Callbacks callbacks_;
@@ -95,12 +128,13 @@ class Poller {
   rules::Answer not_yet_{Fault{FaultKind::unreachable, "no answer yet"}};
   Plan plan_;
   /// By request, like `attempts_`.
-  std::vector<Pace> paces_;
+  std::vector<Record> records_;
+  std::map<std::string, Lane> lanes_;
 
   Moment time_;
+  Instant began_;
+  Instant ends_;
   std::vector<Attempt> attempts_;
-  /// By source, so that a dead one takes no room from the others.
-  std::map<std::string, SendQueue> queues_;
   std::size_t unfinished_ = 0;
 };
 

@@ -23,9 +23,11 @@ struct Question {
   /// With the source's parameters.
   std::string path;
   std::string form;
+  Duration timeout;
 };
 
 Question instant_question(const Prometheus& source, std::string_view promql, WallTime time);
-Question range_question(const Prometheus& source, std::string_view promql, const Steps& steps);
+Question range_question(const Prometheus& source, std::string_view promql, const Steps& steps,
+                        Duration timeout);
 
 }  // namespace trimtab::query

@@ -5,26 +5,48 @@
 #include <optional>
 #include <vector>
 
+#include "core/time.h"
+
 namespace trimtab::query {
 
-/// Bounds the requests in flight to one server, without letting those that hang keep the others out.
+/// One source's requests in one cycle. It lets none that hang keep the others out.
 class SendQueue {
  public:
   /// More than the 20 that a Prometheus evaluates at once.
   static constexpr std::size_t most_recent = 32;
-  static constexpr std::size_t most_in_flight = 256;
 
-  void add(std::size_t request) { waiting_.push_back(request); }
-  /// The next request, if there is room to send it.
-  std::optional<std::size_t> take();
+  struct Entry {
+    std::size_t request;
+    /// The cycle in which its rule last had its turn.
+    Instant turn;
+    /// It went unanswered last time, while others were answered.
+    bool hung = false;
+  };
+
+  /// In the order of their turns.
+  void add(Entry entry) { (entry.hung ? hung_ : sound_).push_back(entry); }
+  /// The next request, if fewer than `limit` are under way. While others wait, those that hung get a quarter
+  /// of that at most.
+  std::optional<std::size_t> take(std::size_t limit);
   void ended(std::size_t request);
-  /// Makes room beside the requests that are in flight now.
-  void lose_patience() { recent_.clear(); }
+  /// In place of `ended`, for one that is to be sent again.
+  void put_back(std::size_t request);
+  /// Gives those that are waiting, which no longer are.
+  std::vector<std::size_t> drop_waiting();
+  /// Makes room beside so many of the requests that are under way now.
+  void lose_patience(std::size_t count);
+
+  std::size_t under_way() const { return sent_.size(); }
+  /// Other than those that hung.
+  bool has_waiting() const { return !sound_.empty(); }
 
  private:
-  std::deque<std::size_t> waiting_;
+  Entry remove_sent(std::size_t request);
+
+  std::deque<Entry> sound_;
+  std::deque<Entry> hung_;
+  std::vector<Entry> sent_;
   std::vector<std::size_t> recent_;
-  std::size_t in_flight_ = 0;
 };
 
 }  // namespace trimtab::query

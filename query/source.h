@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/duration.h"
+#include "net/compression.h"
 
 namespace trimtab::query {
 
@@ -34,6 +35,11 @@ struct Prometheus {
   /// In the order in which they are tried. Each has any path prefix, and no closing slash.
   std::vector<std::string> urls;
   Duration timeout = std::chrono::seconds(10);
+  /// Queries under way at a time.
+  std::size_t max_concurrency = 256;
+  /// How far the `Date` of a reply may be from this machine's clock. Absent if it is not checked.
+  std::optional<Duration> max_clock_skew = std::chrono::seconds(10);
+  net::Compression compression = net::Compression::none;
   /// Each as `Name: value`.
   std::vector<std::string> headers;
   std::vector<std::pair<std::string, std::string>> parameters;
@@ -47,6 +53,8 @@ struct Prometheus {
   /// A warning that contains one of these is no fault.
   std::vector<std::string> ignored_warnings;
 
+  /// A query that takes longer than this is slow.
+  Duration patience() const { return timeout / 10; }
   bool operator==(const Prometheus&) const = default;
 };
 

@@ -155,7 +155,13 @@ bool TargetsJson::write(std::string& out, std::size_t size) {
       return true;
     }
   }
-  out += "]}\n";
+  json::array unknown;
+  for (const rules::UnknownFleet& fleet : snapshot_->unknown_fleets) {
+    unknown.push_back(json::object{{"fleet", printable(fleet.origin, 1000)},
+                                   {"fault", name(fleet.fault.kind)},
+                                   {"detail", fleet.fault.detail}});
+  }
+  out += unknown.empty() ? "]}\n" : fmt::format("],\"unknown_fleets\":{}}}\n", json::serialize(unknown));
   return false;
 }
 

@@ -11,7 +11,7 @@ namespace trimtab::render {
 
 std::string target_json(const rules::Decision& decision);
 
-/// `{"targets": [...], "pools": [...]}` and a line's end, a piece at a time.
+/// `{"targets": [...], "pools": [...], "unknown_fleets": [...]}` and a line's end, a piece at a time.
 class TargetsJson {
  public:
   explicit TargetsJson(std::shared_ptr<const rules::Snapshot> snapshot) : snapshot_(std::move(snapshot)) {}

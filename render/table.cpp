@@ -1,5 +1,7 @@
 #include "render/table.h"
 
+#include <fmt/core.h>
+
 #include "render/columns.h"
 #include "render/words.h"
 
@@ -20,8 +22,13 @@ std::string listing(std::string title, const std::vector<rules::Snapshot::Entry>
 }  // namespace
 
 std::string table(const rules::Snapshot& snapshot) {
-  return listing("TARGET", snapshot.decisions) +
-         (snapshot.pools.empty() ? "" : '\n' + listing("POOL", snapshot.pools));
+  std::string text = listing("TARGET", snapshot.decisions) +
+                     (snapshot.pools.empty() ? "" : '\n' + listing("POOL", snapshot.pools)) +
+                     (snapshot.unknown_fleets.empty() ? "" : "\n");
+  for (const rules::UnknownFleet& fleet : snapshot.unknown_fleets) {
+    text += fmt::format("Warning: {}.\n", unknown_fleet_line(fleet));
+  }
+  return text;
 }
 
 }  // namespace trimtab::render

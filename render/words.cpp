@@ -102,7 +102,7 @@ std::string move(const Decision& decision) {
     return "kept " + desired;
   }
   // The move is an earlier decision's, and not the fault's.
-  if (reason == Reason::breaker_hold || reason == Reason::recovery_hold) {
+  if (reason == Reason::breaker_hold || reason == Reason::recovery_hold || reason == Reason::skipped) {
     return fmt::format("at {}, but held at {}", current, desired);
   }
   return fmt::format("{} from {} to {}", counts.desired > counts.current ? "up" : "down", current, desired);
@@ -278,6 +278,8 @@ std::string own_reason(const Decision& decision, const rules::Step& step) {
       return fmt::format("{} and its webhook answered {}", breaker_clause(decision), count);
     case Reason::recovery_hold:
       return "nothing falls after a gap in the readings, until " + until;
+    case Reason::skipped:
+      return "its source is overloaded, and nothing falls while its queries wait their turn";
     case Reason::rollout:
       return "a rollout defers the fall, at most until " + until;
     case Reason::idle_wait:
@@ -383,6 +385,11 @@ std::string change_line(const rules::Change& change) {
                         drift_note(after));
   }
   return (after.is_pool() ? "the pool " : "") + line + sentence(after);
+}
+
+std::string unknown_fleet_line(const rules::UnknownFleet& fleet) {
+  return fmt::format("the targets of the fleet at {} are not known yet ({})", fleet.origin,
+                     describe(fleet.fault));
 }
 
 std::string clash_line(const rules::Clash& clash) {

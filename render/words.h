@@ -28,6 +28,7 @@ std::string sentence(const rules::Decision& decision);
 bool changes_count(const rules::Change& change);
 /// What is new about a target, then its sentence.
 std::string change_line(const rules::Change& change);
+std::string unknown_fleet_line(const rules::UnknownFleet& fleet);
 std::string clash_line(const rules::Clash& clash);
 
 }  // namespace trimtab::render

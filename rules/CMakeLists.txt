@@ -1,4 +1,4 @@
-trimtab_module(rules
+trimtab_module(rules HOT
   SOURCES
     engine.cpp engine_cycle.cpp report.cpp rule_table.cpp scheduler.cpp snapshot.cpp target_table.cpp
     warm_start.cpp
@@ -14,6 +14,6 @@ trimtab_module(rules
     target/annotations.cpp target/budget_stage.cpp
     target/decision.cpp target/facts.cpp target/feedback.cpp target/growth.cpp
     target/guards.cpp target/history.cpp target/pod_trust.cpp target/queue.cpp target/readings.cpp
-    target/recommendation.cpp target/signals.cpp target/stages.cpp target/step.cpp
+    target/recommendation.cpp target/refill.cpp target/signals.cpp target/stages.cpp target/step.cpp
     write/publisher.cpp write/write_planner.cpp
   PUBLIC trimtab::breaker cctz::cctz)

@@ -30,6 +30,8 @@ struct ActiveRule {
   bool edited = true;
   /// The same, or only while its watch was lost.
   bool needs_warm_start = true;
+  /// In its last cycle, some target was held for want of its past.
+  bool misses_past = false;
   /// Of the alternative that goes with the rule's kind. A named target has only its member's.
   std::variant<std::monostate, FleetState, std::unique_ptr<ActivePool>, Recorder> state;
 

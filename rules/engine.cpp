@@ -12,6 +12,17 @@
 #include "rules/write/publisher.h"
 
 namespace trimtab::rules {
+namespace {
+
+std::vector<std::string> namespaces_of(const Fleet& fleet) {
+  if (const WorkloadSelector* watch = fleet.policy.watch()) {
+    return watch->namespaces;
+  }
+  const std::optional<Join>& each = std::get<Query>(fleet.policy.current).grouping.each;
+  return each && each->namespace_label ? std::vector<std::string>() : std::vector{fleet.name_space};
+}
+
+}  // namespace
 
 Report Engine::upsert(Rule rule) {
   Report report;
@@ -185,6 +196,10 @@ std::shared_ptr<const Snapshot> Engine::snapshot() const {
       result->recordings.push_back(recorder->recording());
     } else if (active->rule.as<Pool>() != nullptr && active->pool().published) {
       result->pools.push_back(active->pool().published);
+    } else if (const auto* fleet = std::get_if<FleetState>(&active->state);
+               fleet != nullptr && fleet->is_unknown && fleet->discovery_error) {
+      result->unknown_fleets.push_back(
+          {active->rule.origin, namespaces_of(*active->rule.as<Fleet>()), *fleet->discovery_error});
     }
   }
   std::ranges::sort(result->pools, {}, &Decision::target);

@@ -53,6 +53,10 @@ class Engine {
   std::optional<WarmStart> begin_warm_start(const RuleId& id, ObservationSource& source, Moment now) const;
   /// Call just before deciding its rule.
   void finish_warm_start(WarmStart warm_start);
+  /// Just after deciding it: for those of its targets that are held because they were decided without one.
+  std::optional<WarmStart> begin_late_warm_start(const RuleId& id, Moment now) const;
+  /// At any time, unless its rule has been edited since.
+  void finish_late_warm_start(WarmStart warm_start);
   Report decide(const RuleId& id, ObservationSource& source, Moment now);
   /// Call when every rule has been decided: tells of clashes, shares out the budgets, and retires the targets
   /// that no rule has claimed.

@@ -2,6 +2,7 @@
 #include <functional>
 #include <iterator>
 #include <optional>
+#include <ranges>
 #include <span>
 #include <utility>
 #include <variant>
@@ -16,6 +17,18 @@
 #include "rules/write/publisher.h"
 
 namespace trimtab::rules {
+namespace {
+
+/// A fleet's history is dear, so it is read again only for a target that has something to gain.
+bool waits_for_past(const Target& target) {
+  if (target.state.knows_past || !target.published) {
+    return false;
+  }
+  const Reason reason = target.published->reason();
+  return reason == Reason::starting || reason == Reason::idle_wait;
+}
+
+}  // namespace
 
 /// One cycle of one rule, of whichever kind.
 class Engine::RuleCycle {
@@ -65,6 +78,7 @@ class Engine::RuleCycle {
                            [&](TargetHandle member) { return &targets_[member].state; });
     PoolDecisions decisions =
         step_pool(active_.rule.share(pool), active_.pool().state, variants, std::move(observation));
+    active_.misses_past = !active_.pool().state.demand.knows_past;
     report_.add_cycle(std::exchange(active_.pool().published, decisions.pool), decisions.pool);
     for (std::size_t index = 0; index < variants.size(); ++index) {
       publisher(index).publish_cycle(targets_[active_.members[index]], std::move(decisions.variants[index]));
@@ -113,6 +127,7 @@ class Engine::RuleCycle {
     Target& target = targets_[handle];
     publisher(0).publish_cycle(target, step(active_.rule.share(policy), target.state, observation));
     engine_.post_claim(target, policy);
+    active_.misses_past = active_.misses_past || waits_for_past(target);
   }
 
   Engine& engine_;
@@ -127,7 +142,7 @@ class Engine::RuleCycle {
 Report Engine::decide(const RuleId& id, ObservationSource& source, Moment now) {
   Report report;
   ActiveRule& active = rules_.at(id);
-  active.edited = false;
+  active.edited = active.misses_past = false;
   active.needs_warm_start =
       active.needs_warm_start && active.rule.as<Pool>() == nullptr && active.watch_is_lost();
   std::visit(RuleCycle(*this, active, source, now, report), *active.rule.kind);
@@ -197,7 +212,7 @@ bool Engine::needs_fallback(const RuleId& id, ObservationSource& source, Moment 
          std::ranges::any_of(newcomers(active, answers, now, source.count_source()), needs_it);
 }
 
-// A target that joins a running fleet has no history: the cycle before saw that `current` did not have it.
+// A target that joins a running fleet does not hold up the others. It gets a late one.
 std::optional<WarmStart> Engine::begin_warm_start(const RuleId& id, ObservationSource& source,
                                                   Moment now) const {
   const ActiveRule& active = rules_.at(id);
@@ -206,10 +221,40 @@ std::optional<WarmStart> Engine::begin_warm_start(const RuleId& id, ObservationS
   }
   const std::vector<TargetId> targets =
       newcomers(active, source.answers(active.rule), now, source.count_source());
-  return targets.empty() ? std::nullopt : std::optional(WarmStart(active.rule, active.workloads, targets));
+  return targets.empty() ? std::nullopt
+                         : std::optional(WarmStart(active.rule, active.workloads, targets, now));
+}
+
+std::optional<WarmStart> Engine::begin_late_warm_start(const RuleId& id, Moment now) const {
+  const ActiveRule& active = rules_.at(id);
+  if (!active.misses_past || active.watch_is_lost()) {
+    return std::nullopt;
+  }
+  std::vector<TargetId> targets;
+  for (const TargetHandle member : active.members) {
+    if (targets_.exists(member) && targets_[member].owner == &active &&
+        (active.rule.as<Fleet>() == nullptr || !targets_[member].state.knows_past)) {
+      targets.push_back(targets_.id(member));
+    }
+  }
+  return WarmStart(active.rule, active.workloads, targets, now);
+}
+
+void Engine::finish_late_warm_start(WarmStart warm_start) {
+  warm_start.conclude();
+  const ActiveRule& active = rules_.at(warm_start.rule().id);
+  if (active.rule.as<Pool>() != nullptr) {
+    warm_start.add_past_to(active.pool().state);
+  }
+  for (const TargetId& id : std::views::keys(warm_start.targets())) {
+    if (const auto handle = targets_.find(id); handle && targets_[*handle].owner == &active) {
+      warm_start.add_past_to(targets_[*handle].state, id);
+    }
+  }
 }
 
 void Engine::finish_warm_start(WarmStart warm_start) {
+  warm_start.conclude();
   ActiveRule& active = rules_.at(warm_start.rule().id);
   if (active.rule.as<Fleet>() != nullptr) {
     active.fleet().warmed = std::move(warm_start.targets());

@@ -1,8 +1,18 @@
 #include "rules/scheduler.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace trimtab::rules {
+namespace {
+
+/// With the waits between them, that is some 80 cycles, by when a target has a past of its own.
+constexpr int most_failed_warm_starts = 8;
+constexpr int longest_rest_in_cycles = 16;
+/// So that a fleet whose targets keep changing has its history read for a small share of the time.
+constexpr int rest_after_success = 4;
+
+}  // namespace
 
 void Scheduler::follow_rules() {
   if (std::exchange(revision_, engine_.revision()) == engine_.revision()) {
@@ -14,13 +24,28 @@ void Scheduler::follow_rules() {
   for (const Rule& rule : rules_) {
     indices_.emplace(rule.id, indices_.size());
   }
+  std::erase_if(rests_, [&](const auto& entry) {
+    return !indices_.contains(entry.first) || engine_.is_affected_by_edits(entry.first);
+  });
+}
+
+void Scheduler::drop_void_warm_starts() {
+  std::erase_if(warm_starts_, [&](const auto& entry) {
+    const auto& [id, pending] = entry;
+    const bool is_void = !pending.is_late || !indices_.contains(id) ||
+                         rules_[indices_.at(id)].kind != pending.warm_start.rule().kind;
+    if (is_void) {
+      source_.cancel_history(id);
+    }
+    return is_void;
+  });
 }
 
 std::vector<const Rule*> Scheduler::begin(Moment time, Scope scope) {
   follow_rules();
   time_ = time;
   overdue_ = false;
-  warm_starts_.clear();
+  drop_void_warm_starts();
   tasks_.assign(dependencies_.nodes(), {});
   const auto hold_dependants = [&](std::size_t node) {
     for (const std::size_t dependant : dependencies_.dependants(node)) {
@@ -57,20 +82,54 @@ void Scheduler::consider_all() {
 }
 
 void Scheduler::end_warm_start(const RuleId& rule, bool complete) {
-  const std::size_t index = indices_.at(rule);
-  if (auto ended = warm_starts_.extract(index); ended) {
-    if (complete) {
-      engine_.finish_warm_start(std::move(ended.mapped()));
-    }
-    decide(index);
+  auto ended = warm_starts_.extract(rule);
+  if (!ended) {
+    return;
+  }
+  auto& [warm_start, is_late] = ended.mapped();
+  if (is_late || !complete) {
+    rest_after(warm_start, complete);
+  }
+  if (complete && is_late) {
+    engine_.finish_late_warm_start(std::move(warm_start));
+  } else if (complete) {
+    engine_.finish_warm_start(std::move(warm_start));
+  }
+  if (!is_late) {
+    decide(indices_.at(ended.key()));
     work();
+  }
+}
+
+void Scheduler::rest_after(const WarmStart& warm_start, bool complete) {
+  const Duration interval = warm_start.rule().policy()->interval;
+  Rest& rest = rests_[warm_start.rule().id];
+  rest.failures = complete ? 0 : rest.failures + 1;
+  const Duration took = time_.steady - warm_start.present().steady + interval;
+  const Duration length = complete ? rest_after_success * took
+                                   : interval * std::min(1 << (rest.failures - 1), longest_rest_in_cycles);
+  // Cycles are not to the millisecond an interval apart.
+  rest.ends =
+      rest.failures < most_failed_warm_starts ? time_.steady + length - (interval / 2) : Instant::max();
+}
+
+void Scheduler::read_history_late(const Rule& rule) {
+  if (const auto rest = rests_.find(rule.id);
+      warm_starts_.contains(rule.id) || (rest != rests_.end() && time_.steady < rest->second.ends)) {
+    return;
+  }
+  if (auto wanted = engine_.begin_late_warm_start(rule.id, time_)) {
+    source_.read_history(
+        warm_starts_.emplace(rule.id, PendingPast{std::move(*wanted), true}).first->second.warm_start);
   }
 }
 
 void Scheduler::finish() {
   overdue_ = true;
-  while (!warm_starts_.empty()) {
-    end_warm_start(rules_[warm_starts_.begin()->first].id, false);
+  for (auto& [rule, pending] : warm_starts_) {
+    if (!std::exchange(pending.is_late, true)) {
+      decide(indices_.at(rule));
+    }
   }
   consider_all();
   source_.take_report(engine_.end_cycle(time_));
@@ -98,13 +157,18 @@ bool Scheduler::is_ready(const Rule& rule) {
 
 void Scheduler::start(std::size_t index) {
   const Rule& rule = rules_[index];
-  if (auto wanted = !overdue_ && source_.offers_history(rule)
+  const bool may_read = !overdue_ && source_.offers_history(rule);
+  if (auto wanted = may_read && !warm_starts_.contains(rule.id)
                         ? engine_.begin_warm_start(rule.id, source_, time_)
                         : std::nullopt) {
     tasks_[index].phase = Phase::warming;
-    source_.read_history(warm_starts_.emplace(index, std::move(*wanted)).first->second);
-  } else {
-    decide(index);
+    source_.read_history(
+        warm_starts_.emplace(rule.id, PendingPast{std::move(*wanted)}).first->second.warm_start);
+    return;
+  }
+  decide(index);
+  if (may_read) {
+    read_history_late(rule);
   }
 }
 

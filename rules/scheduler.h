@@ -24,15 +24,17 @@ class CycleSource : public ObservationSource {
   virtual bool knows_workloads(const Rule& /*rule*/) const { return true; }
   /// Whether a warm start for the rule is worth trying.
   virtual bool offers_history(const Rule& rule) const = 0;
-  /// Takes it through its cycles, now or later, and then calls `Scheduler::end_warm_start`. It lasts until
-  /// then, or until the cycle ends.
+  /// Takes it through its cycles, now or in however many cycles, and then calls `Scheduler::end_warm_start`.
+  /// It lasts until then, or until `cancel_history`.
   virtual void read_history(WarmStart& warm_start) = 0;
+  virtual void cancel_history(const RuleId& /*rule*/) {}
   /// Of one rule, or of the end of the cycle.
   virtual void take_report(const Report& report) = 0;
 };
 
 /// Runs cycles. Each rule is decided once in each, as soon as it has its answers, what its `at_least` is of
-/// has been decided, and its new targets have had their warm start.
+/// has been decided, and its new targets have had their warm start. One that outlasts the cycle goes on
+/// beside the later ones, and one that fails is tried again.
 class Scheduler {
  public:
   enum class Scope : std::uint8_t {
@@ -48,7 +50,7 @@ class Scheduler {
   std::vector<const Rule*> begin(Moment time, Scope scope = Scope::all);
   void consider(const RuleId& rule);
   void consider_all();
-  /// If it is not `complete`, the rule's new targets start without history.
+  /// If it is not `complete`, the rule's new targets go without history for now.
   void end_warm_start(const RuleId& rule, bool complete);
   bool all_decided() const { return undecided_ == 0; }
   /// Decides the rules that are left, on the answers that there are, and ends the cycle.
@@ -63,7 +65,22 @@ class Scheduler {
     std::size_t waits_for = 0;
   };
 
+  struct PendingPast {
+    WarmStart warm_start;
+    /// Its targets have been decided without it.
+    bool is_late = false;
+  };
+
+  /// When a rule's history may be read again.
+  struct Rest {
+    Instant ends;
+    int failures = 0;
+  };
+
   void follow_rules();
+  void drop_void_warm_starts();
+  void rest_after(const WarmStart& warm_start, bool complete);
+  void read_history_late(const Rule& rule);
   void work();
   bool is_ready(const Rule& rule);
   void start(std::size_t index);
@@ -81,7 +98,8 @@ class Scheduler {
   /// By node of `dependencies_`.
   std::vector<Task> tasks_;
   std::size_t undecided_ = 0;
-  std::map<std::size_t, WarmStart> warm_starts_;
+  std::map<RuleId, PendingPast> warm_starts_;
+  std::map<RuleId, Rest> rests_;
   /// The rules to look at. The source may call back, and that only adds to these.
   std::deque<std::size_t> agenda_;
   bool working_ = false;

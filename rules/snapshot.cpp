@@ -13,6 +13,13 @@ const Decision* find_in(const std::vector<Snapshot::Entry>& decisions, const Tar
 
 }  // namespace
 
+const UnknownFleet* Snapshot::unknown_fleet_in(std::string_view name_space) const {
+  const auto found = std::ranges::find_if(unknown_fleets, [&](const UnknownFleet& fleet) {
+    return fleet.namespaces.empty() || std::ranges::count(fleet.namespaces, name_space) > 0;
+  });
+  return found != unknown_fleets.end() ? &*found : nullptr;
+}
+
 const Decision* Snapshot::find(const TargetId& target) const {
   return find_in(decisions, target);
 }

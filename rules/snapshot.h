@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -9,6 +10,14 @@
 #include "rules/target/decision.h"
 
 namespace trimtab::rules {
+
+/// A fleet that has never been able to tell which targets it has.
+struct UnknownFleet {
+  std::string origin;
+  /// That its targets can be in; empty if any.
+  std::vector<std::string> namespaces;
+  Fault fault;
+};
 
 /// The latest of every target and record. It never changes, so any thread may read it.
 struct Snapshot {
@@ -18,7 +27,10 @@ struct Snapshot {
   std::vector<Entry> decisions;
   std::vector<Entry> pools;
   std::vector<std::shared_ptr<const Recording>> recordings;
+  std::vector<UnknownFleet> unknown_fleets;
 
+  /// One that may have a target in the namespace; null if there is none.
+  const UnknownFleet* unknown_fleet_in(std::string_view name_space) const;
   const Decision* find(const TargetId& target) const;
   const Decision* find_pool(const TargetId& pool) const;
   /// A target, or else a pool.

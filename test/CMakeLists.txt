@@ -7,11 +7,12 @@ add_executable(unit_tests
   config/document_test.cpp config/load_test.cpp config/pool_test.cpp config/signal_test.cpp
   config/watch_test.cpp
   core/core_test.cpp core/enum_test.cpp core/number_test.cpp core/selector_test.cpp
-  daemon/cadence_test.cpp daemon/cycle_loop_test.cpp
+  daemon/cadence_test.cpp daemon/cycle_loop_test.cpp daemon/emptied_files_test.cpp daemon/overload_test.cpp
   exporter/change_log_test.cpp exporter/external_test.cpp exporter/gauges_test.cpp exporter/record_test.cpp
   exporter/routes_test.cpp
   kube/client_test.cpp kube/election_test.cpp kube/kube_test.cpp kube/lease_test.cpp kube/objects_test.cpp
-  kube/pods_test.cpp kube/versions_test.cpp kube/watch_test.cpp kube/workloads_test.cpp kube/writer_test.cpp
+  kube/pods_test.cpp kube/versions_test.cpp kube/watch_test.cpp kube/workloads_test.cpp
+  kube/write_queue_test.cpp kube/writer_test.cpp
   net/address_test.cpp net/connection_limiter_test.cpp net/credential_source_test.cpp net/event_loop_test.cpp
   net/program_test.cpp net/request_reader_test.cpp
   promises/common_properties.cpp promises/engine_adapter.cpp promises/fleet_properties.cpp
@@ -24,7 +25,7 @@ add_executable(unit_tests
   replay/closed_loop_test.cpp replay/csv_test.cpp replay/notation_test.cpp replay/simulation_test.cpp
   replay/stock_hpa_test.cpp replay/vllm_test.cpp
   rules/action_test.cpp rules/answer_test.cpp rules/bounds_test.cpp rules/budget_test.cpp
-  rules/decision_test.cpp rules/learned_capacity_test.cpp
+  rules/decision_test.cpp rules/learned_capacity_test.cpp rules/lost_history_test.cpp
   rules/fleet_test.cpp rules/jump_test.cpp rules/membership_test.cpp rules/mix_test.cpp
   rules/pod_signal_test.cpp rules/pool_test.cpp rules/reload_test.cpp rules/restart_test.cpp
   rules/saturation_test.cpp rules/scheduler_test.cpp rules/shaping_test.cpp rules/signal_test.cpp

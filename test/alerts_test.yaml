@@ -117,6 +117,18 @@ tests:
           - exp_labels: {severity: warning, target: web, target_namespace: shop}
             exp_annotations: {summary: Something else scales shop/web.}
 
+  - name: a fleet has never been listed
+    interval: 1m
+    input_series:
+      - {series: 'trimtab_fleet_unknown{instance="a",fleet="trimtab.toml:7"}', values: 1x10}
+    alert_rule_test:
+      - {alertname: TrimtabFleetUnknown, eval_time: 4m}
+      - alertname: TrimtabFleetUnknown
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: {severity: critical, instance: a, fleet: "trimtab.toml:7"}
+            exp_annotations: {summary: "a cannot list the targets of the fleet at trimtab.toml:7."}
+
   - name: a bad file stays
     interval: 1m
     input_series:

@@ -3,10 +3,12 @@ from collections import Counter
 
 import pytest
 from browser import Browser
+from front import Front
 from relay import Relay
 from rig.cluster import Cluster, missing_programs
 from rig.daemon import Daemon
 from rig.kubelet import Kubelet
+from rig.link import Link
 from rig.prometheus import Exporter, Prometheus
 from rig.provider import Provider
 from scripted import ScriptedPrometheus
@@ -63,6 +65,22 @@ def own_prometheus(own_exporter, tmp_path):
     server = Prometheus(tmp_path / "prometheus", {"load": own_exporter.server.port})
     yield server
     server.kill()
+
+
+@pytest.fixture
+def front(prometheus):
+    front = Front(prometheus)
+    yield front
+    front.server.stop()
+
+
+@pytest.fixture
+def link_to():
+    """Makes links to ports."""
+    links = []
+    yield lambda port: links.append(Link(port)) or links[-1]
+    for link in links:
+        link.stop()
 
 
 @pytest.fixture

@@ -23,6 +23,7 @@ std::string read_promql(Section& section, std::string_view key, const Context& c
 /// What follows from its text and its source.
 void derive_timing(const Context& context, Query& query) {
   query.range = longest_range(query.promql);
+  query.answers_without_data = can_answer_without_data(query.promql);
   query.scrape_interval = context.source(query.source).scrape_interval;
 }
 

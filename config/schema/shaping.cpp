@@ -90,7 +90,9 @@ breaker::Settings read_breaker(Section section) {
   breaker::Settings settings;
   settings.action =
       section.choice<Action>("action", {"freeze", "max", "fallback", "webhook"}).value_or(settings.action);
-  if (const auto faults = section.choices("on", enum_names<FaultKind>)) {
+  // The last, `skipped`, never reaches a breaker.
+  if (const auto faults =
+          section.choices("on", std::span(enum_names<FaultKind>).first(enum_count<FaultKind> - 1))) {
     settings.on.reset();
     for (const std::size_t fault : *faults) {
       settings.on.set(fault);

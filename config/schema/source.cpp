@@ -12,6 +12,7 @@ namespace trimtab::config {
 namespace {
 
 constexpr std::size_t most_urls = 8;
+constexpr int most_concurrency = 1024;
 /// Prometheus's lookback, after which a series has no value.
 constexpr Duration longest_scrape_interval = std::chrono::minutes(5);
 constexpr std::array<std::string_view, 5> own_headers{"accept", "content-length", "content-type", "expect",
@@ -111,6 +112,17 @@ void read_access(Section& section, query::Prometheus& settings) {
   }
 }
 
+void read_transfers(Section& section, query::Prometheus& settings) {
+  if (const auto most = section.integer("max_concurrency", 1, most_concurrency)) {
+    settings.max_concurrency = static_cast<std::size_t>(*most);
+  }
+  if (const auto skew = section.duration("max_clock_skew", std::chrono::seconds(1));
+      skew || section.is_unset("max_clock_skew")) {
+    settings.max_clock_skew = skew;
+  }
+  settings.compression = section.choice<net::Compression>("compression").value_or(settings.compression);
+}
+
 query::Prometheus read_prometheus(Section section, std::string_view path, Duration interval) {
   if (!section.has("url")) {
     section.report_missing(fmt::format("`{}.url` is required", path));
@@ -123,6 +135,7 @@ query::Prometheus read_prometheus(Section section, std::string_view path, Durati
                                           format_duration(settings.timeout), format_duration(interval)));
   }
   read_access(section, settings);
+  read_transfers(section, settings);
   settings.scrape_interval = section.duration("scrape_interval", Duration(1), longest_scrape_interval);
   settings.selector = section.parsed("selector", parse_matchers).value_or("");
   settings.ignored_warnings = section.texts("ignore_warnings");

@@ -98,6 +98,7 @@ void read_watch(Section& target, const Context& context, const std::string& name
     return;
   }
   watch->recorded = recorded_counts(context.source("").selector);
+  watch->records_are_own = !context.source("").selector.empty();
   policy.current = std::move(*watch);
   if (!context.has_kubernetes) {
     target.report_missing(

@@ -7,6 +7,7 @@
 
 #include "core/names.h"
 #include "core/prefetch.h"
+#include "core/text.h"
 #include "exporter/metrics/compat.h"
 #include "exporter/metrics/record_gauges.h"
 
@@ -252,6 +253,16 @@ void fill(SampleSink& sink, std::span<const TargetFamily> families,
   }
 }
 
+void write_unknown_fleets(const rules::Snapshot& snapshot, SampleSink& sink) {
+  const FamilySamples unknown(
+      sink, {"trimtab_fleet_unknown", "gauge", "1 for a fleet that has never been able to list its targets."},
+      0);
+  for (const rules::UnknownFleet& fleet : snapshot.unknown_fleets) {
+    sink.begin_subject({{"fleet", printable(fleet.origin, 1000)}}, {});
+    unknown.add(1);
+  }
+}
+
 }  // namespace
 
 void write_samples(const rules::Snapshot& snapshot, SampleSink& sink) {
@@ -259,6 +270,7 @@ void write_samples(const rules::Snapshot& snapshot, SampleSink& sink) {
   fill(sink, pool_catalogue, snapshot.pools);
   write_compat(snapshot, sink);
   write_records(snapshot, sink);
+  write_unknown_fleets(snapshot, sink);
 }
 
 GaugeTable gauges_of(const rules::Snapshot& snapshot) {

@@ -83,7 +83,8 @@ ProcessMetrics::ProcessMetrics(WallTime started) : registry_(std::make_unique<Re
   registry_->gauge("process_start_time_seconds", "When the process started.")
       .Set(to_seconds(started.time_since_epoch()));
   registry_->reload_successful.Set(1);
-  for (const FaultKind kind : {FaultKind::unreachable, FaultKind::query_error, FaultKind::partial}) {
+  for (const FaultKind kind :
+       {FaultKind::unreachable, FaultKind::query_error, FaultKind::partial, FaultKind::skipped}) {
     registry_->query_errors.Add({{"fault", std::string(name(kind))}});
   }
 }

@@ -4,10 +4,13 @@
 
 namespace trimtab::exporter {
 
-net::BodySource Scrapes::begin(const std::shared_ptr<const rules::Snapshot>& snapshot) {
-  return [table = table_of(snapshot), position = GaugeTable::Position()](std::string& out) mutable {
-    return table->write(position, out, net::piece_size);
-  };
+net::Response Scrapes::begin(net::Response start, const std::shared_ptr<const rules::Snapshot>& snapshot) {
+  const auto table = table_of(snapshot);
+  start.made_from = table.get();
+  return net::in_pieces(std::move(start),
+                        [table, position = GaugeTable::Position()](std::string& out) mutable {
+                          return table->write(position, out, net::piece_size);
+                        });
 }
 
 std::shared_ptr<const GaugeTable> Scrapes::table_of(const std::shared_ptr<const rules::Snapshot>& snapshot) {

@@ -13,7 +13,7 @@ namespace trimtab::exporter {
 /// ones costs little. Safe on any thread.
 class Scrapes {
  public:
-  net::BodySource begin(const std::shared_ptr<const rules::Snapshot>& snapshot);
+  net::Response begin(net::Response start, const std::shared_ptr<const rules::Snapshot>& snapshot);
 
  private:
   std::shared_ptr<const GaugeTable> table_of(const std::shared_ptr<const rules::Snapshot>& snapshot);

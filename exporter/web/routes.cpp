@@ -4,11 +4,13 @@
 
 #include "core/number.h"
 #include "exporter/freshness.h"
+#include "net/server/gzip.h"
 #include "net/url.h"
 #include "render/explanation.h"
 #include "render/json.h"
 #include "render/page.h"
 #include "render/table.h"
+#include "render/words.h"
 
 namespace trimtab::exporter {
 namespace {
@@ -19,16 +21,19 @@ net::Response error_response(unsigned status, std::string_view message) {
   return net::json_response(status, render::error_json(message));
 }
 
-net::Response metrics_response(const SnapshotStore& snapshots, const ProcessMetrics& metrics) {
-  return net::in_pieces({200, "text/plain; version=0.0.4; charset=utf-8", metrics.serialize()},
-                        snapshots.scrape());
+net::Response metrics_response(const net::Request& request, const SnapshotStore& snapshots,
+                               const ProcessMetrics& metrics) {
+  net::Response response =
+      snapshots.scrape({200, "text/plain; version=0.0.4; charset=utf-8", metrics.serialize()});
+  const bool compresses = snapshots.compression() == net::Compression::gzip && net::accepts_gzip(request);
+  return compresses ? net::gzipped(std::move(response)) : std::move(response);
 }
 
 net::Response list_response(std::shared_ptr<const rules::Snapshot> snapshot) {
-  return net::in_pieces({200, "application/json"},
-                        [list = render::TargetsJson(std::move(snapshot))](std::string& out) mutable {
-                          return list.write(out, net::piece_size);
-                        });
+  const net::Response start{.content_type = "application/json", .made_from = snapshot.get()};
+  return net::in_pieces(start, [list = render::TargetsJson(std::move(snapshot))](std::string& out) mutable {
+    return list.write(out, net::piece_size);
+  });
 }
 
 net::Response desired_response(const rules::Decision& decision, Instant now) {
@@ -37,11 +42,16 @@ net::Response desired_response(const rules::Decision& decision, Instant now) {
                  : error_response(503, desired.error().message);
 }
 
-std::string_view notice_of(const SnapshotStore& snapshots, Instant now) {
+std::string notice_of(const SnapshotStore& snapshots, Instant now) {
   if (snapshots.stalled(now)) {
     return "The loop has stalled, and these decisions are old.";
   }
-  return snapshots.ready() ? "" : "The first cycle has not ended.";
+  std::string notice = snapshots.ready() ? "" : "The first cycle has not ended.";
+  for (const auto snapshot = snapshots.snapshot();
+       const rules::UnknownFleet& fleet : snapshot->unknown_fleets) {
+    notice += fmt::format("{}Warning: {}.", notice.empty() ? "" : " ", render::unknown_fleet_line(fleet));
+  }
+  return notice;
 }
 
 net::Response page_response(std::string_view query, const SnapshotStore& snapshots, Instant now) {
@@ -83,8 +93,8 @@ net::Response targets_response(std::span<const std::string> segments, bool as_te
   const TargetId target{segments[0], segments[1]};
   const rules::Decision* decision = desired_only ? snapshot->find(target) : snapshot->find_any(target);
   if (decision == nullptr) {
-    return ready ? error_response(404, "there is no target " + target.path())
-                 : error_response(503, "the first cycle has not ended");
+    const auto doubt = doubt_of_absence(*snapshot, ready, target.name_space);
+    return doubt ? error_response(503, *doubt) : error_response(404, "there is no target " + target.path());
   }
   if (desired_only) {
     return desired_response(*decision, now);
@@ -116,7 +126,7 @@ net::Response route(const net::Request& request, const SnapshotStore& snapshots,
     return std::move(*response);
   }
   if (request.path == "/metrics") {
-    return metrics_response(snapshots, metrics);
+    return metrics_response(request, snapshots, metrics);
   }
   if (request.path == "/") {
     return page_response(request.query, snapshots, now);

@@ -2,44 +2,9 @@
 
 #include <algorithm>
 
-#include <boost/json/serialize.hpp>
-#include <boost/json/value.hpp>
-
 #include "core/text.h"
-#include "kube/json_view.h"
 
 namespace trimtab::kube {
-
-namespace json = boost::json;
-
-Result<LeaseRecord> read_lease(std::string_view body) {
-  simdjson::dom::parser parser;
-  const JsonView lease = JsonView::parse(parser, body);
-  const JsonView spec = lease["spec"];
-  LeaseRecord record{lease["metadata"]["resourceVersion"].string(),
-                     spec["holderIdentity"].string(),
-                     std::chrono::seconds(spec["leaseDurationSeconds"].count().value_or(0)),
-                     spec["acquireTime"].string(),
-                     spec["renewTime"].string(),
-                     spec["leaseTransitions"].count().value_or(0)};
-  if (record.version.empty()) {
-    return fail("the reply is not a Lease");
-  }
-  return record;
-}
-
-std::string lease_body(const std::string& name, const LeaseRecord& record) {
-  return json::serialize(json::object{
-      {"apiVersion", "coordination.k8s.io/v1"},
-      {"kind", "Lease"},
-      {"metadata", json::object{{"name", name}, {"resourceVersion", record.version}}},
-      {"spec",
-       json::object{{"holderIdentity", record.holder},
-                    {"leaseDurationSeconds", std::chrono::ceil<std::chrono::seconds>(record.length).count()},
-                    {"acquireTime", record.acquired},
-                    {"renewTime", record.renewed},
-                    {"leaseTransitions", record.transitions}}}});
-}
 
 void Election::observe(LeaseRecord record, Instant now) {
   // The holder of a Lease that was deleted does not know yet, so its time has to run out all the same.
@@ -56,19 +21,40 @@ void Election::observe(LeaseRecord record, Instant now) {
   }
 }
 
-std::optional<LeaseRecord> Election::claim(Moment now) const {
+LeaseRecord Election::given_to(const std::string& holder, Moment now) const {
+  const bool stays = seen_.holder == holder;
+  const std::string time = format_micro_time(now.wall);
+  return {.version = seen_.version,
+          .holder = holder,
+          .length = length,
+          .acquired = stays ? seen_.acquired : time,
+          .renewed = time,
+          .transitions = seen_.transitions + (stays || seen_.version.empty() ? 0 : 1),
+          .stored = seen_.stored};
+}
+
+std::optional<LeaseRecord> Election::claim(Moment now) {
   const bool is_ours = seen_.holder == identity_;
   if (!is_ours && !seen_.holder.empty() && now.steady < expires_) {
-    return std::nullopt;
+    const bool asks =
+        !seen_.version.empty() && seen_.successor.empty() && sight_.is_better_than(seen_.lost_sources);
+    LeaseRecord request = seen_;
+    request.successor = identity_;
+    return asks ? std::optional(request) : std::nullopt;
   }
-  const std::string time = format_micro_time(now.wall);
-  return LeaseRecord{seen_.version, identity_,
-                     length,        is_ours ? seen_.acquired : time,
-                     time,          seen_.transitions + (is_ours || seen_.version.empty() ? 0 : 1)};
+  // The successor has judged by what the Lease says, which may no longer hold.
+  if (is_ours && !seen_.successor.empty() && !seen_.lost_sources.empty() &&
+      std::ranges::includes(sight_.lost(), seen_.lost_sources)) {
+    term_ends_ = Instant::min();
+    return given_to(seen_.successor, now);
+  }
+  LeaseRecord own = given_to(identity_, now);
+  own.lost_sources = sight_.lost();
+  return own;
 }
 
 void Election::win(LeaseRecord stored, Instant sent_at, Instant now) {
-  term_ends_ = sent_at + term;
+  term_ends_ = stored.holder == identity_ ? sent_at + term : Instant::min();
   observe(std::move(stored), now);
 }
 

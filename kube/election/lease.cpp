@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/log.h"
+#include "core/text.h"
 #include "kube/identity.h"
 
 namespace trimtab::kube {
@@ -55,10 +56,16 @@ void Lease::claim() {
     end_attempt("");
     return;
   }
+  if (wanted->holder != instance_name() && wanted->successor.empty()) {
+    log::warn("handing the Lease over to {}, which can read a source that this instance cannot",
+              printable(wanted->holder));
+  }
   call_ = client_.send(writing(*wanted), [this, sent](const ApiReply& reply) {
     const Result<LeaseRecord> stored = record_in(reply);
     if (stored) {
       election_.win(*stored, sent.steady, loop_.steady_now());
+    }
+    if (stored && leads()) {
       term_.start(election_.term_ends() - loop_.steady_now(), [this] { tell(); });
     }
     // Another instance was quicker, and the Lease says which.

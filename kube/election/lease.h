@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 
@@ -22,6 +23,8 @@ class Lease {
   bool leads() const;
   /// `on_change` has been called.
   bool settled() const { return told_.has_value(); }
+  /// For each source that a cycle had queries for, whether it answered any.
+  void note_sources(const std::map<std::string, bool>& answered) { election_.sight().note_cycle(answered); }
   /// Frees it, so that another instance need not wait. `on_done` follows within a second.
   void release(std::function<void()> on_done);
 

@@ -12,16 +12,17 @@ using namespace std::chrono_literals;
 constexpr int page_size = 250;
 constexpr Duration list_timeout = 1min;
 constexpr std::size_t largest_page = 64 * mebibyte;
-constexpr Duration shortest_watch = 5min;
-constexpr Duration longest_watch = 10min;
+/// HTTP/1.1 has no ping, so the API server is asked to end each watch soon, with a bookmark. A connection on
+/// which that end does not come has gone silent.
+constexpr Duration shortest_watch = 25s;
+constexpr Duration longest_watch = 30s;
+constexpr Duration longest_wait_for_end = 10s;
 /// A watch that ends sooner than this is not resumed at once.
 constexpr Duration shortest_sound_watch = 1s;
 /// A watch that is resumed begins well even if its version has expired, or if events are yet to be caught up
 /// with.
 constexpr Duration probation = 250ms;
 constexpr Duration longest_wait_for_head = 15s;
-/// A bookmark comes about once a minute, though that is not promised. After this, the watch is begun anew.
-constexpr Duration longest_silence = 150s;
 /// Begins a watch with the objects in the API server's cache. Without any version, the cache must first prove
 /// itself up to date, which times out on an older etcd. With bookmarks, the API server takes it for a
 /// streaming list, which it refuses on such an etcd.
@@ -44,12 +45,7 @@ std::string optional_parameter(std::string_view name, std::string_view value) {
 }  // namespace
 
 ListWatch::ListWatch(net::EventLoop& loop, Client& client, Callbacks callbacks)
-    : loop_(loop),
-      client_(client),
-      callbacks_(std::move(callbacks)),
-      next_(loop),
-      proof_(loop),
-      silence_(loop) {
+    : loop_(loop), client_(client), callbacks_(std::move(callbacks)), next_(loop), proof_(loop) {
   connect();
 }
 
@@ -112,13 +108,12 @@ void ListWatch::watch() {
                                ? "allowWatchBookmarks=true&resourceVersion=" + percent_encode(version_)
                                : from_cache;
   watch_began_ = loop_.steady_now();
-  silence_.start(longest_silence, [this] { watch(); });
   proof_.start(longest_wait_for_head,
                [this] { retry(watch_error("no answer within " + format_duration(longest_wait_for_head))); });
   const Duration proven_after = std::exchange(just_listed_, false) ? Duration::zero() : probation;
   call_ =
       client_.send({.path = address(fmt::format("watch=true&timeoutSeconds={}&{}", length.count(), from)),
-                    .timeout = length + longest_wait_for_head,
+                    .timeout = longest_watch + longest_wait_for_end,
                     .on_line = std::bind_front(&ListWatch::take_line, this),
                     .on_open = [this, proven_after] { proof_.start(proven_after, callbacks_.on_watching); }},
                    std::bind_front(&ListWatch::take_end, this));
@@ -134,7 +129,6 @@ void ListWatch::take_line(std::string_view line) {
     retry({{{event.error().message}, 410}, event.error().code});
     return;
   }
-  silence_.start(longest_silence, [this] { watch(); });
   version_ = event->version;
   if (event->type == WatchEvent::Type::bookmark) {
     return;
@@ -168,7 +162,6 @@ void ListWatch::retry(const WatchError& error) {
     callbacks_.listing->discard();
   }
   proof_.cancel();
-  silence_.cancel();
   call_.reset();
   next_.start(backoff_.next(loop_.steady_now(), error.retry_after), [this] { connect(); });
   callbacks_.on_error(error);

@@ -79,7 +79,6 @@ class ListWatch {
   Backoff backoff_;
   net::Timer next_;
   net::Timer proof_;
-  net::Timer silence_;
   Client::Call call_;
 };
 

@@ -9,7 +9,6 @@ using rules::WriteError;
 using rules::WriteResult;
 using Outcome = WriteResult::Outcome;
 
-constexpr std::size_t most_writes_under_way = 8;
 constexpr int most_attempts = 5;
 /// An order that has waited longer is left for a newer decision to repeat.
 constexpr std::chrono::seconds order_lifetime(10);
@@ -28,7 +27,8 @@ WriteResult failure(const ApiError& error) {
       {0, WriteError::unreachable}, {401, WriteError::forbidden}, {403, WriteError::forbidden},
       {404, WriteError::not_found}, {409, WriteError::conflict},  {429, WriteError::throttled}};
   const auto known = by_status.find(error.status);
-  return {Outcome::failed, known == by_status.end() ? WriteError::refused : known->second, error.message};
+  return {Outcome::failed, known == by_status.end() ? WriteError::refused : known->second, error.message,
+          error.status == 0 || error.status == 429 || error.status >= 500};
 }
 
 bool still_holds(const rules::WriteOrder& order, const rules::WorkloadFacts& now) {
@@ -62,40 +62,45 @@ std::size_t Writer::TargetHash::operator()(const TargetId& target) const {
   return std::hash<std::string>()(target.path());
 }
 
-Writer::Job::Job(net::EventLoop& loop, rules::WriteOrder wanted)
-    : order(std::move(wanted)), expires(loop.steady_now() + order_lifetime), pause(loop) {}
+Writer::Job::Job(net::EventLoop& loop, rules::WriteOrder wanted, WriteQueue::Ticket own_ticket)
+    : order(std::move(wanted)),
+      ticket(own_ticket),
+      expires(loop.steady_now() + order_lifetime),
+      pause(loop) {}
 
 Writer::Writer(net::EventLoop& loop, Client& client, Workloads& workloads, Callbacks callbacks)
-    : loop_(loop), client_(client), workloads_(workloads), callbacks_(std::move(callbacks)), start_(loop) {}
+    : loop_(loop),
+      client_(client),
+      workloads_(workloads),
+      callbacks_(std::move(callbacks)),
+      start_(loop),
+      patience_(loop) {}
 
 void Writer::write(rules::WriteOrder order) {
-  const auto job = waiting_.emplace(waiting_.end(), loop_, std::move(order));
-  by_target_.emplace(job->order.target, job);
+  const WriteQueue::Ticket ticket = next_ticket_++;
+  Job& job = jobs_.try_emplace(ticket, loop_, std::move(order), ticket).first->second;
+  queue_.add(ticket, job.order.target.name_space, job.order.is_retry);
+  by_target_.emplace(job.order.target, &job);
   start_soon();
 }
 
 std::vector<TargetId> Writer::cancel() {
   std::vector<TargetId> targets;
-  waiting_.splice(waiting_.end(), under_way_);
-  for (const Job& job : waiting_) {
+  for (const auto& [ticket, job] : jobs_) {
     targets.push_back(job.order.target);
   }
-  waiting_.clear();
+  jobs_.clear();
+  queue_ = {};
   by_target_.clear();
   return targets;
 }
 
 bool Writer::cancel(const TargetId& target) {
-  const auto [first, last] = by_target_.equal_range(target);
-  if (first == last) {
-    return false;
+  const bool had_one = by_target_.contains(target);
+  while (by_target_.contains(target)) {
+    drop(by_target_.find(target)->second);
   }
-  for (auto entry = first; entry != last; ++entry) {
-    (entry->second->has_begun ? under_way_ : waiting_).erase(entry->second);
-  }
-  by_target_.erase(first, last);
-  start_soon();
-  return true;
+  return had_one;
 }
 
 void Writer::start_soon() {
@@ -105,20 +110,26 @@ void Writer::start_soon() {
 }
 
 void Writer::start_more() {
-  while (!waiting_.empty() && under_way_.size() < most_writes_under_way) {
-    const auto job = waiting_.begin();
-    under_way_.splice(under_way_.end(), waiting_, job);
-    job->has_begun = true;
-    job->patches = patches_for(job->order, workloads_);
-    if (job->patches.empty()) {
-      finish(job, {Outcome::overtaken});
-    } else {
-      send(job);
-    }
+  while (const auto ticket = queue_.take(loop_.steady_now())) {
+    begin(&jobs_.at(*ticket));
+  }
+  if (queue_.has_waiting() && !patience_.running()) {
+    patience_.start(WriteQueue::patience, [this] { start_more(); });
   }
 }
 
-void Writer::send(Jobs::iterator job) {
+void Writer::begin(Job* job) {
+  job->patches = patches_for(job->order, workloads_);
+  if (job->patches.empty()) {
+    finish(job, {Outcome::overtaken});
+  } else if (loop_.steady_now() >= job->expires && hung_at_ > job->expires - order_lifetime) {
+    finish(job, {Outcome::crowded_out, WriteError::throttled, "it was not sent, since other writes hang"});
+  } else {
+    send(job);
+  }
+}
+
+void Writer::send(Job* job) {
   while (!job->patches.empty() && job->patches.front().is_needless()) {
     job->patches.pop_front();
   }
@@ -132,7 +143,7 @@ void Writer::send(Jobs::iterator job) {
   }
 }
 
-void Writer::take_reply(Jobs::iterator job, const ApiReply& reply) {
+void Writer::take_reply(Job* job, const ApiReply& reply) {
   if (const Patch& patch = job->patches.front();
       reply ? patch.check(*reply).has_value() : reply.error().status == 409) {
     workloads_.expect_newer(patch.spec(), patch.id(), patch.version());
@@ -165,7 +176,7 @@ void Writer::take_reply(Jobs::iterator job, const ApiReply& reply) {
   }
 }
 
-void Writer::take_reread(Jobs::iterator job, const ApiReply& reply) {
+void Writer::take_reread(Job* job, const ApiReply& reply) {
   if (!reply) {
     finish(job, failure(reply.error()));
   } else if (const Result<bool> holds = job->patches.front().rebase(*reply); !holds) {
@@ -177,13 +188,21 @@ void Writer::take_reread(Jobs::iterator job, const ApiReply& reply) {
   }
 }
 
-void Writer::finish(Jobs::iterator job, WriteResult result) {
+void Writer::drop(Job* job) {
+  const auto [first, last] = by_target_.equal_range(job->order.target);
+  by_target_.erase(std::find_if(first, last, [&](const auto& entry) { return entry.second == job; }));
+  queue_.remove(job->ticket, job->order.target.name_space);
+  jobs_.erase(jobs_.find(job->ticket));
+  start_soon();
+}
+
+void Writer::finish(Job* job, WriteResult result) {
   const TargetId target = job->order.target;
   result.conflicts = job->conflicts;
-  const auto [first, last] = by_target_.equal_range(target);
-  by_target_.erase(std::find_if(first, last, [&](const auto& entry) { return &*entry.second == &*job; }));
-  under_way_.erase(job);
-  start_soon();
+  if (result.is_costly) {
+    hung_at_ = loop_.steady_now();
+  }
+  drop(job);
   callbacks_.on_end(target, result);
 }
 

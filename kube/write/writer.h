@@ -2,11 +2,12 @@
 
 #include <deque>
 #include <functional>
-#include <list>
+#include <map>
 #include <unordered_map>
 
 #include "kube/workloads/workloads.h"
 #include "kube/write/patch.h"
+#include "kube/write/write_queue.h"
 #include "rules/write/write_planner.h"
 
 namespace trimtab::kube {
@@ -32,11 +33,11 @@ class Writer {
 
  private:
   struct Job {
-    Job(net::EventLoop& loop, rules::WriteOrder wanted);
+    Job(net::EventLoop& loop, rules::WriteOrder wanted, WriteQueue::Ticket own_ticket);
 
     rules::WriteOrder order;
+    WriteQueue::Ticket ticket;
     Instant expires;
-    bool has_begun = false;
     /// Yet to be made.
     std::deque<Patch> patches;
     bool has_written = false;
@@ -48,7 +49,6 @@ class Writer {
     net::Timer pause;
     Client::Call call;
   };
-  using Jobs = std::list<Job>;
 
   struct TargetHash {
     std::size_t operator()(const TargetId& target) const;
@@ -56,19 +56,25 @@ class Writer {
 
   void start_soon();
   void start_more();
-  void send(Jobs::iterator job);
-  void take_reply(Jobs::iterator job, const ApiReply& reply);
-  void take_reread(Jobs::iterator job, const ApiReply& reply);
-  void finish(Jobs::iterator job, rules::WriteResult result);
+  void begin(Job* job);
+  void send(Job* job);
+  void take_reply(Job* job, const ApiReply& reply);
+  void take_reread(Job* job, const ApiReply& reply);
+  void drop(Job* job);
+  void finish(Job* job, rules::WriteResult result);
 
   net::EventLoop& loop_;
   Client& client_;
   Workloads& workloads_;
   Callbacks callbacks_;
-  Jobs waiting_;
-  Jobs under_way_;
-  std::unordered_multimap<TargetId, Jobs::iterator, TargetHash> by_target_;
+  std::map<WriteQueue::Ticket, Job> jobs_;
+  WriteQueue queue_;
+  WriteQueue::Ticket next_ticket_ = 0;
+  /// When there was last a costly failure.
+  Instant hung_at_ = Instant::min();
+  std::unordered_multimap<TargetId, Job*, TargetHash> by_target_;
   net::Timer start_;
+  net::Timer patience_;
 };
 
 }  // namespace trimtab::kube

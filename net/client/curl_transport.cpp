@@ -171,6 +171,9 @@ class Pending : public std::enable_shared_from_this<Pending> {
       curl_easy_setopt(easy(), CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request_.body->size()));
       curl_easy_setopt(easy(), CURLOPT_POSTFIELDS, request_.body->data());
     }
+    if (request_.compression == Compression::gzip) {
+      curl_easy_setopt(easy(), CURLOPT_ACCEPT_ENCODING, "gzip");
+    }
     if (!request_.method.empty()) {
       curl_easy_setopt(easy(), CURLOPT_CUSTOMREQUEST, request_.method.c_str());
     }

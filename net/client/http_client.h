@@ -13,6 +13,7 @@
 #include "core/file.h"
 #include "core/result.h"
 #include "core/time.h"
+#include "net/compression.h"
 #include "net/event_loop.h"
 
 namespace trimtab::net {
@@ -40,6 +41,8 @@ struct ClientRequest {
   Duration timeout = std::chrono::seconds(10);
   /// Of the reply's body or, with `on_line`, of one line.
   std::size_t size_limit = mebibyte;
+  /// That the reply may come in. `size_limit` is of what it unpacks to.
+  Compression compression = Compression::none;
   std::shared_ptr<const ClientTls> tls;
   /// Takes each line of a 200 reply as it arrives, instead of the body.
   std::function<void(std::string_view)> on_line;

@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "net/compression.h"
+
 namespace trimtab::net {
 
 class Peer;
@@ -42,6 +44,10 @@ struct Response {
   std::string body;
   /// If set, `body` is only the first piece.
   BodySource rest;
+  /// Stands for the large thing that `rest` keeps in memory, and that other responses may share.
+  const void* made_from = nullptr;
+  /// That the body already has.
+  Compression compression = Compression::none;
 };
 
 /// Goes on with the body of `start`. A long one then never lies whole in memory, and holds up no other

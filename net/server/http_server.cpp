@@ -45,6 +45,8 @@ struct Room {
   /// These hold memory too: a piece, or all of a long reply.
   ConnectionLimiter taking_pieces{(connections_of_a_kind() + 1) / 2};
   ConnectionLimiter taking_a_whole{(connections_of_a_kind() + 31) / 32};
+  /// Clients that stop reading would each keep another cycle's decisions in memory.
+  SharedPlaces sources_of_pieces{4};
 };
 
 /// How the request wants its response.
@@ -58,6 +60,7 @@ void append_head(std::string& out, const Response& response, const Manner& manne
   out.append(manner.version_1_1 ? "HTTP/1.1 " : "HTTP/1.0 ").append(std::to_string(response.status)) += ' ';
   out.append(http::obsolete_reason(http::int_to_status(response.status)));
   out.append("\r\nContent-Type: ").append(response.content_type) += "\r\nX-Content-Type-Options: nosniff\r\n";
+  out += response.compression == Compression::gzip ? "Content-Encoding: gzip\r\n" : "";
   out += response.status == 405 ? "Allow: GET, HEAD\r\n" : "";
   if (manner.keep_alive != manner.version_1_1) {
     out += manner.keep_alive ? "Connection: keep-alive\r\n" : "Connection: close\r\n";
@@ -159,6 +162,9 @@ class Session : public std::enable_shared_from_this<Session> {
     if (is_long_) {
       sit(one_of_several ? room_.taking_pieces : room_.taking_a_whole);
     }
+    source_seat_ = response_.rest
+                       ? room_.sources_of_pieces.take(response_.made_from, [this] { connection_.close(); })
+                       : nullptr;
     unsent_ = {before_, response_.body, end};
     send();
   }
@@ -199,6 +205,7 @@ class Session : public std::enable_shared_from_this<Session> {
   Connection connection_;
   Room& room_;
   ConnectionLimiter::Seat seat_;
+  ConnectionLimiter::Seat source_seat_;
   const Handler& handler_;
   Instant deadline_;
   Timer timer_;

@@ -10,7 +10,7 @@ namespace trimtab::replay {
 /// Asks Prometheus for pieces of history, and waits for each.
 class HistoryFetcher {
  public:
-  explicit HistoryFetcher(query::Sources sources);
+  explicit HistoryFetcher(const query::Sources& sources);
 
   /// As `HistoryTrace::Fetch`.
   tl::expected<query::HistoryPiece, Fault> fetch(const query::Plan& plan, const Period& period);

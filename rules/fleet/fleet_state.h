@@ -22,6 +22,8 @@ struct FleetState {
   /// Why it cannot tell which targets are its own, if it cannot.
   std::optional<Fault> discovery_error;
   bool never_had_series = true;
+  /// No query or watch has yet said which targets it has, not even that it has none.
+  bool is_unknown = true;
   /// From a warm start, for the targets that it takes on in this cycle.
   std::map<TargetId, TargetState> warmed;
 };

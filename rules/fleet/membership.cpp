@@ -15,6 +15,7 @@ Membership::Membership(TargetTable& targets, Ownership& ownership, ActiveRule& f
   state_.listed = observer.member_count();
   state_.never_had_series = state_.never_had_series && state_.listed == 0;
   state_.discovery_error = observer.discovery_error();
+  state_.is_unknown = state_.is_unknown && state_.discovery_error;
   if (!state_.discovery_error && state_.listed == 0 && observer.policy().watch() == nullptr &&
       (state_.never_had_series || !fleet.members.empty())) {
     state_.discovery_error = Fault{FaultKind::empty, "the result has no series"};

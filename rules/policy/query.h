@@ -69,6 +69,8 @@ struct Query {
   Duration max_age = std::chrono::minutes(2);
   /// The longest in its text, which is how far back its value reaches.
   Duration range{};
+  /// So a series of it does not show that the store has any.
+  bool answers_without_data = false;
   /// Of its source, if that is configured.
   std::optional<Duration> scrape_interval;
   std::optional<Resource> resource;

@@ -44,6 +44,8 @@ struct WorkloadSelector {
   bool with_pods = false;
   /// Trimtab's own gauge, which is all that is known of past counts.
   Query recorded;
+  /// A selector keeps out those of other clusters that write to the same store.
+  bool records_are_own = false;
 
   bool operator==(const WorkloadSelector&) const = default;
 };

@@ -111,7 +111,7 @@ Capacity capacity(const Members& members, const auto& count_of) {
 Verdict verdict_on(const Readings& readings) {
   std::optional<Verdict> first;
   readings.for_each_reading([&](const Reading& reading) {
-    if (!first && reading.status == ReadingStatus::faulty) {
+    if ((!first || is_fault(*first, FaultKind::skipped)) && reading.status == ReadingStatus::faulty) {
       const Fault& fault = reading.verdict.error();
       first = make_fault(fault.kind, fmt::format("`{}`: {}", reading.name, fault.detail));
     }
@@ -199,7 +199,7 @@ Demand demand_of(const Decision& pool, HighWindow<Replicas>& asked, const Member
   const Reason reason = pool.reason();
   const auto [current, desired, recommended] = *pool.counts;
   const bool doubted = pool.breaker != breaker::State::closed || reason == Reason::recovery_hold ||
-                       reason == Reason::starting || reason == Reason::no_signal;
+                       reason == Reason::starting || reason == Reason::no_signal || pool.was_skipped();
   const bool is_order = reason == Reason::breaker_max || reason == Reason::breaker_fallback ||
                         reason == Reason::breaker_webhook || reason == Reason::idle_wait;
   if (!doubted) {

@@ -55,6 +55,14 @@ Duration Screening::elapsed() const {
   return previous == nullptr ? interval : std::min(next.time.steady - previous->time.steady, interval);
 }
 
+const SignalReading* Screening::earlier_signal(std::string_view name) const {
+  if (previous == nullptr) {
+    return nullptr;
+  }
+  const auto found = std::ranges::find(previous->signals, name, &Reading::name);
+  return found == previous->signals.end() ? nullptr : &*found;
+}
+
 void Screening::follow(Reading& reading, const Reading* earlier) const {
   if (earlier != nullptr) {
     reading.last_accepted = earlier->last_accepted;

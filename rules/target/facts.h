@@ -18,6 +18,8 @@ struct Screening {
 
   /// At most one interval, so that a pause confirms nothing; zero if the cycle is being run again.
   Duration elapsed() const;
+  /// Null if the last cycle had none of that name.
+  const SignalReading* earlier_signal(std::string_view name) const;
   /// Carries on the last accepted value and the counts of faults.
   void follow(Reading& reading, const Reading* earlier) const;
 };
@@ -50,6 +52,14 @@ inline bool is_fault(const Verdict& verdict, FaultKind kind) {
 
 inline bool has_no_data(const Verdict& verdict) {
   return is_fault(verdict, FaultKind::empty) || is_fault(verdict, FaultKind::nan);
+}
+
+/// `on_empty` and `or vector(0)` give a value just as well where the store has lost its data.
+inline bool shows_stored_series(const Signal& signal, const SignalObservation& observed) {
+  if (signal.saturation) {
+    return observed.measured.verdict.has_value();
+  }
+  return observed.has_series && (!signal.query.answers_without_data || observed.measured.verdict != 0.0);
 }
 
 inline Reading make_reading(std::string_view name, Verdict verdict,

@@ -110,6 +110,14 @@ void History::accept_current(Instant now) {
   confirmed_ = current_;
 }
 
+void History::add_past(const History& past) {
+  const auto own_begin = std::ranges::find_if(
+      past.applied_moves_, [&](const Entry& move) { return move.time >= complete_since_; });
+  applied_moves_.insert(applied_moves_.begin(), past.applied_moves_.begin(), own_begin);
+  scale_down_window_.merge(past.scale_down_window_);
+  complete_since_ = std::min(complete_since_, past.complete_since_);
+}
+
 void History::record_decision(Replicas desired, Instant now) {
   if (desired != last_desired_) {
     supersede(desired, now);

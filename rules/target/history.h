@@ -42,6 +42,9 @@ class History {
   /// Takes the workload's count for the desired one, whatever was decided.
   void accept_current(Instant now);
 
+  /// Takes in what a warm start has found about the time before this history began. It raises no count.
+  void add_past(const History& past);
+
   /// A count that the workload may not go below for a scale-down window.
   void add_to_scale_down_window(Replicas count, Instant now) { scale_down_window_.record(now, count); }
   /// A count that it may not go above for a scale-up window.

@@ -49,6 +49,8 @@ struct Reading {
   bool is_about_load : 1 = false;
   /// It is a guard that stops a scale-up now.
   bool brakes : 1 = false;
+  /// It is a signal, and no stored series is known to be behind it.
+  bool is_silent : 1 = false;
   FaultCounts faults_seen{};
   std::optional<double> last_accepted;
 
@@ -127,8 +129,10 @@ struct Readings {
   double goal_of(const Signal& signal) const;
   /// What `bounds` should be, under the schedules that are active.
   Bounds bounds_in_force(const BoundsOverride& scheduled) const;
-  /// The kinds of fault among these readings that a breaker hears of.
+  /// The kinds of fault among these readings that nothing stands in for.
   FaultSet own_faults() const;
+  /// A query had to wait its turn, so that these are not all that there is to know.
+  bool was_skipped() const { return (own_faults() & only(FaultKind::skipped)).any(); }
   const Reading* find_check(std::string_view name) const;
   /// The value of a fact or a guard, if it is believed.
   std::optional<double> value_of(std::string_view name) const;

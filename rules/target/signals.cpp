@@ -17,21 +17,13 @@ namespace {
 
 using breaker::JumpDetector;
 
-const SignalReading* earlier_signal(const Screening& screening, std::string_view name) {
-  if (screening.previous == nullptr) {
-    return nullptr;
-  }
-  const auto found = std::ranges::find(screening.previous->signals, name, &Reading::name);
-  return found == screening.previous->signals.end() ? nullptr : &*found;
-}
-
 void match_memories(const Screening& screening, SignalMemories& memories) {
   if (screening.previous != nullptr && screening.previous->policy == screening.next.policy) {
     return;
   }
   SignalMemories matched;
   for (const Signal& signal : screening.next.policy->signals) {
-    const SignalReading* earlier = earlier_signal(screening, signal.name);
+    const SignalReading* earlier = screening.earlier_signal(signal.name);
     matched.push_back(
         earlier == nullptr
             ? SignalMemory()
@@ -104,7 +96,7 @@ void handle_gap(const Screening& screening, std::size_t index, const History* hi
   const Signal& signal = next.policy->signals[index];
   const SignalObservation& observed = screening.observation.signals[index];
   SignalReading& reading = next.signals[index];
-  const SignalReading* earlier = earlier_signal(screening, signal.name);
+  const SignalReading* earlier = screening.earlier_signal(signal.name);
   reading.seen = !signal.optional || (earlier != nullptr && earlier->seen) || observed.has_series;
   // Once it has reported from running pods, it has no excuse for stopping.
   const bool yet_to_report =
@@ -114,7 +106,7 @@ void handle_gap(const Screening& screening, std::size_t index, const History* hi
   if ((!reading.seen && is_fault(reading.verdict, FaultKind::empty)) ||
       (expected && has_no_data(reading.verdict))) {
     reading.status = ReadingStatus::absent;
-  } else if (!reading.verdict) {
+  } else if (!reading.verdict && (observed.fallback || !is_fault(reading.verdict, FaultKind::skipped))) {
     use_fallback(signal, observed, reading);
   }
 }
@@ -180,7 +172,7 @@ void check_jumps(const Screening& screening, const History* history, Pods pods, 
     // One bad counter can be behind two signals, so a surge that has to outlast a range is not seconded.
     const bool seconded = directions[index] && std::ranges::count(directions, directions[index]) > 1 &&
                           sample->at_least <= memory.clock.scrape_interval();
-    if (seconded || is_waking(earlier_signal(screening, signals[index].name), history, pods)) {
+    if (seconded || is_waking(screening.earlier_signal(signals[index].name), history, pods)) {
       memory.jumps.accept(*sample);
     } else if (auto verdict = memory.jumps.judge(*sample, signals[index].jump); !verdict) {
       reject_jump(next.signals[index], std::move(verdict.error()));
@@ -203,6 +195,7 @@ void add_signal(const Screening& screening, std::size_t index, breaker::SampleCl
   reading.weight = clock.weigh({reading.verdict, observed.timestamp, next.time.steady, next.policy->interval,
                                 signal.query.scrape_interval});
   reading.goal = next.goal_of(signal);
+  reading.is_silent = !shows_stored_series(signal, observed);
   take_measurement(reading, measured);
 }
 
@@ -222,7 +215,7 @@ void read_signals(const Screening& screening, const History* history, Pods pods,
   check_jumps(screening, history, pods, memories);
   for (std::size_t index = 0; index < memories.size(); ++index) {
     SignalReading& reading = screening.next.signals[index];
-    screening.follow(reading, earlier_signal(screening, reading.name));
+    screening.follow(reading, screening.earlier_signal(reading.name));
     if (history != nullptr) {
       interpret_signal(screening, index, *history, memories[index]);
     }

@@ -61,8 +61,12 @@ Step Stages::breaker(Replicas count, bool recommended) const {
   if (readings_.breaker != breaker::State::closed && count <= last_desired_) {
     return {last_desired_, Stage::breaker, Reason::breaker_hold};
   }
-  if (count < last_desired_ && now_ < holds_.recovery_ends) {
-    return {last_desired_, Stage::breaker, Reason::recovery_hold, wall(holds_.recovery_ends)};
+  if ((count < last_desired_ || !recommended) && readings_.was_skipped()) {
+    return {last_desired_, Stage::breaker, Reason::skipped};
+  }
+  if (const Instant ends = std::max(holds_.recovery_ends, holds_.refill.bars_until(count));
+      count < last_desired_ && now_ < ends) {
+    return {last_desired_, Stage::breaker, Reason::recovery_hold, wall(ends)};
   }
   return {count, Stage::breaker};
 }

@@ -6,6 +6,7 @@
 #include "breaker/breaker.h"
 #include "rules/target/decision.h"
 #include "rules/target/history.h"
+#include "rules/target/refill.h"
 #include "rules/target/signals.h"
 #include "rules/write/write_planner.h"
 
@@ -15,6 +16,7 @@ namespace trimtab::rules {
 struct HoldTimers {
   /// There is no scale-down before this.
   Instant recovery_ends = Instant::min();
+  Refill refill;
   /// The time in good, idle readings since there was last work.
   std::optional<Duration> idle_for;
   /// Since when a scale-down has been wanted during a rollout.
@@ -54,6 +56,8 @@ struct TargetState {
   bool faulty = false;
   /// They are of a warm start.
   bool warming = false;
+  /// Its past has been read, whatever there was of it.
+  bool knows_past = false;
   ChangeCounts changes_seen;
   breaker::Breaker breaker;
   /// Null unless it is a variant.

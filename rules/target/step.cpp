@@ -102,7 +102,8 @@ void count_faults(breaker::Breaker& breaker, const Readings& readings) {
     FaultSet all;
     FaultSet about_load;
     readings.for_each_reading([&](const Reading& reading) {
-      if (reading.status == ReadingStatus::faulty && std::cmp_greater(reading.weight, cycle)) {
+      if (reading.status == ReadingStatus::faulty && !is_fault(reading.verdict, FaultKind::skipped) &&
+          std::cmp_greater(reading.weight, cycle)) {
         all |= only(reading.verdict.error().kind);
         about_load |= reading.is_about_load ? only(reading.verdict.error().kind) : FaultSet();
         cycles = std::max<int>(cycles, reading.weight);
@@ -126,9 +127,9 @@ void update_breaker(TargetState& state, const Readings& readings) {
     holds.recovery_ends =
         std::min(std::max(holds.recovery_ends, now + outage), now + readings.policy->scale_down.window);
   };
-  if (faults.any()) {
+  if ((faults & ~only(FaultKind::skipped)).any()) {
     count_faults(state.breaker, readings);
-  } else {
+  } else if (faults.none()) {
     hold_after(state.breaker.record_clean(readings.policy->breaker, now));
   }
   if (previous != nullptr && now - previous->time.steady > cycles_in_a_pause * previous->policy->interval) {
@@ -145,10 +146,10 @@ void advance_history(WorkloadState& workload, const Readings& readings) {
   }
   history.advance(*readings.policy, now);
   // Only trusted readings can show that a move has failed, and a held count must not be lowered.
-  if (readings.breaker == breaker::State::closed) {
-    history.expire_move(readings.policy->settle, now);
-  } else {
+  if (readings.breaker != breaker::State::closed) {
     history.renew_move(now);
+  } else if (!readings.was_skipped()) {
+    history.expire_move(readings.policy->settle, now);
   }
 }
 
@@ -178,6 +179,7 @@ Readings screen(std::shared_ptr<const ScalingPolicy> policy, TargetState& state,
   read_guards(screening, pods, state.guards);
   read_signals(screening, history, pods, state.signals);
 
+  state.workload.holds.refill.follow(screening, state.workload.sound_recommendation);
   update_breaker(state, readings);
   readings.breaker = state.breaker.state();
   readings.tripped_by_load = state.breaker.tripped_by_load(readings.policy->breaker);
@@ -277,7 +279,8 @@ void record_holds(WorkloadState& workload, const Decision& decision, std::option
       decision.rolling_out() && std::max(wanted, decision.bounds.min) < workload.history->last_desired();
   if (decision.deferred()) {
     holds.deferred_since = holds.deferred_since.value_or(decision.time.steady);
-  } else if (!still_shrinking && decision.breaker == breaker::State::closed) {
+  } else if (holds.deferred_since && !still_shrinking && decision.breaker == breaker::State::closed &&
+             !decision.was_skipped()) {
     holds.deferred_since.reset();
   }
   holds.at_own_zero = decision.policy->write && decision.counts->current == 0 && !decision.paused &&

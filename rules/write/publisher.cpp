@@ -47,7 +47,8 @@ std::shared_ptr<const WriteStatus> Publisher::plan_write(Target& target, const D
     workload.writer = std::make_unique<WritePlanner>();
   }
   if (const auto count = workload.writer->plan(decision, {workloads_, *leadership_, now_})) {
-    report_.writes.push_back({decision.target, decision.workload, *count, is_temporal_version(target)});
+    report_.writes.push_back({decision.target, decision.workload, *count, is_temporal_version(target),
+                              workload.writer->has_failed()});
   }
   // Beside its own HPA, the move may yet be made.
   if (workload.history && workload.writer->blocked() && own_hpa(decision) == nullptr) {

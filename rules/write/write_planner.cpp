@@ -42,7 +42,13 @@ Replicas goal_of(const Decision& decision) {
 /// Under these the count is what was decided earlier, which is no ground for removing what runs now.
 bool holds(const Decision& decision) {
   return decision.reason() == Reason::breaker_hold || decision.reason() == Reason::recovery_hold ||
-         decision.deferred();
+         decision.reason() == Reason::skipped || decision.deferred();
+}
+
+/// It doubles with each failure, up to 16 cycles or a minute.
+int cycles_to_back_off(int failures, Duration interval) {
+  const Duration::rep most = std::clamp<Duration::rep>(std::chrono::minutes(1) / interval, 1, 16);
+  return static_cast<int>(std::min<Duration::rep>(1 << std::min(failures - 1, 4), most));
 }
 
 }  // namespace
@@ -95,6 +101,7 @@ void WritePlanner::observe(const Decision& decision, const Counts& before, Insta
 void WritePlanner::begin_cycle() {
   basis_.reset();
   counted_ = false;
+  cycles_since_failure_ += has_failed() ? 1 : 0;
 }
 
 std::optional<Replicas> WritePlanner::plan(const Decision& decision, const Surroundings& surroundings) {
@@ -118,7 +125,9 @@ std::optional<Replicas> WritePlanner::plan(const Decision& decision, const Surro
     status_.state = WriteState::writing;
     status_.detail.clear();
   }
-  if (under_way_ || basis_ == decision.workload) {
+  const bool backs_off =
+      failures_ > 1 && cycles_since_failure_ < cycles_to_back_off(failures_, decision.policy->interval);
+  if (under_way_ || basis_ == decision.workload || backs_off) {
     return std::nullopt;
   }
   under_way_ = true;
@@ -180,6 +189,7 @@ std::optional<WritePlanner::Finding> WritePlanner::reason_blocked(const Decision
 
 void WritePlanner::set(Finding finding, const Counts& counts) {
   basis_.reset();
+  failures_ = 0;
   status_.state = finding.state;
   status_.detail = std::move(finding.detail);
   if (counts.desired != counts.current && !std::exchange(counted_, true)) {
@@ -192,10 +202,15 @@ void WritePlanner::end(const WriteResult& result) {
   status_.conflicts += result.conflicts;
   if (result.outcome == WriteResult::Outcome::written) {
     ++status_.written;
+    failures_ = 0;
     status_.state = WriteState::writing;
     return;
   }
   if (result.outcome == WriteResult::Outcome::failed) {
+    failures_ = result.is_costly ? failures_ + 1 : 0;
+    cycles_since_failure_ = 0;
+  }
+  if (result.outcome != WriteResult::Outcome::overtaken) {
     ++status_.errors.at(static_cast<std::size_t>(result.error));
     status_.state = WriteState::failed;
     status_.detail = result.message;

@@ -32,6 +32,8 @@ struct WriteOrder {
   Replicas count;
   /// The count rests on the workload's Temporal state.
   bool heeds_version_state = false;
+  /// Its last write was a costly failure.
+  bool is_retry = false;
 };
 
 struct WriteResult {
@@ -40,11 +42,15 @@ struct WriteResult {
     /// It was void before it could be made, which is no error.
     overtaken,
     failed,
+    /// It was never sent, since others hung. That is an error, but not its own.
+    crowded_out,
   };
 
   Outcome outcome;
   WriteError error = WriteError::refused;
   std::string message;
+  /// It failed in a way that ties up the API server, or that says it is overloaded.
+  bool is_costly = false;
   std::uint32_t conflicts = 0;
 };
 
@@ -68,7 +74,7 @@ class WritePlanner {
   Author author_of(const Readings& readings, const Counts& before) const;
   /// Takes in the decision's `change`. `before` is of the decision that it follows.
   void observe(const Decision& decision, const Counts& before, Instant now);
-  /// Lets a write that has had no effect be tried again.
+  /// Lets a write that has had no effect be tried again. One that keeps hanging waits for more of these.
   void begin_cycle();
   /// The count to write now, if there is one. `end` has to follow, before it gives another.
   std::optional<Replicas> plan(const Decision& decision, const Surroundings& surroundings);
@@ -76,6 +82,7 @@ class WritePlanner {
 
   /// The decided move is known not to be written, by this instance or another.
   bool blocked() const;
+  bool has_failed() const { return failures_ > 0; }
   bool under_way() const { return under_way_; }
   const WriteStatus& status() const { return status_; }
 
@@ -98,6 +105,9 @@ class WritePlanner {
   WriteStatus status_;
   Leadership::Role role_ = Leadership::Role::unknown;
   bool under_way_ = false;
+  /// Costly ones in a row, and the cycles that have begun since the last.
+  int failures_ = 0;
+  int cycles_since_failure_ = 0;
   /// This cycle has been counted as withheld.
   bool counted_ = false;
   /// The facts on which the last write of this cycle was ordered.

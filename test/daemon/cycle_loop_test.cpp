@@ -1,7 +1,6 @@
 #include "daemon/cycle_loop.h"
 
 #include <chrono>
-#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9,9 +8,7 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include "test/support/prometheus_replies.h"
-#include "test/support/scenario.h"
-#include "test/support/simulated_loop.h"
+#include "test/daemon/cycles.h"
 
 namespace trimtab::daemon {
 namespace {
@@ -20,67 +17,6 @@ using namespace std::chrono_literals;
 using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::SizeIs;
-
-constexpr std::string_view no_history = R"({"status":"success","data":{"resultType":"matrix","result":[]}})";
-
-/// The daemon's cycles on simulated time: one every 15 s, with a timeout of 10 s for a query.
-class Cycles : public testing::Test {
- protected:
-  Cycles() { log::configure({log::Level::error}); }
-  ~Cycles() override { log::configure({}); }
-
-  static std::string target(std::string_view name, std::string_view keys = "") {
-    return fmt::format(
-        "[[target]]\nname = '{0}'\ncurrent = '{0}_count'\nmax = 50\n{1}\nsignal = [{{ name = 'load', query = "
-        "'{0}_load', per_replica = 1, jump = false }}]\n",
-        name, keys);
-  }
-
-  void configure(const std::string& text) {
-    cycles.configure(test::parse_text("prometheus.url = 'http://prometheus'\n" + text).value());
-    loop.advance();
-  }
-
-  /// Answers the instant queries that have that text, and then the range queries that follow from those.
-  void answer(std::string_view part, double value = 4) {
-    for (const test::SimulatedRequest& request : instant(part)) {
-      request.answer(test::vector_reply(value));
-    }
-    while (serves_history && !loop.requests("query_range").empty()) {
-      loop.requests("query_range").front().answer(std::string(no_history));
-    }
-  }
-
-  std::vector<test::SimulatedRequest> instant(std::string_view part = "") const {
-    std::vector<test::SimulatedRequest> all = loop.requests(part);
-    std::erase_if(all,
-                  [](const test::SimulatedRequest& request) { return !request->url.ends_with("/query"); });
-    return all;
-  }
-
-  /// Runs the first cycle, and stops as the second begins.
-  void start(const std::string& text) {
-    configure(text);
-    answer("");
-    loop.advance(15s);
-  }
-
-  rules::Decision decision(const std::string& name) const {
-    const auto snapshot = snapshots.snapshot();
-    const rules::Decision* found = snapshot->find({"default", name});
-    return found != nullptr ? *found : throw std::out_of_range(name);
-  }
-
-  std::string fault(const std::string& name) const {
-    return decision(name).signals.at(0).verdict.error().detail;
-  }
-
-  test::SimulatedLoop loop;
-  exporter::SnapshotStore snapshots;
-  exporter::ProcessMetrics metrics{loop.wall_now()};
-  CycleLoop cycles{loop, snapshots, metrics};
-  bool serves_history = true;
-};
 
 TEST_F(Cycles, AQueryThatHangsDelaysNoOtherTargetAndIsAFaultAtItsTimeout) {
   start(target("web") + target("db"));
@@ -146,26 +82,93 @@ TEST_F(Cycles, AQueryThatWasNeverSentSaysSo) {
   configure(targets);
   loop.advance(15s);
   EXPECT_EQ(fault("t299"), "not sent: slow queries took the whole cycle");
-  EXPECT_EQ(fault("t127"), "no whole answer by the end of the cycle");
+  EXPECT_EQ(fault("t063"), "no whole answer by the end of the cycle");
 }
 
-TEST_F(Cycles, HistoryThatIsNotReadByTheEndOfTheCycleIsGivenUp) {
-  serves_history = false;
-  configure(target("web"));
-  loop.advance(6s);
-  answer("");
-  const std::vector<test::SimulatedRequest> ranges = loop.requests("query_range");
-  ASSERT_THAT(ranges, SizeIs(2));
-  loop.advance(9s - 1ms);
-  EXPECT_THAT(snapshots.snapshot()->decisions, IsEmpty());
-  loop.advance(1ms);
-  EXPECT_EQ(decision("web").counts->desired, 4);
-  EXPECT_FALSE(ranges[0].under_way());
+class SlowHistory : public Cycles {
+ protected:
+  SlowHistory() { serves_history = false; }
 
-  ranges[0].answer(std::string(no_history));
-  answer("", 6);
+  /// Ten replicas, and load for four.
+  void run_cycle() {
+    answer("_count", 10);
+    answer("_load");
+    loop.advance(15s);
+  }
+
+  /// They have been so for the last hour.
+  void answer_ranges() {
+    for (const test::SimulatedRequest& range : loop.requests("query_range")) {
+      const int value = range->body->find("_count") != std::string::npos ? 10 : 4;
+      const auto now = static_cast<std::int64_t>(to_seconds(loop.wall_now().time_since_epoch())) / 15 * 15;
+      std::string samples;
+      for (std::int64_t time = now - 3600; time <= now; time += 15) {
+        samples += fmt::format(R"({}[{},"{}"])", samples.empty() ? "" : ",", time, value);
+      }
+      range.answer(fmt::format(
+          R"({{"status":"success","data":{{"resultType":"matrix","result":[{{"metric":{{}},"values":[{}]}}]}}}})",
+          samples));
+    }
+  }
+};
+
+TEST_F(SlowHistory, IsReadBesideLaterCyclesAndThenEndsTheHold) {
+  configure(target("web"));
+  for (int cycle = 0; cycle < 3; ++cycle) {
+    run_cycle();
+    EXPECT_EQ(decision("web").reason(), rules::Reason::starting);
+    EXPECT_THAT(loop.requests("query_range"), SizeIs(2));
+  }
+  answer_ranges();
+  run_cycle();
+  EXPECT_EQ(decision("web").counts->desired, 4);
+  run_cycle();
   EXPECT_THAT(loop.requests("query_range"), IsEmpty());
-  EXPECT_EQ(decision("web").counts->desired, 6);
+}
+
+TEST_F(SlowHistory, IsAskedForAgainAfterAFailureLessAndLessOften) {
+  configure(target("web"));
+  std::vector<int> asked_in;
+  for (int cycle = 0; cycle <= 15; ++cycle) {
+    answer("_count", 10);
+    answer("_load");
+    if (const auto ranges = loop.requests("query_range"); !ranges.empty()) {
+      asked_in.push_back(cycle);
+      if (cycle == 15) {
+        answer_ranges();
+      }
+      std::ranges::for_each(ranges, [](const auto& range) { range.fail(); });
+    }
+    loop.advance(15s);
+  }
+  EXPECT_THAT(asked_in, testing::ElementsAre(0, 1, 3, 7, 15));
+  run_cycle();
+  EXPECT_EQ(decision("web").counts->desired, 4);
+}
+
+TEST_F(SlowHistory, IsDroppedWithItsRuleButOutlastsTheEditOfAnother) {
+  configure(target("web") + target("db"));
+  run_cycle();
+  answer("", 4);
+  const std::vector<test::SimulatedRequest> ranges = loop.requests("query_range");
+  ASSERT_THAT(ranges, SizeIs(4));
+  configure(target("web"));
+  for (const test::SimulatedRequest& range : ranges) {
+    EXPECT_EQ(range.under_way(), range->body->find("web") != std::string::npos);
+  }
+}
+
+TEST_F(SlowHistory, CountsTowardsMaxConcurrencyAndLeavesHalfOfIt) {
+  configure("prometheus.max_concurrency = 2\n" + target("web") + target("db"));
+  for (int cycle = 0; cycle < 3; ++cycle) {
+    for (int query = 0; query < 4; ++query) {
+      EXPECT_LE(loop.requests().size(), 2);
+      instant().at(0).answer(test::vector_reply(4));
+    }
+    EXPECT_THAT(loop.requests("query_range"), SizeIs(1));
+    loop.advance(15s);
+    EXPECT_FALSE(decision("db").faulty());
+  }
 }
 
 TEST_F(Cycles, AReloadSendsOnlyTheQueriesOfTheEditedRule) {

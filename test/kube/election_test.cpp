@@ -67,6 +67,55 @@ TEST(Election, AFreedLeaseIsTakenAtOnceButADeletedOneIsNot) {
   EXPECT_FALSE(first.leads(Instant(5s)));
 }
 
+/// Two instances that have a cycle and an attempt on the Lease every two seconds.
+struct Pair {
+  using Answered = std::map<std::string, bool>;
+
+  void run(int rounds, const Answered& by_first, const Answered& by_second) {
+    for (int round = 0; round < rounds; ++round, time += 2s) {
+      first.sight().note_cycle(by_first);
+      second.sight().note_cycle(by_second);
+      for (Election* election : {&first, &second}) {
+        attempt(*election, lease, time);
+        lease = read_lease(lease_body("trimtab", lease)).value();
+        EXPECT_FALSE(first.leads(Instant(time)) && second.leads(Instant(time)));
+      }
+    }
+  }
+
+  LeaseRecord lease;
+  Election first{"first"};
+  Election second{"second"};
+  Duration time = 1s;
+};
+
+TEST(Election, AHolderThatHasLostASourceHandsOverToOneThatHasNot) {
+  Pair pair;
+  pair.run(5, {{"a", true}, {"b", false}}, {{"a", true}, {"b", false}});
+  pair.run(4, {{"a", false}, {"b", false}}, {{"a", true}, {"b", false}});
+  EXPECT_TRUE(pair.second.leads(Instant(pair.time)));
+  pair.run(20, {{"a", true}, {"b", false}}, {{"a", true}, {"b", false}});
+  EXPECT_EQ(pair.lease.transitions, 1);
+}
+
+TEST(Election, TheLeaseStaysWhereNeitherSeesAllThatTheOtherDoes) {
+  Pair pair;
+  pair.run(5, {{"a", true}, {"b", true}}, {{"a", true}, {"b", true}});
+  pair.run(20, {{"a", false}, {"b", false}}, {{"a", false}, {"b", false}});
+  pair.run(20, {{"a", false}, {"b", true}}, {{"a", true}, {"b", false}});
+  pair.run(20, {{"a", true}, {"b", true}}, {{"a", true}, {"b", true}});
+  EXPECT_EQ(pair.lease.transitions, 0);
+}
+
+TEST(Election, AHolderThatSeesAgainTurnsTheRequestDown) {
+  Pair pair;
+  pair.run(3, {{"a", false}}, {{"a", true}});
+  EXPECT_EQ(pair.lease.successor, "second");
+  pair.run(5, {{"a", true}}, {{"a", true}});
+  EXPECT_EQ(pair.lease.successor, "");
+  EXPECT_EQ(pair.lease.transitions, 0);
+}
+
 TEST(Backoff, GrowsToItsLimitAndHeedsTheServer) {
   Backoff backoff;
   Instant now;

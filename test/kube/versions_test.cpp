@@ -101,14 +101,14 @@ TEST_F(TemporalVersions, ADrainedOneIsDrainingUntilItsDelayHasPassed) {
   install({present, former});
   list(former, {});
   list(present, {owner("Drained", "11m")});
-  loop.advance(1min - 1ms);
+  keep_watching(1min - 1ms);
   EXPECT_EQ(state(), "Draining");
   loop.advance(1ms);
   EXPECT_EQ(state(), "Drained");
 
   change(present, owner("Drained", "12m"));
   EXPECT_EQ(state(), "Draining");
-  loop.advance(1min);
+  keep_watching(1min);
   EXPECT_EQ(state(), "Drained");
 }
 

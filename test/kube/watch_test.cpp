@@ -115,20 +115,20 @@ TEST_F(KubeWatch, TakesAHeadThatComesJustInTime) {
   answer_list();
   loop.advance(15s - 1ms);
   loop.request().open();
-  loop.advance(1min);
+  loop.advance(20s);
   EXPECT_THAT(heard, ElementsAre("found"));
 }
 
-TEST_F(KubeWatch, BeginsASilentWatchAnewFromItsLastBookmarkWithoutLosingIt) {
+TEST_F(KubeWatch, ASilentWatchIsLostWithinFortySecondsAndGoesOnFromItsLastBookmark) {
   const auto request = open_watch();
-  loop.advance(150s - 1ms);
+  EXPECT_THAT(request->url, testing::ContainsRegex("timeoutSeconds=(2[5-9]|30)&"));
   request.send_line(test::bookmark_json(20));
-  loop.advance(150s - 1ms);
-  EXPECT_TRUE(request.under_way());
-  loop.advance(1ms);
-  EXPECT_FALSE(request.under_way());
+  loop.advance(39s);
+  EXPECT_EQ(why_lost(), "");
+  loop.advance(1s);
+  EXPECT_THAT(why_lost(), HasSubstr("40s"));
+  loop.advance(1s);
   EXPECT_THAT(loop.request()->url, EndsWith("resourceVersion=20"));
-  EXPECT_THAT(heard, IsEmpty());
 }
 
 TEST_F(KubeWatch, ResumesAtOnceAWatchThatEndsUnlessItLastedLessThanASecond) {
@@ -198,11 +198,11 @@ TEST_F(KubeWatch, BacksOffFromTheStartAfterACalmMinute) {
     wait_for_request();
   }
   loop.request().open();
-  loop.advance(1min - 1ms);
+  keep_watching(1min - 1ms);
   loop.request().fail();
   EXPECT_GE(wait_for_request(), 5s);
   loop.request().open();
-  loop.advance(1min);
+  keep_watching(1min);
   loop.request().fail();
   EXPECT_LE(wait_for_request(), 400ms);
 }
@@ -228,7 +228,7 @@ TEST_F(KubeWatch, KeepsAWatchThatTellsOfAKnownChangeJustInTime) {
   watch->expect_newer(web, "9");
   loop.advance(5s - 1ms);
   request.send_line(event_json("MODIFIED", deployment_json("web", 5, 11)));
-  loop.advance(1min);
+  loop.advance(30s);
   EXPECT_TRUE(request.under_way());
   EXPECT_THAT(heard, ElementsAre("web"));
 }

@@ -48,7 +48,7 @@ class KubeWriter : public testing::Test, protected test::SimulatedCluster {
   void order(std::string_view names) {
     for (const char name : names) {
       const auto facts = workloads->feed_of({"apps", "Deployment"})->facts(id(name));
-      writer.write({id(name), std::make_shared<const rules::WorkloadFacts>(facts.value()), 6});
+      writer.write({id(name), std::make_shared<const rules::WorkloadFacts>(facts.value()), 6, false, are_retries});
     }
   }
   void write(std::string_view names) {
@@ -79,6 +79,7 @@ class KubeWriter : public testing::Test, protected test::SimulatedCluster {
   }
 
   bool leads = true;
+  bool are_retries = false;
   std::map<char, rules::WriteResult> ended;
   std::function<void()> after_end = [] {};
   std::unique_ptr<Workloads> workloads = watch_deployments(loop, client);
@@ -167,7 +168,16 @@ TEST_F(KubeWriter, DoesNotWaitAfterA429IfTheOrderWouldHaveOnlyASecondLeft) {
   EXPECT_EQ(ended.at('a').outcome, Outcome::written);
 }
 
+TEST_F(KubeWriter, SlowWritesMakeRoomForOthers) {
+  write("abcdefghij");
+  loop.advance(WriteQueue::patience - 1ms);
+  EXPECT_EQ(patches().size(), 8);
+  loop.advance(1ms);
+  EXPECT_EQ(patches().size(), 10);
+}
+
 TEST_F(KubeWriter, AnOrderThatHasWaitedTenSecondsForItsTurnIsNotSent) {
+  are_retries = true;
   write("abcdefghij");
   EXPECT_EQ(patches().size(), 8);
   for (const char name : std::string_view("abcdefgh")) {
@@ -180,6 +190,17 @@ TEST_F(KubeWriter, AnOrderThatHasWaitedTenSecondsForItsTurnIsNotSent) {
   accept('b');
   EXPECT_EQ(ended.at('j').outcome, Outcome::overtaken);
   EXPECT_THAT(loop.requests("/j/"), IsEmpty());
+}
+
+TEST_F(KubeWriter, OneThatWasNotSentBecauseOthersHungSaysSo) {
+  are_retries = true;
+  write("abcdefghi");
+  for (const char name : std::string_view("abcdefgh")) {
+    throttle(name, 8s);
+  }
+  loop.advance(13s);
+  EXPECT_TRUE(ended.at('a').is_costly);
+  EXPECT_EQ(ended.at('i').outcome, Outcome::crowded_out);
 }
 
 TEST_F(KubeWriter, AnOrderIsVoidIfTheWorkloadChangesWhileItWaits) {

@@ -1,6 +1,8 @@
 #include "net/server/connection_limiter.h"
 
+#include <array>
 #include <string>
+#include <vector>
 
 #include <gtest/gtest.h>
 
@@ -22,6 +24,26 @@ TEST(ConnectionLimiter, WhoeverHasSatLongestMakesRoom) {
   first.reset();
   first = take('e');
   EXPECT_EQ(losers, "ac");
+}
+
+TEST(SharedPlaces, ThoseWithOneKeyTakeOnePlaceAndLoseItTogether) {
+  std::string losers;
+  const std::array<char, 3> keys{};
+  SharedPlaces places(2);
+  std::vector<ConnectionLimiter::Seat> seats;
+  const auto take = [&](std::size_t key, char name) {
+    seats.push_back(places.take(&keys.at(key), [&losers, name] { losers += name; }));
+  };
+  take(0, 'a');
+  take(1, 'b');
+  take(1, 'c');
+  take(0, 'd');
+  EXPECT_EQ(losers, "");
+  take(2, 'e');
+  EXPECT_EQ(losers, "bc");
+  seats.pop_back();
+  take(1, 'f');
+  EXPECT_EQ(losers, "bc");
 }
 
 }  // namespace

@@ -144,7 +144,7 @@ TEST_F(QueryClient, TheCallMayBeDroppedByItsOwnSuccessOrFailure) {
 
 TEST_F(QueryClient, ARangeQueryFailsOverAndIsCancelledInTheSameWay) {
   client.configure({{"", {.urls = {"http://first", "http://second"}, .timeout = 8s}}});
-  call = client.range("", "load", {loop.wall_now(), 15s, 4},
+  call = client.range("", "load", {loop.wall_now(), 15s, 4}, 8s,
                       [this](const RangeReply& /*reply*/) { heard.emplace_back(); });
   loop.advance(4s);
   EXPECT_EQ(loop.requests("/api/v1/query_range").size(), 2);
@@ -185,6 +185,28 @@ TEST_F(QueryClient, RefusesAReplyWhoseDateIsMoreThanTenSecondsOff) {
     answer_with_date(offset);
   }
   EXPECT_THAT(heard, ElementsAre(HasSubstr("ahead of"), "1", "1", HasSubstr("behind")));
+}
+
+TEST_F(QueryClient, MaxClockSkewWidensOrEndsThatCheck) {
+  for (const std::optional<Duration> skew : {std::optional<Duration>(1min), {2min}, {}}) {
+    client.configure({{"", {.urls = {"http://only"}, .max_clock_skew = skew}}});
+    ask_again();
+    answer_with_date(90s);
+  }
+  EXPECT_THAT(heard, ElementsAre(HasSubstr("`prometheus.max_clock_skew`"), "1", "1"));
+}
+
+TEST_F(QueryClient, AUrlThatAsksForAPauseIsPassedOverThroughAReload) {
+  ask();
+  loop.request("first").answer(429, "", 30s);
+  loop.request("second").answer(vector_reply(2));
+  loop.advance(30s - 1ms);
+  ask();
+  loop.advance();
+  EXPECT_THAT(loop.request()->url, HasSubstr("second"));
+  loop.advance(1ms);
+  ask();
+  EXPECT_THAT(loop.request()->url, HasSubstr("first"));
 }
 
 TEST_F(QueryClient, TheTimeThatAnAnswerTookIsNoClockSkew) {

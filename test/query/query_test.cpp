@@ -4,7 +4,6 @@
 
 #include "query/join.h"
 #include "query/reply.h"
-#include "query/send_queue.h"
 #include "test/support/scenario.h"
 
 namespace trimtab::query {
@@ -129,29 +128,6 @@ TEST(Range, SortsSamplesIntoStepsAndKeepsGaps) {
   EXPECT_EQ(steps[1].size(), 0);
   ASSERT_EQ(steps[2].size(), 2);
   EXPECT_EQ(steps[2][1].label("a"), "y");
-}
-
-TEST(SendQueue, MakesRoomBesideSlowRequestsUpToALimit) {
-  SendQueue queue;
-  for (std::size_t request = 0; request < 1000; ++request) {
-    queue.add(request);
-  }
-  const auto take_all = [&] {
-    std::size_t taken = 0;
-    while (queue.take()) {
-      ++taken;
-    }
-    return taken;
-  };
-  EXPECT_EQ(take_all(), 32);
-  queue.ended(5);
-  EXPECT_EQ(queue.take(), 32);
-  std::size_t in_flight = 32;
-  for (int round = 0; round < 20; ++round) {
-    queue.lose_patience();
-    in_flight += take_all();
-  }
-  EXPECT_EQ(in_flight, 256);
 }
 
 }  // namespace

@@ -134,7 +134,7 @@ TEST_F(SchedulerTest, WaitsForKubernetesUntilTheEndOfTheCycle) {
   EXPECT_THAT(published(), ElementsAre("a"));
 }
 
-TEST_F(SchedulerTest, AWarmStartThatOutlastsTheCycleIsDroppedAndNotTriedAgain) {
+TEST_F(SchedulerTest, AWarmStartThatOutlastsTheCycleHoldsUpNoFurtherDecision) {
   has_history = true;
   begin(target("a"));
   answer(0);
@@ -142,13 +142,13 @@ TEST_F(SchedulerTest, AWarmStartThatOutlastsTheCycleIsDroppedAndNotTriedAgain) {
   EXPECT_THAT(published(), IsEmpty());
   scheduler.finish();
   EXPECT_THAT(published(), ElementsAre("a"));
-  scheduler.end_warm_start(configured[0].id, true);
-  EXPECT_EQ(reports, 2);
 
   scheduler.begin(now + std::chrono::seconds(15));
   scheduler.consider_all();
   EXPECT_EQ(reading, nullptr);
   EXPECT_TRUE(scheduler.all_decided());
+  scheduler.end_warm_start(configured[0].id, true);
+  EXPECT_EQ(reports, 3);
 }
 
 TEST_F(SchedulerTest, TheWarmStartOfAnAbandonedCycleIsBegunAgain) {

@@ -40,6 +40,20 @@ TEST(WritePlanner, FailuresUseNoBudgetAndHoldNoWindow) {
   EXPECT_EQ(scenario.write_state(), WriteState::in_sync);
 }
 
+TEST(WritePlanner, AWriteThatKeepsHangingIsTriedLessOftenDownToOnceAMinute) {
+  WatchedScenario scenario(10);
+  scenario.writes_fail = scenario.failures_are_costly = true;
+  scenario.set("load", 1500);
+  std::string tried;
+  for (int cycle = 0; cycle < 12; ++cycle) {
+    scenario.writes.clear();
+    scenario.run();
+    tried += scenario.writes.empty() ? '.' : 'x';
+    EXPECT_EQ(scenario.write_state(), WriteState::failed);
+  }
+  EXPECT_EQ(tried, "xx.x...x...x");
+}
+
 TEST(WritePlanner, AFallThatFailedIsTheSameFallAfterwards) {
   WatchedScenario scenario(20, watched_target("write = true\nscale_down = { replicas = 2, period = '10m' }"));
   scenario.writes_fail = true;

@@ -38,6 +38,16 @@ users: [{{name: test, user: {{token: {}}}}}]
                                                 token));
 }
 
+void SimulatedCluster::keep_watching(Duration span) {
+  constexpr Duration one_watch = std::chrono::seconds(25);
+  for (; span > one_watch; span -= one_watch) {
+    loop.advance(one_watch);
+    std::ranges::for_each(loop.requests("watch=true"), &SimulatedRequest::close);
+    std::ranges::for_each(loop.requests("watch=true"), &SimulatedRequest::open);
+  }
+  loop.advance(span);
+}
+
 void SimulatedCluster::answer_discovery() const {
   for (const auto& [path, body] :
        std::array{std::pair("/apis/apps", apps_group), std::pair("/apis/apps/v1", apps_resources),

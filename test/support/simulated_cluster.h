@@ -16,6 +16,8 @@ struct SimulatedCluster {
 
   /// Rewrites the kubeconfig.
   std::filesystem::path set_token(std::string_view token) const;
+  /// Lets time pass, in which each open watch is ended and resumed as it would be by the API server.
+  void keep_watching(Duration span);
   /// Answers the questions under way about where Deployments and HPAs are.
   void answer_discovery() const;
 

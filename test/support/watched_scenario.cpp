@@ -70,7 +70,7 @@ Replicas WatchedScenario::carry_out(std::vector<rules::WriteOrder> orders) {
     const rules::WriteOrder order = orders[next];
     writes.push_back(order.count);
     const rules::WriteResult result{writes_fail ? Outcome::failed : Outcome::written,
-                                    rules::WriteError::forbidden, "no"};
+                                    rules::WriteError::forbidden, "no", failures_are_costly};
     std::ranges::copy(engine().end_write(order.target, result, now().steady).writes,
                       std::back_inserter(orders));
     if (!writes_fail) {

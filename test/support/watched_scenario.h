@@ -31,6 +31,7 @@ class WatchedScenario : public Scenario {
 
   rules::WorkloadFacts workload{.name_space = "default", .object = {{"apps", "Deployment"}, "v1", "web"}};
   bool writes_fail = false;
+  bool failures_are_costly = false;
   /// The counts that were written, or would have been.
   std::vector<Replicas> writes;
 

@@ -31,6 +31,7 @@ class Cluster:
         self.hpa_period = hpa_period
         self.folder = folder
         self.port = free_port()
+        self._etcd_urls = [f"http://127.0.0.1:{free_port()}" for _ in range(2)]
         self._processes: list[Process] = []
         folder.mkdir(parents=True, exist_ok=True)
         self.authority = pki.issue(folder / "ca", "/CN=cluster-ca")
@@ -44,12 +45,11 @@ class Cluster:
         output(["openssl", "genrsa", "-out", folder / "tokens.key", "2048"])
 
     def start(self) -> None:
-        self._etcd = self._start_etcd()
+        self.start_etcd()
         self.start_api_server()
         account = "/api/v1/namespaces/default/serviceaccounts/default"
-        self._start_controllers().wait_for(
-            "the controllers", lambda: self.get(account).status == 200, timeout=120
-        )
+        self.start_controllers()
+        self.controllers.wait_for("the controllers", lambda: self.get(account).status == 200, timeout=120)
 
     def stop(self) -> None:
         while self._processes:
@@ -68,8 +68,9 @@ class Cluster:
         self._processes.append(Process([program, *arguments], self.folder / f"{program}.log", GOGC="400"))
         return self._processes[-1]
 
-    def _start_etcd(self) -> str:
-        clients, peers = (f"http://127.0.0.1:{free_port()}" for _ in range(2))
+    def start_etcd(self) -> None:
+        """Like the other two, also after it has been killed."""
+        clients, peers = self._etcd_urls
         arguments = flags(
             data_dir="etcd",
             listen_client_urls=clients,
@@ -78,14 +79,12 @@ class Cluster:
             initial_advertise_peer_urls=peers,
             initial_cluster=f"default={peers}",
         )
-        self._launch("etcd", arguments)
-        return clients
+        self.etcd = self._launch("etcd", arguments)
 
     def start_api_server(self) -> None:
-        """Also after it has been killed."""
         serving = pki.issue(self.folder / "api", "/CN=api", self.authority, "subjectAltName=IP:127.0.0.1")
         arguments = flags(
-            etcd_servers=self._etcd,
+            etcd_servers=self._etcd_urls[0],
             bind_address="127.0.0.1",
             advertise_address="127.0.0.1",
             secure_port=self.port,
@@ -110,7 +109,7 @@ class Cluster:
         self.api_server = self._launch("kube-apiserver", arguments)
         self.api_server.wait_for("the API server", lambda: self.get("/readyz").status == 200, timeout=120)
 
-    def _start_controllers(self) -> Process:
+    def start_controllers(self) -> None:
         identity = pki.issue(self.folder / "manager", "/CN=system:kube-controller-manager", self.authority)
         arguments = flags(
             kubeconfig=self.write_kubeconfig(
@@ -128,7 +127,7 @@ class Cluster:
             horizontal_pod_autoscaler_sync_period=f"{self.hpa_period}s",
             horizontal_pod_autoscaler_downscale_stabilization=f"{20 * self.hpa_period}s",
         )
-        return self._launch("kube-controller-manager", arguments)
+        self.controllers = self._launch("kube-controller-manager", arguments)
 
     @staticmethod
     def certificate_user(identity: pki.Certificate) -> dict[str, str]:
@@ -174,6 +173,30 @@ class Cluster:
         self.kubectl(
             "create", "deployment", name, *flags(namespace=namespace, replicas=replicas, image="none")
         )
+
+    def call_webhook(self, namespace: str, port: int) -> None:
+        """Has each change of a Deployment's count in the namespace wait for a webhook on that port."""
+        rule = {
+            "apiGroups": ["apps"],
+            "apiVersions": ["v1"],
+            "operations": ["UPDATE"],
+            "resources": ["deployments/scale"],
+        }
+        webhook = {
+            "name": "policy.example.com",
+            "clientConfig": {"url": f"https://127.0.0.1:{port}/"},
+            "namespaceSelector": {"matchLabels": {"kubernetes.io/metadata.name": namespace}},
+            "rules": [rule],
+            "sideEffects": "None",
+            "admissionReviewVersions": ["v1"],
+        }
+        manifest = {
+            "apiVersion": "admissionregistration.k8s.io/v1",
+            "kind": "ValidatingWebhookConfiguration",
+            "metadata": {"name": namespace},
+            "webhooks": [webhook],
+        }
+        self.kubectl("apply", "-f", "-", stdin=json.dumps(manifest))
 
     def deployment(self, namespace: str, name: str) -> Any:
         return self.get(f"/apis/apps/v1/namespaces/{namespace}/deployments/{name}").json()

@@ -1,7 +1,9 @@
 """Stands in for the nodes that the control plane lacks."""
 
+import http.client
 import threading
 import time
+from contextlib import suppress
 
 from rig.cluster import Cluster
 
@@ -15,7 +17,9 @@ def running() -> object:
 class Kubelet:
     """Calls the pods of a namespace ready after `startup` seconds, except those with an image in `stuck`."""
 
-    def __init__(self, cluster: Cluster, namespace: str) -> None:
+    def __init__(self, cluster: Cluster, namespace: str, period: float = 0.1) -> None:
+        self._period = period
+        self._first_seen: dict[str, float] = {}
         self.stuck: set[str] = set()
         self.startup = 0.0
         self._cluster = cluster
@@ -29,10 +33,14 @@ class Kubelet:
         self._thread.join()
 
     def _run(self) -> None:
-        first_seen: dict[str, float] = {}
-        while not self._stopping.wait(0.1):
-            for pod in self._cluster.get(f"{self._pods}?fieldSelector=status.phase=Pending").json()["items"]:
-                seen = first_seen.setdefault(pod["metadata"]["uid"], time.monotonic())
-                has_started = time.monotonic() - seen >= self.startup
-                if has_started and pod["spec"]["containers"][0]["image"] not in self.stuck:
-                    self._cluster.send("PATCH", f"{self._pods}/{pod['metadata']['name']}/status", running())
+        while not self._stopping.wait(self._period):
+            with suppress(OSError, http.client.HTTPException):  # The API server may be down on purpose.
+                self._start_pods()
+
+    def _start_pods(self) -> None:
+        pending = self._cluster.get(f"{self._pods}?fieldSelector=status.phase=Pending")
+        for pod in pending.json()["items"] if pending.status == 200 else []:
+            seen = self._first_seen.setdefault(pod["metadata"]["uid"], time.monotonic())
+            has_started = time.monotonic() - seen >= self.startup
+            if has_started and pod["spec"]["containers"][0]["image"] not in self.stuck:
+                self._cluster.send("PATCH", f"{self._pods}/{pod['metadata']['name']}/status", running())

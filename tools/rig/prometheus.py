@@ -1,6 +1,7 @@
 """A real Prometheus, and something for it to scrape."""
 
 import json
+import shutil
 import signal
 import socket
 from collections.abc import Callable
@@ -93,6 +94,11 @@ class Prometheus:
 
     def kill(self) -> None:
         self.process.kill()
+
+    def wipe(self) -> None:
+        """Kills it, and empties its disk."""
+        self.kill()
+        shutil.rmtree(self.folder / "data")
 
     def stop_scraping(self) -> None:
         """By a restart, which marks no series as stale."""

@@ -54,6 +54,12 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "Something else scales {{ $labels.target_namespace }}/{{ $labels.target }}."
+      - alert: TrimtabFleetUnknown
+        expr: trimtab_fleet_unknown == 1
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} cannot list the targets of the fleet at {{ $labels.fleet }}."
       - alert: TrimtabReloadFailed
         expr: trimtab_config_last_reload_successful == 0
         for: 5m

@@ -1,12 +1,8 @@
 """Runs the daemon for many fast cycles, with all that can go wrong, and holds it to its promises."""
 
-import argparse
 import json
 import random
-import shutil
 import signal
-import statistics
-import tempfile
 import time
 from collections import Counter
 from pathlib import Path
@@ -14,6 +10,7 @@ from typing import Any
 
 from rig.daemon import Daemon
 from rig.prometheus import Exporter, Prometheus
+from soak.footprint import Footprint
 
 MAXIMUM = 30
 # Each has 10 replicas, and nothing ever changes that. With it, the desired counts that would be right.
@@ -38,9 +35,6 @@ MORE = {
     "ignored": 'scale_up = { replicas = 2, period = "100ms" }\nscale_down.window = "0s"',
 }
 USUAL = 'scale_down.window = "100ms"'
-# From the middle fifth of the run to the last. Before that, the page's list of changes is still filling.
-MOST_GROWTH_MEGABYTES = 1
-MOST_GROWTH_DESCRIPTORS = 2
 FEWEST_CYCLES = 20_000
 
 
@@ -53,7 +47,7 @@ class Soak:
         self.prometheus = Prometheus(folder / "prometheus", {"load": self.exporter.server.port}, "100ms")
         self.daemon = Daemon(folder)
         self.happened: Counter[str] = Counter()
-        self.footprints: list[tuple[float, int]] = []
+        self.footprint = Footprint()
         self.cycles = 0
         self.advanced_at = time.monotonic()
 
@@ -119,7 +113,7 @@ class Soak:
         if metrics["trimtab_cycles_total"] > self.cycles:
             self.cycles, self.advanced_at = int(metrics["trimtab_cycles_total"]), time.monotonic()
         assert time.monotonic() < self.advanced_at + 10, "the loop has stalled"
-        self.footprints.append((self.daemon.process.megabytes(), self.daemon.process.descriptors()))
+        self.footprint.note(self.daemon.process)
 
     def check_log(self) -> None:
         """It has every change, also those between two looks."""
@@ -133,16 +127,6 @@ class Soak:
                 elif line["msg"].endswith(": retired"):
                     desired.pop(line["msg"].removeprefix("default/").removesuffix(": retired"), None)
                     self.happened["targets retired"] += 1
-
-    def check_footprint(self) -> None:
-        fifth = len(self.footprints) // 5
-        limits = [("MB", MOST_GROWTH_MEGABYTES), ("descriptors", MOST_GROWTH_DESCRIPTORS)]
-        for (unit, limit), values in zip(limits, zip(*self.footprints)):
-            early, late = statistics.median(values[2 * fifth : 3 * fifth]), statistics.median(values[-fifth:])
-            print(
-                f"{unit}: {early:.3g} in the middle fifth, {late:.3g} in the last, {max(values):.3g} at most"
-            )
-            assert late <= early + limit, f"the {unit} grow"
 
     def start_daemon(self) -> None:
         self.daemon.start(self.settings())
@@ -164,7 +148,7 @@ class Soak:
             f"{self.cycles:,} cycles, "
             + ", ".join(f"{count:,} {name}" for name, count in self.happened.items())
         )
-        self.check_footprint()
+        self.footprint.check()
         self.start_daemon()
         self.cycles = 0
         self.check()
@@ -175,20 +159,3 @@ def check_change(line: dict[str, Any], before: int) -> None:
     assert (
         line["breaker"] == "closed" or line["desired"] >= before
     ), f"a fall from {before} on bad data: {line}"
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(prog="./dev soak", description=__doc__)
-    parser.add_argument("cycles", nargs="?", type=int, default=100_000)
-    cycles = parser.parse_args().cycles
-    if cycles < FEWEST_CYCLES:
-        parser.error(f"memory takes {FEWEST_CYCLES:,} cycles to judge")
-    folder = tempfile.mkdtemp(prefix="soak-")
-    print(f"If it fails, the logs stay in {folder}", flush=True)
-    Soak(Path(folder)).run(cycles)
-    shutil.rmtree(folder, ignore_errors=True)
-    print("Every promise held.")
-
-
-if __name__ == "__main__":
-    main()

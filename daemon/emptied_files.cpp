@@ -1,0 +1,36 @@
+#include "daemon/emptied_files.h"
+
+#include <utility>
+
+#include "core/text.h"
+
+namespace trimtab::daemon {
+
+std::vector<std::string> EmptiedFiles::look_at(std::span<const config::SourceFile> files, Instant now) {
+  std::vector<std::string> paths;
+  std::map<std::string, Instant> before = std::exchange(empty_since_, {});
+  seen_.clear();
+  for (const auto& [path, content] : files) {
+    seen_[path] = trim(content).empty();
+    if (seen_[path] && in_force_.contains(path) && !in_force_[path]) {
+      empty_since_[path] = before.try_emplace(path, now).first->second;
+      if (now - empty_since_[path] < patience) {
+        paths.push_back(path);
+      }
+    }
+  }
+  return paths;
+}
+
+std::vector<std::string> EmptiedFiles::accept() {
+  std::vector<std::string> paths;
+  for (const auto& [path, is_empty] : seen_) {
+    if (is_empty && !in_force_[path]) {
+      paths.push_back(path);
+    }
+  }
+  in_force_ = seen_;
+  return paths;
+}
+
+}  // namespace trimtab::daemon

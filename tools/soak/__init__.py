@@ -1,0 +1,1 @@
+"""Long runs with all that can go wrong, which hold Trimtab to its promises."""

@@ -1,0 +1,99 @@
+"""Two instances, a control plane and a Prometheus, with a link that can fail between each two."""
+
+from contextlib import ExitStack
+from pathlib import Path
+
+from rig.cluster import Cluster
+from rig.daemon import BINARY, Daemon
+from rig.kubelet import Kubelet
+from rig.link import Link
+from rig.process import ROOT, free_port, output
+from rig.prometheus import Prometheus
+from rig.provider import Provider
+from soak.workloads import TARGETS, Workloads
+
+
+class Instance:
+    def __init__(self, folder: Path, cluster: Cluster, prometheus_port: int) -> None:
+        folder.mkdir()
+        self.name = folder.name
+        self.daemon = Daemon(folder)
+        self.external_port = free_port()
+        self.to_prometheus = Link(prometheus_port)
+        self.to_api = Link(cluster.port)
+        # It is neither killed nor paused.
+        self.is_running = False
+
+    def configure(self, provider: Provider) -> None:
+        kubeconfig = provider.cluster.write_kubeconfig(
+            self.daemon.folder / "kubeconfig",
+            {"tokenFile": str(provider.token_file)},
+            f"https://127.0.0.1:{self.to_api.port}",
+        )
+        external = provider.port_settings().replace(f":{provider.port}", f":{self.external_port}")
+        self.daemon.configure(
+            f"""
+            interval = "1s"
+            log.format = "json"
+            prometheus = {{ url = "http://127.0.0.1:{self.to_prometheus.port}", scrape_interval = "1s" }}
+            kubernetes = {{ kubeconfig = "{kubeconfig}", lease.namespace = "trimtab" }}
+            {external}{TARGETS}"""
+        )
+
+    def start(self) -> None:
+        self.daemon.start()
+        self.is_running = True
+
+
+class Site:
+    def __init__(self, folder: Path, cleanup: ExitStack) -> None:
+        self.cluster = cleanup.enter_context(Cluster(folder / "cluster", hpa_period=2).running())
+        kubelet = Kubelet(self.cluster, "default", period=1)
+        kubelet.startup = 1
+        cleanup.callback(kubelet.stop)
+        self.workloads = Workloads(self.cluster)
+        cleanup.callback(self.workloads.stop)
+        self.workloads.start()
+        self.webhook = Link(self.cluster.port)
+        self.webhook.make("silent")
+        self.cluster.call_webhook("blocked", self.webhook.port)
+
+        self.instances: list[Instance] = []
+        self.scrapes = Link(self.workloads.exporter.server.port)
+        self._start_prometheus_and_instances(folder, cleanup)
+        for link in (self.webhook, *self.links().values()):
+            cleanup.callback(link.stop)
+
+    def _start_prometheus_and_instances(self, folder: Path, cleanup: ExitStack) -> None:
+        # It scrapes each instance too, so that a warm start has past counts to read.
+        ports = {name: free_port() for name in ("first", "second")}
+        self.prometheus = Prometheus(folder / "prometheus", {"load": self.scrapes.port, **ports}, "1s")
+        cleanup.callback(lambda: self.prometheus.kill())
+        self.prometheus.wait_for("load offset 7s")
+        provider = Provider(self.cluster, folder)
+        self.cluster.kubectl("apply", "-f", ROOT / "examples/kubernetes/rbac.yaml")
+        cleanup.callback(lambda: [each.daemon.process.kill() for each in self.instances])
+        for name, port in ports.items():
+            instance = Instance(folder / name, self.cluster, self.prometheus.port)
+            instance.daemon.port = port
+            instance.configure(provider)
+            instance.start()
+            self.instances.append(instance)
+        self.service = Link(*(each.external_port for each in reversed(self.instances)))
+        provider.port = self.service.port
+        provider.register()
+        self._create_hpa()
+
+    def _create_hpa(self) -> None:
+        manifests = output([BINARY, "manifests", "--config", self.instances[0].daemon.config, "--for", "hpa"])
+        own = next(each for each in manifests.split("---") if "under-hpa" in each)
+        self.cluster.kubectl("apply", "-f", "-", stdin=own)
+
+    def links(self) -> dict[str, Link]:
+        links = {"scrapes": self.scrapes, "the HPA's reads": self.service}
+        for each in self.instances:
+            links |= {
+                f"{each.name} to Prometheus": each.to_prometheus,
+                f"{each.name} to the API": each.to_api,
+            }
+        return links

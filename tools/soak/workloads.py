@@ -1,0 +1,144 @@
+"""The cluster soak's Deployments, whose series answer to their ready replicas."""
+
+import http.client
+import json
+import threading
+import time
+from contextlib import suppress
+
+from rig.cluster import Cluster
+from rig.prometheus import Exporter
+
+MAXIMUM = 30
+FIRST_NEED = 6
+DRAIN_SECONDS = 10
+# Their signals are exact, so under constant load they never move.
+EXACT = ("under-hpa", "member-a", "member-b")
+FOLLOWERS = (*EXACT, "by-rate", "by-level", "by-queue")
+# One has a signal that is always NaN. The other is in a namespace whose admission webhook hangs.
+BROKEN, BLOCKED = "default/broken", "blocked/web"
+BLOCKED_STEP = 2
+
+TARGETS = f"""
+[defaults]
+max = {MAXIMUM}
+scale_down.window = "10s"
+settle = "5s"
+guard = [{{ name = "scraped", query = 'min(up{{job="load"}})', below = 1 }}]
+
+[[target]]
+workload = "Deployment/under-hpa"
+signal = [{{ name = "load", query = 'load', per_replica = 100 }}]
+
+[[target]]
+workloads = {{ kind = "Deployment", selector = "fleet=members" }}
+namespace = "default"
+each.name = "app"
+write = true
+guard = []
+signal = [{{ name = "load", query = 'member_load', per_replica = 100 }}]
+
+[[target]]
+workload = "Deployment/by-rate"
+write = true
+min = 0
+idle_after = "10s"
+signal = [{{ name = "load", query = 'sum(rate(requests_total[6s]))', per_replica = 100, on_empty = 0 }}]
+
+[[target]]
+workload = "Deployment/by-level"
+write = true
+signal = [{{ name = "busy", query = 'busy_share', setpoint = 0.5 }}]
+
+[[target]]
+workload = "Deployment/by-queue"
+write = true
+[[target.signal]]
+name = "backlog"
+query = 'backlog'
+completed = 'sum(rate(completed_total[4s]))'
+throughput = 100
+drain = "{DRAIN_SECONDS}s"
+jump.confirm = "2s"
+
+[[target]]
+workload = "Deployment/broken"
+write = true
+signal = [{{ name = "load", query = 'load * NaN', per_replica = 100 }}]
+
+[[target]]
+workload = "Deployment/web"
+namespace = "blocked"
+write = true
+scale_up = {{ replicas = {BLOCKED_STEP}, period = "1h" }}
+signal = [{{ name = "load", query = 'vector(2000)', per_replica = 100 }}]
+"""
+
+
+class Workloads:
+    def __init__(self, cluster: Cluster) -> None:
+        self.cluster = cluster
+        self.need = FIRST_NEED
+        self.counts = {name: FIRST_NEED for name in (*FOLLOWERS, "broken")}
+        self.ready = dict(self.counts)
+        self.backlog = self._requests = self._completed = 0.0
+        self._advanced_at = time.monotonic()
+        self._lock = threading.Lock()
+        self._stopping = threading.Event()
+        self.exporter = Exporter()
+
+    def start(self) -> None:
+        for name in self.counts:
+            self.cluster.create_deployment("default", name, FIRST_NEED)
+        self.cluster.kubectl("label", "deployment", "member-a", "member-b", "fleet=members")
+        self.cluster.kubectl("create", "namespace", "blocked")
+        self.cluster.create_deployment("blocked", "web", FIRST_NEED)
+        self.cluster.api_server.wait_for("ready pods", lambda: self._look() and self.ready == self.counts)
+        self._advanced_at = time.monotonic()
+        self.exporter.update(
+            {
+                "requests_total": self._advance,
+                "load": self.load,
+                'member_load{app="member-a"}': self.load,
+                'member_load{app="member-b"}': self.load,
+                "busy_share": lambda: 0.5 * self.load() / 100 / max(self.ready["by-level"], 1),
+                "backlog": lambda: self.backlog,
+                "completed_total": lambda: self._completed,
+            }
+        )
+        threading.Thread(target=self._watch, daemon=True).start()
+
+    def stop(self) -> None:
+        self._stopping.set()
+        self.exporter.server.stop()
+
+    def load(self) -> float:
+        """Half a replica short of `need`, so that a rate's noise does not change what it takes."""
+        return 100 * self.need - 50
+
+    def set_need(self, need: int) -> None:
+        self._advance()
+        self.need = need
+
+    def _advance(self) -> float:
+        with self._lock:
+            now = time.monotonic()
+            elapsed, self._advanced_at = now - self._advanced_at, now
+            self._requests += self.load() * elapsed
+            done = min(self.backlog + self.load() * elapsed, 100 * self.ready["by-queue"] * elapsed)
+            self.backlog += self.load() * elapsed - done
+            self._completed += done
+            return self._requests
+
+    def _look(self) -> bool:
+        reply = self.cluster.get("/apis/apps/v1/namespaces/default/deployments")
+        for each in reply.json()["items"] if reply.status == 200 else []:
+            self.counts[each["metadata"]["name"]] = each["spec"]["replicas"]
+            self.ready[each["metadata"]["name"]] = each["status"].get("readyReplicas", 0)
+        return reply.status == 200
+
+    def _watch(self) -> None:
+        while not self._stopping.wait(0.5):
+            self._advance()
+            with suppress(OSError, http.client.HTTPException, json.JSONDecodeError):
+                self._look()
