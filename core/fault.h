@@ -13,11 +13,9 @@
 
 namespace trimtab {
 
-BOOST_DEFINE_FIXED_ENUM_CLASS(
-    FaultKind, std::uint8_t, unreachable, query_error, partial, empty, ambiguous, nan, infinite, out_of_range,
-    stale, jump, guard,
-    /// The query had to wait its turn at an overloaded source, which says nothing about the data.
-    skipped)
+/// A `skipped` query had to wait its turn at an overloaded source, which says nothing about the data.
+BOOST_DEFINE_FIXED_ENUM_CLASS(FaultKind, std::uint8_t, unreachable, query_error, partial, empty, ambiguous,
+                              nan, infinite, out_of_range, stale, jump, guard, skipped)
 
 /// Both are indexed by `FaultKind`.
 using FaultSet = std::bitset<enum_count<FaultKind>>;

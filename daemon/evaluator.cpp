@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/log.h"
+#include "core/text.h"
 #include "render/words.h"
 
 namespace trimtab::daemon {
@@ -115,7 +116,9 @@ void Evaluator::end_cycle() {
   if (scope_ == Scope::all) {
     callbacks_.on_sources(poller_.sources_that_answered());
   }
-  scheduler_.finish();
+  if (const std::size_t late = scheduler_.finish(); late > 0) {
+    log::warn("{} starting without history, which is still being read", count_of(late, "rule"));
+  }
   poller_.end_cycle();
   history_.run();
   callbacks_.on_end();

@@ -55,8 +55,9 @@ void HistoryReader::ask_from(Walks::iterator walk, int oldest) {
   newest = oldest - ((oldest - 1) % order.cycles_in_a_piece);
   for (const auto* requests : {&order.required, &order.optional}) {
     for (const RequestId request : *requests) {
-      const Key& key = keys.emplace_back(
-          Key{request, order.present.wall - (oldest * order.interval), order.interval, oldest - newest + 1});
+      const Key& key = keys.emplace_back(Key{request, plan_.request(request).revision,
+                                             order.present.wall - (oldest * order.interval), order.interval,
+                                             oldest - newest + 1});
       Fetch& fetch = fetches_[key];
       if (fetch.readers.empty()) {
         fetch.source = plan_.request(request).source;

@@ -59,6 +59,8 @@ class HistoryReader {
   /// What one range query asks for.
   struct Key {
     RequestId request;
+    /// Answers are grouped as they come, and so are of no use to a rule that came later.
+    std::size_t revision;
     WallTime first;
     Duration interval;
     int count;

@@ -64,6 +64,7 @@ Plan::Position Plan::acquire(const rules::Query& query) {
     place = std::ranges::find(groupings, std::size_t{0}, &Grouping::references);
     place = place != groupings.end() ? place : groupings.emplace(place);
     place->how = query.grouping;
+    ++requests_[id].revision;
   }
   ++place->references;
   return {id, static_cast<std::size_t>(place - groupings.begin())};

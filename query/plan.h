@@ -33,6 +33,8 @@ class Plan {
     std::string promql;
     /// The distinct ways in which its series are read.
     std::vector<Grouping> groupings;
+    /// It differs whenever those have gained one.
+    std::size_t revision = 0;
     /// How many rules have it.
     std::size_t readers = 0;
   };

@@ -78,11 +78,21 @@ void Poller::enqueue(std::span<const rules::Rule* const> rules) {
     Lane& lane = lanes_[source];
     if (!lane.queue) {
       lane.queue.emplace();
+      lane.has_first_in_line = false;
       lane.limit.begin_cycle(client_.sources().at(source), began_, ends_);
     }
     lane.queue->add(entry);
+    if (!entry.hung && !std::exchange(lane.has_first_in_line, true)) {
+      mark_first_in_line(*attempts_[entry.request].readers.front().needs, source);
+    }
   }
   unfinished_ = entries.size();
+}
+
+void Poller::mark_first_in_line(const Plan::Needs& needs, const std::string& source) {
+  for (const RequestId request : needs.required) {
+    attempts_[request].goes_first = attempts_[request].goes_first || plan_.request(request).source == source;
+  }
 }
 
 void Poller::end_cycle() {
@@ -207,9 +217,15 @@ void Poller::cut_off(RequestId request) {
   }
 }
 
-// Beside a source that answers nothing, there is no turn to wait for.
+// There is no turn to wait for at a source that answers nothing, or for a rule that went first and still does
+// not fit.
 void Poller::leave_out(RequestId request, std::string why) {
-  const bool has_to_wait = lane_of(request).limit.has_answered() && !records_[request].hung;
+  const Lane& lane = lane_of(request);
+  const Attempt& attempt = attempts_[request];
+  Record& record = records_[request];
+  const bool is_too_large = attempt.goes_first && lane.throttled_until <= began_;
+  const bool has_to_wait = lane.limit.has_answered() && !record.hung && !is_too_large;
+  record.turn = attempt.goes_first ? began_ : record.turn;
   finish(request, has_to_wait ? make_fault(FaultKind::skipped, waits_its_turn)
                               : make_fault(FaultKind::unreachable, std::move(why)));
 }

@@ -76,6 +76,8 @@ class Poller {
     SmallVector<Reader, 1> readers;
     Client::Call call;
     std::optional<std::chrono::steady_clock::time_point> sent_at;
+    /// Its rule is the first in line at its source, and so has its turn whatever comes of it.
+    bool goes_first = false;
     /// The source has refused it once for being one too many.
     bool was_refused = false;
     /// One for each grouping, once the request has ended.
@@ -100,6 +102,7 @@ class Poller {
     ConcurrencyLimit limit;
     /// Absent unless it has a part in the cycle.
     std::optional<SendQueue> queue;
+    bool has_first_in_line = false;
     /// The end of the last pause that it has asked for.
     Instant throttled_until = Instant::min();
     /// Some queries found no room in this cycle, or in the last until this one has ended.
@@ -116,6 +119,7 @@ class Poller {
   void take_miss(RequestId request, const Fault& fault, bool source_was_busy);
   void cut_off(RequestId request);
   void leave_out(RequestId request, std::string why);
+  void mark_first_in_line(const Plan::Needs& needs, const std::string& source);
   void finish(RequestId request, const Reply& reply);
   Lane& lane_of(RequestId request) { return lanes_.at(plan_.request(request).source); }
   Duration age_of(RequestId request) const;

@@ -124,15 +124,18 @@ void Scheduler::read_history_late(const Rule& rule) {
   }
 }
 
-void Scheduler::finish() {
+std::size_t Scheduler::finish() {
   overdue_ = true;
+  std::size_t without_past = 0;
   for (auto& [rule, pending] : warm_starts_) {
     if (!std::exchange(pending.is_late, true)) {
+      ++without_past;
       decide(indices_.at(rule));
     }
   }
   consider_all();
   source_.take_report(engine_.end_cycle(time_));
+  return without_past;
 }
 
 void Scheduler::work() {

@@ -53,8 +53,9 @@ class Scheduler {
   /// If it is not `complete`, the rule's new targets go without history for now.
   void end_warm_start(const RuleId& rule, bool complete);
   bool all_decided() const { return undecided_ == 0; }
-  /// Decides the rules that are left, on the answers that there are, and ends the cycle.
-  void finish();
+  /// Decides the rules that are left, on the answers that there are, and ends the cycle. Gives how many of
+  /// them were still waiting for their past.
+  std::size_t finish();
 
  private:
   enum class Phase : std::uint8_t { waiting, warming, decided };

@@ -165,7 +165,7 @@ void WarmStart::add_past(TargetState& running, const TargetState& past) const {
   running.knows_past = true;
   HoldTimers& holds = running.workload.holds;
   const HoldTimers& earlier = past.workload.holds;
-  holds.refill.merge(earlier.refill);
+  holds.refill.merge(earlier.refill, present_.steady);
   if (!running.workload.history || !reaches_present(past)) {
     return;
   }

@@ -25,8 +25,11 @@ Membership::Membership(TargetTable& targets, Ownership& ownership, ActiveRule& f
 bool Membership::keeps(TargetHandle member, bool listed) {
   Target& target = targets_[member];
   const bool wanted_elsewhere = std::exchange(target.wanted_elsewhere, false);
-  if (observer_.discovery_error()) {
-    target.absence.note_unknown();
+  if (const auto& error = observer_.discovery_error()) {
+    // A fleet that takes turns with others may never be read twice in a row.
+    if (error->kind != FaultKind::skipped) {
+      target.absence.note_unknown();
+    }
   } else if (listed) {
     target.absence = {};
     ++listed_members_;

@@ -86,7 +86,8 @@ Members screen_variants(const std::shared_ptr<const Pool>& pool, PoolState& stat
   const bool some_readable = std::ranges::any_of(
       members, [](const Member& member) { return member.readings.current.verdict.has_value(); });
   for (Member& member : members) {
-    if (some_readable && !member.readings.current.verdict) {
+    if (const Verdict& count = member.readings.current.verdict;
+        some_readable && !count && !is_fault(count, FaultKind::skipped)) {
       doubt_supply(member.supply, member.readings);
     }
     state.health[member.variant.target].judge(member.supply, member.state, *pool,

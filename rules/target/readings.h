@@ -49,8 +49,10 @@ struct Reading {
   bool is_about_load : 1 = false;
   /// It is a guard that stops a scale-up now.
   bool brakes : 1 = false;
-  /// It is a signal, and no stored series is known to be behind it.
+  /// Both are of a signal, when its query was last not skipped: no stored series was known to be behind it,
+  /// and it had no answer or no fresh sample.
   bool is_silent : 1 = false;
+  bool is_gap : 1 = false;
   FaultCounts faults_seen{};
   std::optional<double> last_accepted;
 

@@ -20,15 +20,24 @@ class Refill {
   void follow(const Screening& screening, Replicas recommended_before);
   /// For a gap before which nothing is known.
   void hold_all_until(Instant time);
-  void merge(const Refill& other);
+  void merge(const Refill& past, Instant now);
   /// Until when a fall to that count has to wait.
-  Instant bars_until(Replicas count) const { return count < floor_ ? ends_ : Instant::min(); }
+  Instant bars_until(Replicas count) const {
+    return std::max(count < latest_.floor ? latest_.ends : Instant::min(),
+                    count < earlier_.floor ? earlier_.ends : Instant::min());
+  }
 
  private:
-  void hold(Replicas floor, Instant now, Duration range);
+  struct Hold {
+    Instant ends = Instant::min();
+    Replicas floor = 0;
+  };
 
-  Instant ends_ = Instant::min();
-  Replicas floor_ = 0;
+  void add(Hold hold, Instant now);
+
+  /// Each ends by itself, so that gaps which keep coming do not keep an old peak for good.
+  Hold latest_;
+  Hold earlier_;
   /// The series are still missing, and the range has to fill from when they are back.
   bool awaits_series_ = false;
 };

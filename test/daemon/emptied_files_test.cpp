@@ -16,7 +16,7 @@ TEST(EmptiedFiles, AFileThatHadContentIsWaitedForOnceForAMinute) {
   EXPECT_THAT(files.accept(), testing::ElementsAre("never"));
   EXPECT_THAT(look("", 10s), testing::ElementsAre("a"));
   EXPECT_THAT(look("text", 20s), testing::IsEmpty());
-  EXPECT_THAT(look("\n", 100s), testing::ElementsAre("a"));
+  EXPECT_THAT(look("# generated\n", 100s), testing::ElementsAre("a"));
   EXPECT_THAT(look("", 160s - 1ms), testing::ElementsAre("a"));
   EXPECT_THAT(look("", 160s), testing::IsEmpty());
   EXPECT_THAT(files.accept(), testing::ElementsAre("a"));

@@ -139,6 +139,16 @@ TEST_F(Overload, QueriesThatHangOpenTheirOwnBreakersAndCostNoOtherItsTurn) {
   EXPECT_THAT(opened, testing::AllOf(testing::SizeIs(10), testing::Each(testing::StartsWith("t00"))));
 }
 
+TEST_F(Overload, ARuleThatDoesNotFitInACycleHasAFaultAndStarvesNoOther) {
+  start_targets(4, "prometheus.max_concurrency = 1\n" +
+                       target("big", "rollout = 'a'\nready = 'b'\nmin_from = 'c'\nmax_from = 'd'"));
+  serve({.workers = 1, .in_a_cycle = 4.5}, 12);
+  EXPECT_THAT(opened, testing::ElementsAre("big"));
+  for (const std::string& name : names) {
+    EXPECT_LE(waits[name], 4) << name;
+  }
+}
+
 TEST_F(Overload, ASourceThatAnswersNothingOpensEveryBreaker) {
   start_targets(150);
   hanging = "query";

@@ -152,7 +152,7 @@ def test_series_and_routes_are_those_of_the_binary(daemon, scripted):
     names = first_column((ROOT / "docs/metrics.md").read_text())
     served = re.findall(r"^# TYPE (?!depth )(\w+)", daemon.get("/metrics").text, re.M)
     source = "".join(file.read_text() for file in (ROOT / "exporter").rglob("*.cpp"))
-    kinds = "external|write|annotation|watch|events|pool|unobtainable|budget|replica_capacity"
+    kinds = "external|write|annotation|watch|events|pool|unobtainable|budget|replica_capacity|fleet"
     only_with_a_cluster = set(
         re.findall(
             rf'"(trimtab_(?:{kinds})\w+)"',

@@ -107,6 +107,7 @@ def test_a_watch_that_goes_silent_is_noticed(space, daemon, exporter, link_to, t
     link = link_to(space.cluster.port)
     space.cluster.write_kubeconfig(space.kubeconfig, {"token": token}, f"https://127.0.0.1:{link.port}")
     daemon.start(space.header() + space.target(more=""))
+    daemon.wait_for_target(f"{space.name}/web", current=4, reason="signal", breaker="closed")
     link.make("silent")
     space.kubectl("scale", "deployment/web", "--replicas=7")
     lost = daemon.wait_for_target(f"{space.name}/web", breaker="open")

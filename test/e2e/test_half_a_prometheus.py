@@ -36,7 +36,9 @@ def test_targets_take_turns_at_a_prometheus_that_answers_half_of_their_queries(
     prometheus.wait_for("load")
     rules = "".join(target(f"t{index}", "4", f"load + 0 * {index}") + "jump = false" for index in range(300))
     daemon.start(header(front.url, "5s") + rules)
-    daemon.wait_cycles(1)
+    daemon.process.wait_for(
+        "closed breakers", lambda: {each["breaker"] for each in daemon.targets().values()} == {"closed"}
+    )
     front.limit_to(30)
     daemon.wait_cycles(1)
     exporter["load"] = 900
@@ -162,8 +164,7 @@ def test_scrapes_are_compressed_if_that_is_set_and_accepted(daemon, scripted):
 def test_scrapes_that_stop_reading_take_at_most_half_as_much_memory_again(daemon, scripted):
     scripted.replies = {"replicas": scripted_fleet(20_000, 4), "load": scripted_fleet(20_000, 400)}
     daemon.start(header(scripted.url, "500ms") + fleet())
-    for _ in range(3):
-        daemon.wait_cycles(1)
+    daemon.wait_cycles(3)
     before = daemon.process.megabytes()
     with ExitStack() as readers:
         for _ in range(40):

@@ -230,9 +230,9 @@ def scraping_the_daemon(space, daemon):
 
 def test_a_restart_reads_its_own_gauge_back(space, daemon, scraping_the_daemon):
     space.create(replicas=15)
-    # The past has to be read within one cycle, and it ends up to two cycles before a start.
+    # The past ends up to two cycles before a start. Without a selector, it could be another cluster's.
     daemon.start(
-        space.header("5s")
+        space.header("5s", """prometheus.selector = 'job!=""'""")
         + space.target(more="write = true\nscale_up.replicas = 1", window="10m", load="vector(300)")
     )
     space.prometheus.wait_for("trimtab_current_replicas offset 11s == 15")

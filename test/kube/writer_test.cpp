@@ -48,7 +48,8 @@ class KubeWriter : public testing::Test, protected test::SimulatedCluster {
   void order(std::string_view names) {
     for (const char name : names) {
       const auto facts = workloads->feed_of({"apps", "Deployment"})->facts(id(name));
-      writer.write({id(name), std::make_shared<const rules::WorkloadFacts>(facts.value()), 6, false, are_retries});
+      writer.write(
+          {id(name), std::make_shared<const rules::WorkloadFacts>(facts.value()), 6, false, are_retries});
     }
   }
   void write(std::string_view names) {

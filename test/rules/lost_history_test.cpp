@@ -70,11 +70,22 @@ TEST(LostHistory, NorAfterAStartBesideAStoreThatIsYoungerThanTheRange) {
   EXPECT_EQ(scenario.cycle(), 5);
 }
 
-TEST(LostHistory, AQueryThatFailsNowAndThenDoesNotHoldTheCountForGood) {
+TEST(LostHistory, NeitherASkippedCycleNorAStartInTheOutageHidesAGap) {
+  for (const int cycles_before : {10, 0}) {
+    test::Scenario scenario = on_query(a_rate, test::no_window);
+    scenario.set(a_rate, 1000).cycle(cycles_before);
+    scenario.fail(a_rate).cycle(2);
+    scenario.fail(a_rate, FaultKind::skipped).cycle();
+    EXPECT_EQ(scenario.set(a_rate, 500).cycle(4), 10);
+    EXPECT_EQ(scenario.cycle(), 5);
+  }
+}
+
+TEST(LostHistory, GapsThatKeepComingDoNotHoldTheCountForGood) {
   test::Scenario scenario = on_query("rate(requests[2m])", test::no_window);
   scenario.set("rate(requests[2m])", 1000).cycle(10);
   for (int blip = 0; blip < 3; ++blip) {
-    scenario.fail("rate(requests[2m])").cycle();
+    scenario.fail("rate(requests[2m])", FaultKind::stale).cycle();
     scenario.set("rate(requests[2m])", 400).cycle(5);
   }
   EXPECT_EQ(scenario.decision().counts->desired, 4);

@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from bench import fleet, hpa, llm, llm_live, pods, reads, reload, replay
+from bench import compression, fleet, hpa, llm, llm_live, pods, reads, reload, replay
 
 
 def pools(_folder: Path) -> None:
@@ -16,6 +16,7 @@ def pools(_folder: Path) -> None:
 def main() -> None:
     parts: dict[str, Callable[[Path], None]] = {
         "fleet": fleet.run,
+        "compression": compression.run,
         "reload": reload.run,
         "reads": reads.run,
         "hpa": hpa.run,

@@ -59,7 +59,7 @@ query = 'backlog'
 completed = 'sum(rate(completed_total[4s]))'
 throughput = 100
 drain = "{DRAIN_SECONDS}s"
-jump.confirm = "2s"
+confirm = "2s"
 
 [[target]]
 workload = "Deployment/broken"
