@@ -173,7 +173,6 @@ def test_scrapes_that_stop_reading_take_at_most_half_as_much_memory_again(daemon
             reader.recv(1)
             asked = len(scripted.requests)
             daemon.process.wait_for("another cycle", lambda: len(scripted.requests) > asked + 1)
-        print(before, daemon.process.megabytes("VmHWM"))
         assert daemon.process.megabytes("VmHWM") <= 1.5 * before
         assert daemon.metric("trimtab_targets") == 20_000
 
