@@ -35,10 +35,12 @@ def run(folder: Path) -> None:
         try:
             for key in ("", "prometheus.compression", "server.compression"):
                 with daemon.running((key and f'{key} = "gzip"\n') + load.settings(queried, fleet.INTERVAL)):
-                    own, answering, scraping, sent = spent_in_a_cycle(daemon.process, queried.process, scraper.process)
+                    own, answering, scraping, sent = spent_in_a_cycle(
+                        daemon.process, queried.process, scraper.process
+                    )
                 print(
-                    f"{key or 'neither'}: {own:.0f} ms in Trimtab, {answering:.0f} ms in the Prometheus that it"
-                    f" queries, {scraping:.0f} ms in the one that scrapes it; {sent:.1f} MB in all",
+                    f"{key or 'neither'}: {own:.0f} ms in Trimtab, {answering:.0f} ms in the Prometheus"
+                    f" that it queries, {scraping:.0f} ms in the one that scrapes it; {sent:.1f} MB in all",
                     flush=True,
                 )
         finally:
