@@ -64,6 +64,10 @@ class Site:
         for link in (self.webhook, *self.links().values()):
             cleanup.callback(link.stop)
 
+    def _kill_instances(self) -> None:
+        for instance in self.instances:
+            instance.daemon.process.kill()
+
     def _start_prometheus_and_instances(self, folder: Path, cleanup: ExitStack) -> None:
         # It scrapes each instance too, so that a warm start has past counts to read.
         ports = {name: free_port() for name in ("first", "second")}
@@ -72,7 +76,7 @@ class Site:
         self.prometheus.wait_for("load offset 7s")
         provider = Provider(self.cluster, folder)
         self.cluster.kubectl("apply", "-f", ROOT / "examples/kubernetes/rbac.yaml")
-        cleanup.callback(lambda: [each.daemon.process.kill() for each in self.instances])
+        cleanup.callback(self._kill_instances)
         for name, port in ports.items():
             instance = Instance(folder / name, self.cluster, self.prometheus.port)
             instance.daemon.port = port
