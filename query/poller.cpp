@@ -39,7 +39,7 @@ void Poller::start_cycle(Moment time, Duration allowed, std::span<const rules::R
   began_ = loop_.steady_now();
   ends_ = began_ + allowed;
   attempts_.resize(plan_.id_limit());
-  enqueue(rules);
+  enqueue(line_up(rules));
   if (!all_ended()) {
     start_slow_query_timer();
   }
@@ -47,7 +47,7 @@ void Poller::start_cycle(Moment time, Duration allowed, std::span<const rules::R
 
 // A rule needs all its answers in one cycle, so its queries stay together. The rule that has waited longest
 // goes first, and of equals the quickest.
-void Poller::enqueue(std::span<const rules::Rule* const> rules) {
+std::vector<SendQueue::Entry> Poller::line_up(std::span<const rules::Rule* const> rules) {
   std::vector<std::tuple<Instant, Duration, std::size_t, const Plan::Needs*>> order;
   order.reserve(rules.size());
   for (const rules::Rule* rule : rules) {
@@ -73,6 +73,10 @@ void Poller::enqueue(std::span<const rules::Rule* const> rules) {
     }
   }
   std::ranges::stable_sort(entries, {}, &SendQueue::Entry::turn);
+  return entries;
+}
+
+void Poller::enqueue(const std::vector<SendQueue::Entry>& entries) {
   for (const SendQueue::Entry& entry : entries) {
     const std::string& source = plan_.request(entry.request).source;
     Lane& lane = lanes_[source];

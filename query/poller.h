@@ -110,7 +110,8 @@ class Poller {
   };
 
   void forget(const std::vector<RequestId>& requests);
-  void enqueue(std::span<const rules::Rule* const> rules);
+  std::vector<SendQueue::Entry> line_up(std::span<const rules::Rule* const> rules);
+  void enqueue(const std::vector<SendQueue::Entry>& entries);
   bool all_in(const std::vector<RequestId>& requests) const;
   void start_slow_query_timer();
   void send_more(const std::string& source, Lane& lane);

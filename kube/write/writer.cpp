@@ -76,9 +76,9 @@ Writer::Writer(net::EventLoop& loop, Client& client, Workloads& workloads, Callb
       start_(loop),
       patience_(loop) {}
 
-void Writer::write(rules::WriteOrder order) {
+void Writer::write(const rules::WriteOrder& order) {
   const WriteQueue::Ticket ticket = next_ticket_++;
-  Job& job = jobs_.try_emplace(ticket, loop_, std::move(order), ticket).first->second;
+  Job& job = jobs_.try_emplace(ticket, loop_, order, ticket).first->second;
   queue_.add(ticket, job.order.target.name_space, job.order.is_retry);
   by_target_.emplace(job.order.target, &job);
   start_soon();
@@ -86,6 +86,7 @@ void Writer::write(rules::WriteOrder order) {
 
 std::vector<TargetId> Writer::cancel() {
   std::vector<TargetId> targets;
+  targets.reserve(jobs_.size());
   for (const auto& [ticket, job] : jobs_) {
     targets.push_back(job.order.target);
   }

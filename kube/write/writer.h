@@ -24,7 +24,7 @@ class Writer {
 
   Writer(net::EventLoop& loop, Client& client, Workloads& workloads, Callbacks callbacks);
 
-  void write(rules::WriteOrder order);
+  void write(const rules::WriteOrder& order);
   /// Drops all that has not ended, and gives its targets.
   std::vector<TargetId> cancel();
   /// Drops the target's write, waiting or under way, and says whether it had one. `on_end` does not hear of

@@ -7,7 +7,8 @@
 namespace trimtab::rules {
 
 bool is_doubted(const Decision& demand) {
-  return demand.breaker != breaker::State::closed || std::ranges::any_of(demand.steps, [](const Step& step) {
+  return demand.breaker != breaker::State::closed || demand.was_skipped() ||
+         std::ranges::any_of(demand.steps, [](const Step& step) {
            return step.reason == Reason::recovery_hold || step.reason == Reason::no_signal;
          });
 }

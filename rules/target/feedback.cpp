@@ -59,7 +59,8 @@ class Interpreter {
         memory_(feedback_of(memory)),
         now_(readings_.time.steady),
         range_(range_of(signal_, clock_.sample_age(policy_.interval))),
-        span_(range_ + clock_.sample_age(policy_.interval)) {}
+        span_(range_ + clock_.sample_age(policy_.interval)),
+        is_ready_told_late_(readings_.watched && screening.observation.source == CountSource::live) {}
 
   Interpretation run() {
     memory_.counts.forget_up_to(now_ - lookback);
@@ -107,7 +108,7 @@ class Interpreter {
     // A pool's count is its demand, which its ready capacity is mostly above.
     memory_.ready.record(now_, *count, pool_ != nullptr ? *count : history_.current(), range_ + lookback,
                          span_ - range_);
-    return memory_.ready.since(now_ - span_);
+    return memory_.ready.since(now_ - span_ - (is_ready_told_late_ ? policy_.interval : Duration::zero()));
   }
 
   PodTrust::Situation pod_situation() const {
@@ -157,6 +158,8 @@ class Interpreter {
   Duration range_;
   /// How far back the value reaches.
   Duration span_;
+  /// A watch gives the count as it is when the answers have come, which may be up to a cycle after `now_`.
+  bool is_ready_told_late_;
 };
 
 /// A false jump in what is completed would pass for one in the arrivals.

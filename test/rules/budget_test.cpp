@@ -70,10 +70,10 @@ class RandomBudget {
     return has_moved;
   }
 
-  void run_with_bad_data() {
+  void run_with_bad_data(FaultKind kind) {
     const auto rule = static_cast<std::size_t>(between(0, static_cast<int>(loads_.size()) - 1));
     change_loads();
-    scenario_->fail(fmt::format("load{}", rule));
+    scenario_->fail(fmt::format("load{}", rule), kind);
     run(30, rule);
   }
 
@@ -165,7 +165,7 @@ TEST(Budget, IsNeverExceededLeavesNothingIdleAndSettles) {
       EXPECT_FALSE(budget.run(20)) << "steady demand moved a count";
       budget.restart();
       EXPECT_FALSE(budget.run(10)) << "a restart moved a count";
-      budget.run_with_bad_data();
+      budget.run_with_bad_data(round == 0 ? FaultKind::unreachable : FaultKind::skipped);
     }
   }
   EXPECT_GT(were_short, budgets) << "of two rounds each";

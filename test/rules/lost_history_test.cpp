@@ -1,3 +1,6 @@
+#include <map>
+#include <string>
+
 #include <gtest/gtest.h>
 
 #include "test/support/scenario.h"
@@ -45,11 +48,10 @@ TEST(LostHistory, ARecordedZeroIsAnIdlePast) {
 }
 
 TEST(LostHistory, NothingFallsUntilTheRangeHasFilledAfterAGap) {
-  for (const std::string gap : {"unanswered", "empty", "on_empty", "fallback"}) {
-    test::Scenario scenario = on_query(a_rate, test::no_window,
-                                       gap == "on_empty"   ? "on_empty = 0"
-                                       : gap == "fallback" ? "fallback = 'spare'"
-                                                           : "");
+  const std::map<std::string, std::string> keys_by_gap{
+      {"unanswered", ""}, {"empty", ""}, {"on_empty", "on_empty = 0"}, {"fallback", "fallback = 'spare'"}};
+  for (const auto& [gap, keys] : keys_by_gap) {
+    test::Scenario scenario = on_query(a_rate, test::no_window, keys);
     scenario.set("spare", 1000).set(a_rate, 1000).cycle(10);
     (gap == "unanswered" ? scenario.fail(a_rate) : scenario.empty(a_rate));
     EXPECT_EQ(scenario.cycle(2), 10) << gap;

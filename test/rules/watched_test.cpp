@@ -9,6 +9,21 @@ using rules::Reason;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
+TEST(WatchedLevel, IsNotMultipliedByPodsThatWereCountedLaterThanTheCycleBegan) {
+  WatchedScenario scenario(4, R"(prometheus.scrape_interval = "15s"
+[kubernetes]
+[[target]]
+workload = "Deployment/web"
+max = 50
+write = true
+signal = [{ name = "load", query = "load", setpoint = 400, jump = false }]
+)");
+  scenario.set("load", 1000);
+  EXPECT_EQ(scenario.run(), 10);
+  EXPECT_EQ(scenario.run(2), 10);
+  EXPECT_EQ(scenario.run(), 25) << "by now it was measured on the ten";
+}
+
 TEST(Annotations, ReplaceTheFilesBoundsAndGiveWayToSchedulesAndStates) {
   WatchedScenario scenario(5,
                            watched_target("write = true\nmin = 4\nstate.label = 'state'\nwhen.warm.min = 1\n"

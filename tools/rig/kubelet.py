@@ -3,6 +3,7 @@
 import http.client
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 
 from rig.cluster import Cluster
@@ -22,6 +23,8 @@ class Kubelet:
         self._first_seen: dict[str, float] = {}
         self.stuck: set[str] = set()
         self.startup = 0.0
+        # Hears of each pod by its name, as it is called ready.
+        self.on_start: Callable[[str], None] = lambda pod: None
         self._cluster = cluster
         self._pods = f"/api/v1/namespaces/{namespace}/pods"
         self._stopping = threading.Event()
@@ -43,4 +46,6 @@ class Kubelet:
             seen = self._first_seen.setdefault(pod["metadata"]["uid"], time.monotonic())
             has_started = time.monotonic() - seen >= self.startup
             if has_started and pod["spec"]["containers"][0]["image"] not in self.stuck:
-                self._cluster.send("PATCH", f"{self._pods}/{pod['metadata']['name']}/status", running())
+                name = pod["metadata"]["name"]
+                if self._cluster.send("PATCH", f"{self._pods}/{name}/status", running()).status == 200:
+                    self.on_start(name)

@@ -54,6 +54,7 @@ class Site:
         self.workloads = Workloads(self.cluster)
         cleanup.callback(self.workloads.stop)
         self.workloads.start()
+        kubelet.on_start = self.workloads.note_start
         self.webhook = Link(self.cluster.port)
         self.webhook.make("silent")
         self.cluster.call_webhook("blocked", self.webhook.port)

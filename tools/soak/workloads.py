@@ -81,6 +81,8 @@ class Workloads:
         self.need = FIRST_NEED
         self.counts = {name: FIRST_NEED for name in (*FOLLOWERS, "broken")}
         self.ready = dict(self.counts)
+        # A pod takes load at once, and the Deployment's status tells of it later.
+        self._serving = dict(self.counts)
         self.backlog = self._requests = self._completed = 0.0
         self._advanced_at = time.monotonic()
         self._lock = threading.Lock()
@@ -101,7 +103,7 @@ class Workloads:
                 "load": self.load,
                 'member_load{app="member-a"}': self.load,
                 'member_load{app="member-b"}': self.load,
-                "busy_share": lambda: 0.5 * self.load() / 100 / max(self.ready["by-level"], 1),
+                "busy_share": lambda: 0.5 * self.load() / 100 / max(self._serving["by-level"], 1),
                 "backlog": lambda: self.backlog,
                 "completed_total": lambda: self._completed,
             }
@@ -120,12 +122,17 @@ class Workloads:
         self._advance()
         self.need = need
 
+    def note_start(self, pod: str) -> None:
+        self._advance()
+        with self._lock:
+            self._serving[pod.rsplit("-", 2)[0]] += 1
+
     def _advance(self) -> float:
         with self._lock:
             now = time.monotonic()
             elapsed, self._advanced_at = now - self._advanced_at, now
             self._requests += self.load() * elapsed
-            done = min(self.backlog + self.load() * elapsed, 100 * self.ready["by-queue"] * elapsed)
+            done = min(self.backlog + self.load() * elapsed, 100 * self._serving["by-queue"] * elapsed)
             self.backlog += self.load() * elapsed - done
             self._completed += done
             return self._requests
@@ -133,8 +140,11 @@ class Workloads:
     def _look(self) -> bool:
         reply = self.cluster.get("/apis/apps/v1/namespaces/default/deployments")
         for each in reply.json()["items"] if reply.status == 200 else []:
-            self.counts[each["metadata"]["name"]] = each["spec"]["replicas"]
-            self.ready[each["metadata"]["name"]] = each["status"].get("readyReplicas", 0)
+            name = each["metadata"]["name"]
+            self.counts[name] = each["spec"]["replicas"]
+            self.ready[name] = each["status"].get("readyReplicas", 0)
+            with self._lock:
+                self._serving[name] = max(min(self._serving[name], self.counts[name]), self.ready[name])
         return reply.status == 200
 
     def _watch(self) -> None:
