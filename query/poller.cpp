@@ -45,6 +45,18 @@ void Poller::start_cycle(Moment time, Duration allowed, std::span<const rules::R
   }
 }
 
+std::pair<Instant, Duration> Poller::last_turn_and_latency(const Plan::Needs& needs) const {
+  Instant turn = Instant::max();
+  Duration latency{};
+  for (const RequestId request : needs.required) {
+    if (const Record& record = records_[request]; !record.hung) {
+      turn = std::min(turn, record.turn);
+      latency = std::max(latency, record.latency);
+    }
+  }
+  return {turn, latency};
+}
+
 // A rule needs all its answers in one cycle, so its queries stay together. The rule that has waited longest
 // goes first, and of equals the quickest.
 std::vector<SendQueue::Entry> Poller::line_up(std::span<const rules::Rule* const> rules) {
@@ -52,13 +64,8 @@ std::vector<SendQueue::Entry> Poller::line_up(std::span<const rules::Rule* const
   order.reserve(rules.size());
   for (const rules::Rule* rule : rules) {
     const Plan::Needs& needs = plan_.needs(rule->id);
-    auto& [turn, latency, index, own] = order.emplace_back(Instant::max(), Duration(), order.size(), &needs);
-    for (const RequestId request : needs.required) {
-      if (const Record& record = records_[request]; !record.hung) {
-        turn = std::min(turn, record.turn);
-        latency = std::max(latency, record.latency);
-      }
-    }
+    const auto [turn, latency] = last_turn_and_latency(needs);
+    order.emplace_back(turn, latency, order.size(), &needs);
   }
   std::ranges::sort(order);
   std::vector<SendQueue::Entry> entries;

@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "core/time.h"
@@ -110,6 +111,7 @@ class Poller {
   };
 
   void forget(const std::vector<RequestId>& requests);
+  std::pair<Instant, Duration> last_turn_and_latency(const Plan::Needs& needs) const;
   std::vector<SendQueue::Entry> line_up(std::span<const rules::Rule* const> rules);
   void enqueue(const std::vector<SendQueue::Entry>& entries);
   bool all_in(const std::vector<RequestId>& requests) const;

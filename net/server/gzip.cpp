@@ -40,7 +40,7 @@ class Deflater {
 
   bool write(std::string& out) {
     const bool has_more = plain_.rest && plain_.rest(plain_.body);
-    stream_.next_in = static_cast<const Bytef*>(static_cast<const void*>(plain_.body.data()));
+    stream_.next_in = reinterpret_cast<const Bytef*>(plain_.body.data());
     stream_.avail_in = static_cast<uInt>(plain_.body.size());
     std::array<Bytef, 16384> packed{};
     for (bool is_full = true; is_full; is_full = stream_.avail_out == 0) {
