@@ -26,9 +26,10 @@ def flags(**values: object) -> list[str]:
 
 
 class Cluster:
-    def __init__(self, folder: Path, hpa_period: int = 1) -> None:
+    def __init__(self, folder: Path, hpa_period: int = 1, hpa_tolerance: float = 0.1) -> None:
         """The HPA's period is 15 s in a real cluster, and its window is shortened to match."""
         self.hpa_period = hpa_period
+        self.hpa_tolerance = hpa_tolerance
         self.folder = folder
         self.port = free_port()
         self._etcd_urls = [f"http://127.0.0.1:{free_port()}" for _ in range(2)]
@@ -125,6 +126,7 @@ class Cluster:
             kube_api_qps=500,
             kube_api_burst=1000,
             horizontal_pod_autoscaler_sync_period=f"{self.hpa_period}s",
+            horizontal_pod_autoscaler_tolerance=str(self.hpa_tolerance),
             horizontal_pod_autoscaler_downscale_stabilization=f"{20 * self.hpa_period}s",
         )
         self.controllers = self._launch("kube-controller-manager", arguments)

@@ -41,8 +41,10 @@ class ClusterSoak:
             time.sleep(0.5)
 
     def has_recovered(self) -> bool:
+        """The soak's own view of the counts lags when the API server has been away, so it has to agree."""
+        counts = self.site.workloads.counts
         return self.promises.have_settled() and all(
-            target["breaker"] == "closed" and target["desired"] == target["current"]
+            target["breaker"] == "closed" and target["desired"] == target["current"] == counts[target["name"]]
             for instance in self.site.instances
             for path, target in instance.daemon.targets().items()
             if path.startswith("default/") and path != BROKEN

@@ -47,7 +47,9 @@ class Instance:
 
 class Site:
     def __init__(self, folder: Path, cleanup: ExitStack) -> None:
-        self.cluster = cleanup.enter_context(Cluster(folder / "cluster", hpa_period=2).running())
+        # The API server drops the manifest's `tolerance`, without which an HPA never goes from 10 to 9.
+        cluster = Cluster(folder / "cluster", hpa_period=2, hpa_tolerance=0)
+        self.cluster = cleanup.enter_context(cluster.running())
         kubelet = Kubelet(self.cluster, "default", period=1)
         kubelet.startup = 1
         cleanup.callback(kubelet.stop)
