@@ -23,8 +23,9 @@ class Promises:
         self.begin_episode()
 
     def begin_episode(self) -> None:
-        """The counts have settled, and the load may be about to change."""
+        """The load may be about to change. A count that is near its need may yet take its last step there."""
         self._before = dict(self.workloads.counts)
+        self._need_before = self.workloads.need
 
     def have_settled(self, names: tuple[str, ...] = FOLLOWERS) -> bool:
         need, counts = self.workloads.need, self.workloads.counts
@@ -48,8 +49,9 @@ class Promises:
         for name in FOLLOWERS:
             to_drain = max(self._backlogs) / 100 / DRAIN_SECONDS if name == "by-queue" else 0
             least, most = (need, need) if name in EXACT else (need - 1, math.ceil(1.5 * need + to_drain))
+            earlier = (self._before[name], self._need_before)
             assert (
-                min(self._before[name], least) <= counts[name] <= max(self._before[name], most)
+                min(*earlier, least) <= counts[name] <= max(*earlier, most)
             ), f"{name} went from {self._before[name]} to {counts[name]}, and needs {need}"
         assert counts["broken"] == FIRST_NEED, "bad data has moved a count"
 
