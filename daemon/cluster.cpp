@@ -16,17 +16,8 @@ Cluster::Cluster(net::EventLoop& loop, const kube::ClusterSettings& settings, ru
       callbacks_(std::move(callbacks)),
       client_(loop, settings),
       workloads_(loop, client_,
-                 {.on_all =
-                      [this](const rules::PartId& part, rules::WorkloadCache workloads) {
-                        callbacks_.on_report(
-                            engine_.replace_workloads(part, std::move(workloads), loop_.steady_now()));
-                        callbacks_.on_settled();
-                      },
-                  .on_one =
-                      [this](const rules::PartId& part, const TargetId& target, auto facts) {
-                        callbacks_.on_report(
-                            engine_.update_workload(part, target, std::move(facts), loop_.steady_now()));
-                      },
+                 {.on_all = std::bind_front(&Cluster::take_workloads, this),
+                  .on_one = std::bind_front(&Cluster::take_workload, this),
                   .on_incident = std::bind_front(&Cluster::take_incident, this)}),
       writer_(loop, client_, workloads_,
               {.may_write = [this] { return lease_ && lease_->leads(); },
@@ -55,6 +46,25 @@ void Cluster::configure_lease(const config::Settings& settings) {
 
 bool Cluster::settled(const rules::Rule& rule) const {
   return workloads_.settled(rule.id) && (!lease_ || lease_->settled() || !watches(rule));
+}
+
+// Whose write a new count is depends on who leads.
+void Cluster::refresh_leadership() {
+  if (lease_) {
+    lease_->look_at_clock();
+  }
+}
+
+void Cluster::take_workloads(const rules::PartId& part, rules::WorkloadCache workloads) {
+  refresh_leadership();
+  callbacks_.on_report(engine_.replace_workloads(part, std::move(workloads), loop_.steady_now()));
+  callbacks_.on_settled();
+}
+
+void Cluster::take_workload(const rules::PartId& part, const TargetId& target,
+                            std::shared_ptr<const rules::WorkloadFacts> facts) {
+  refresh_leadership();
+  callbacks_.on_report(engine_.update_workload(part, target, std::move(facts), loop_.steady_now()));
 }
 
 void Cluster::take_leadership(const rules::Leadership& leadership) {

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -42,6 +43,10 @@ class Cluster {
 
  private:
   void configure_lease(const config::Settings& settings);
+  void refresh_leadership();
+  void take_workloads(const rules::PartId& part, rules::WorkloadCache workloads);
+  void take_workload(const rules::PartId& part, const TargetId& target,
+                     std::shared_ptr<const rules::WorkloadFacts> facts);
   void take_incident(const kube::Incident& incident);
   void take_leadership(const rules::Leadership& leadership);
 

@@ -35,6 +35,12 @@ bool Lease::leads() const {
   return election_.leads(loop_.steady_now());
 }
 
+void Lease::look_at_clock() {
+  if (told_ && told_->role == rules::Leadership::Role::leader && !leads()) {
+    tell();
+  }
+}
+
 void Lease::read() {
   call_ =
       client_.send({.path = leases_in(name_space_) + '/' + settings_.name}, [this](const ApiReply& reply) {

@@ -25,6 +25,8 @@ class Lease {
   bool settled() const { return told_.has_value(); }
   /// For each source that a cycle had queries for, whether it answered any.
   void note_sources(const std::map<std::string, bool>& answered) { election_.sight().note_cycle(answered); }
+  /// Tells at once of a term that has run out. In a process that was stopped, sockets come before timers.
+  void look_at_clock();
   /// Frees it, so that another instance need not wait. `on_done` follows within a second.
   void release(std::function<void()> on_done);
 

@@ -55,6 +55,20 @@ def test_a_leader_that_was_stopped_does_not_write_on_a_lost_lease(space, daemon,
     assert daemon.metric(space.series("writes_total")) == 1
 
 
+def test_a_leader_that_was_stopped_takes_its_successors_write_for_no_drift(
+    space, daemon, second_daemon, exporter
+):
+    start_both(space, daemon, second_daemon, exporter)
+    daemon.process.child.send_signal(signal.SIGSTOP)
+    try:
+        exporter["load"] = 800
+        space.wait_for(second_daemon, 8)
+    finally:
+        daemon.process.child.send_signal(signal.SIGCONT)
+    space.wait_for(daemon, 8)
+    assert "drift" not in daemon.process.log_file.read_text()
+
+
 def test_a_leader_that_ends_frees_the_lease(space, daemon):
     lease = f"/apis/coordination.k8s.io/v1/namespaces/trimtab/leases/{space.name}"
     daemon.start(space.header() + space.target())
