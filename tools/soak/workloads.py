@@ -19,6 +19,7 @@ FOLLOWERS = (*EXACT, "by-rate", "by-level", "by-queue")
 BROKEN, BLOCKED = "default/broken", "blocked/web"
 BLOCKED_STEP = 2
 
+# A slow scrape takes most of its interval, and until it is in, a `rate()` without an offset reads low.
 TARGETS = f"""
 [defaults]
 max = {MAXIMUM}
@@ -43,7 +44,7 @@ workload = "Deployment/by-rate"
 write = true
 min = 0
 idle_after = "10s"
-signal = [{{ name = "load", query = 'sum(rate(requests_total[6s]))', per_replica = 100, on_empty = 0 }}]
+signal = [{{ name = "load", query = 'sum(rate(requests_total[6s] offset 1s))', per_replica = 100, on_empty = 0 }}]
 
 [[target]]
 workload = "Deployment/by-level"
@@ -56,7 +57,7 @@ write = true
 [[target.signal]]
 name = "backlog"
 query = 'backlog'
-completed = 'sum(rate(completed_total[4s]))'
+completed = 'sum(rate(completed_total[4s] offset 1s))'
 throughput = 100
 drain = "{DRAIN_SECONDS}s"
 confirm = "2s"
