@@ -6,6 +6,7 @@ import random
 import socket
 import subprocess
 import tempfile
+import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
@@ -38,14 +39,16 @@ def _own_ports() -> Iterator[int]:
 
 
 _ports = _own_ports()
+_taking_a_port = threading.Lock()
 _home = tempfile.TemporaryDirectory()
 
 
 def free_port() -> int:
-    for port in _ports:
-        with socket.socket() as probe:
-            if _bound(probe, ("127.0.0.1", port)):
-                return port
+    with _taking_a_port:
+        for port in _ports:
+            with socket.socket() as probe:
+                if _bound(probe, ("127.0.0.1", port)):
+                    return port
     raise OSError("no free port")
 
 
