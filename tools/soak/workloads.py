@@ -44,7 +44,11 @@ workload = "Deployment/by-rate"
 write = true
 min = 0
 idle_after = "10s"
-signal = [{{ name = "load", query = 'sum(rate(requests_total[6s] offset 1s))', per_replica = 100, on_empty = 0 }}]
+[[target.signal]]
+name = "load"
+query = 'sum(rate(requests_total[6s] offset 1s))'
+per_replica = 100
+on_empty = 0
 
 [[target]]
 workload = "Deployment/by-level"
