@@ -49,13 +49,16 @@ def test_each_bad_reply_is_a_named_fault_on_its_own_query(daemon, scripted):
     scripted.replies = {name: reply for name, (reply, _, _) in cases.items()}
     scripted.replies |= {"max(replicas)": vector(5), "good": vector(700)}
     daemon.start(header(scripted.url, "3s") + "".join(target(name, load=name) for name in [*cases, "good"]))
-    daemon.wait_cycles(2)
 
-    targets = daemon.targets()
+    # On a busy machine a sound query is slow too, and then one that hangs is at first only skipped.
+    def all_open():
+        targets = daemon.targets()
+        return targets if all(targets["default/" + name]["breaker"] == "open" for name in cases) else None
+
+    targets = daemon.process.wait_for("each breaker to open", all_open)
     for name, (_, kind, detail) in cases.items():
         decision = targets["default/" + name]
         assert (fault(decision), fault(decision, "current"), decision["desired"]) == (kind, None, 5), name
-        assert decision["breaker"] == "open"
         assert detail in decision["explanation"]
     assert (targets["default/good"]["breaker"], targets["default/good"]["desired"]) == ("closed", 7)
     assert 'faults_total{target="good"' not in daemon.get("/metrics").text
