@@ -29,7 +29,9 @@ Step Stages::scale_down_window(Replicas count, bool has_to_fill) const {
   const HighWindow<Replicas>& window = history_.scale_down_window();
   const Replicas held = std::min(last_desired_, window.extreme().value_or(0));
   const Instant filled = history_.complete_since() + policy_.scale_down.window;
-  if (count < last_desired_ && held < last_desired_ && now_ < filled && has_to_fill) {
+  // A count that its floor holds anyway waits for nothing.
+  const bool is_on_floor = readings_.at_least && readings_.bounds.min >= last_desired_;
+  if (count < last_desired_ && held < last_desired_ && now_ < filled && has_to_fill && !is_on_floor) {
     return {last_desired_, Stage::window, Reason::starting, wall(filled)};
   }
   if (const auto recorded = window.last_reaching(held); recorded && held > count) {

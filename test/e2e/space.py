@@ -154,12 +154,12 @@ class Space:
         """Rises with every change of the count, however brief."""
         return self.read(kind, name)["metadata"]["generation"]
 
-    def wait_for(self, daemon, replicas, kind="Deployment", name="web"):
+    def wait_for(self, daemon, replicas, kind="Deployment", name="web", **expected):
         """Until the workload has them, and the daemon has seen that."""
         daemon.process.wait_for(
             f"{name} to have {replicas} replicas", lambda: self.replicas(kind, name) == replicas
         )
-        return daemon.wait_for_target(f"{self.name}/{name}", current=replicas, desired=replicas)
+        return daemon.wait_for_target(f"{self.name}/{name}", current=replicas, desired=replicas, **expected)
 
     def wait_for_write_state(self, daemon, state, name="web"):
         def matching():

@@ -127,8 +127,7 @@ def test_client_certificates_and_their_rotation(guarded, daemon, own_exporter, t
     daemon.wait_cycles(2)
     assert daemon.target("default/web")["breaker"] == "closed"
     second = trust_only("second")
-    daemon.wait_cycles(5)
-    assert daemon.target("default/web")["breaker"] == "open"
+    daemon.wait_for_target("default/web", breaker="open")
     pki.issue(tmp_path / "client", "/CN=scaler", second)
     daemon.wait_for_target("default/web", breaker="closed")
 

@@ -181,7 +181,7 @@ def test_the_dear_variant_stands_in_while_the_cheap_one_is_pending(space, daemon
     kubelet.stuck = {"cheap"}
     start_two_variants(space, daemon, exporter, 0, 0, 'pending_timeout = "2s"')
     exporter["load"] = 600
-    assert space.wait_for(daemon, 3, name="dear")["reason"] == "standing_in"
+    space.wait_for(daemon, 3, name="dear", reason="standing_in")
     wait_for("the load to be carried", lambda: ready_capacity(space) == 6)
     assert (space.replicas(name="cheap"), daemon.metric(space.series("unobtainable_replicas", "cheap"))) == (
         6,
@@ -242,7 +242,8 @@ def test_prefill_stays_in_proportion_to_decode(space, daemon, exporter):
         )
     daemon.start(space.example("sglang.toml"))
     space.wait_for(daemon, 6, "RoleBasedGroupScalingAdapter", "qwen-decode")
-    assert space.wait_for(daemon, 3, "RoleBasedGroupScalingAdapter", "qwen-prefill")["reason"] == "at_least"
+    daemon.wait_for_target(f"{space.name}/prefill", current=3, desired=3, reason="at_least")
+    space.wait_for(daemon, 3, "RoleBasedGroupScalingAdapter", "qwen-prefill", reason="at_least")
     manifests = trimtab("manifests", "-c", daemon.config, "--for", "hpa").stdout
     assert re.findall(r'target: "(.*)"', manifests) == ["qwen-decode", "qwen-prefill"]
 

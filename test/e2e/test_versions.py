@@ -111,7 +111,7 @@ def test_a_migration_to_the_new_kind_and_the_scaledown_delay(space, daemon, expo
     space.patch("WorkerDeployment", "orders", drained(60))
     daemon.wait_for_target(f"{space.name}/orders-v2", state="Draining", current=1, desired=1)
     space.patch("WorkerDeployment", "orders", drained(3598))
-    assert space.wait_for(daemon, 0, name="orders-v2")["state"] == "Drained"
+    space.wait_for(daemon, 0, name="orders-v2", state="Drained")
 
 
 @pytest.mark.parametrize("where", ["label", "annotation"])
