@@ -1,6 +1,7 @@
 trimtab_module(cli
   SOURCES
-    check_command.cpp console.cpp inquiry_commands.cpp live_cycle.cpp manifests_command.cpp progress_bar.cpp
+    check_command.cpp cluster_access.cpp console.cpp freeze_commands.cpp import_command.cpp inquiry_commands.cpp
+    live_cycle.cpp manifests_command.cpp progress_bar.cpp
     replay_command.cpp short_ranges.cpp test_command.cpp workload_listing.cpp
   PUBLIC trimtab::daemon trimtab::replay)
 

@@ -77,8 +77,8 @@ Exit check_live(const config::Settings& settings) {
 
 }  // namespace
 
-Exit check(const std::filesystem::path& config_path, bool live) {
-  const auto settings = load_or_complain(config_path);
+Exit check(const ConfigPaths& paths, bool live) {
+  const auto settings = load_or_complain(paths);
   if (!settings) {
     return Exit::failure;
   }
@@ -88,7 +88,9 @@ Exit check(const std::filesystem::path& config_path, bool live) {
   if (!settings->broken_queries.empty()) {
     return Exit::failure;
   }
-  print(fmt::format("{} is valid: {}\n", config_path.string(), summary(*settings)));
+  const std::vector<std::string> names(paths.begin(), paths.end());
+  print(fmt::format("{} {} valid: {}\n", join(names, ", "), names.size() == 1 ? "is" : "are",
+                    summary(*settings)));
   return live ? check_live(*settings) : Exit::success;
 }
 

@@ -11,10 +11,13 @@ namespace trimtab::cli {
 
 enum class Exit : std::uint8_t { success = 0, failure = 1, usage = 2 };
 
-Exit check(const std::filesystem::path& config_path, bool live);
+/// At most one TOML file or folder, and any number of YAML files with Autoscalers.
+using ConfigPaths = std::vector<std::filesystem::path>;
+
+Exit check(const ConfigPaths& paths, bool live);
 
 struct ManifestFlags {
-  /// `hpa`, `keda` or `prometheus-adapter`.
+  /// `hpa`, `keda`, `prometheus-adapter` or `crd`.
   std::string consumer;
   /// For KEDA. Empty unless it was given.
   std::string url;
@@ -22,7 +25,7 @@ struct ManifestFlags {
 
 inline constexpr std::string_view chart_url = "http://trimtab.trimtab.svc:9789";
 
-Exit manifests(const std::filesystem::path& config_path, const ManifestFlags& flags);
+Exit manifests(const ConfigPaths& paths, const ManifestFlags& flags);
 
 /// How to ask a running daemon.
 struct Inquiry {
@@ -51,8 +54,29 @@ struct ReplayFlags {
   std::string model;
 };
 
-Exit replay_policy(const std::filesystem::path& config_path, const ReplayFlags& flags);
+Exit replay_policy(const ConfigPaths& paths, const ReplayFlags& flags);
 
 Exit test_rules(const std::vector<std::string>& files);
+
+struct ImportFlags {
+  std::vector<std::string> files;
+  bool from_cluster = false;
+  /// `yaml` or `toml`.
+  std::string format = "yaml";
+  std::string name_space;
+  std::string kubeconfig;
+};
+Exit import_objects(const ImportFlags& flags);
+
+/// What was not given is empty.
+struct FreezeFlags {
+  /// The one that is frozen.
+  std::string name_space;
+  std::string lease_namespace;
+  std::string kubeconfig;
+  std::string config;
+};
+Exit freeze(const FreezeFlags& flags, std::string_view length);
+Exit thaw(const FreezeFlags& flags);
 
 }  // namespace trimtab::cli

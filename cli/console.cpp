@@ -2,7 +2,7 @@
 
 #include <iostream>
 
-#include "config/load.h"
+#include "config/autoscalers/files.h"
 #include "core/text.h"
 
 namespace trimtab::cli {
@@ -15,8 +15,8 @@ void complain(std::string_view message) {
   std::cerr << printable(message, 4096) << '\n';
 }
 
-std::optional<config::Settings> load_or_complain(const std::filesystem::path& path) {
-  auto settings = config::load(path);
+std::optional<config::Settings> load_or_complain(const std::vector<std::filesystem::path>& paths) {
+  auto settings = config::load_with_autoscalers(paths);
   if (settings) {
     return std::move(*settings);
   }

@@ -14,6 +14,6 @@ void print(std::string_view text);
 void complain(std::string_view message);
 
 /// Complains of each problem, if there are any.
-std::optional<config::Settings> load_or_complain(const std::filesystem::path& path);
+std::optional<config::Settings> load_or_complain(const std::vector<std::filesystem::path>& paths);
 
 }  // namespace trimtab::cli

@@ -45,7 +45,7 @@ std::optional<Fault> try_alone(const query::Prometheus& source, const std::strin
   query::Client client(loop);
   client.configure(alone);
   std::optional<Fault> fault;
-  const auto call = client.instant("", "vector(1)", loop.now(), [&](const query::Reply& reply) {
+  const auto call = client.instant({"", "vector(1)"}, loop.now(), [&](const query::Reply& reply) {
     if (const Fault* found = query::fault_of(reply)) {
       fault = *found;
     }
@@ -79,10 +79,12 @@ LiveCycle run_live_cycle(config::Settings settings) {
 
   rules::Engine engine;
   net::EventLoop loop;
+  query::Client client(loop);
+  client.configure(settings.sources);
   daemon::Evaluator evaluator(
-      loop, engine, daemon::Evaluator::Start::cold,
+      loop, engine, client, daemon::Evaluator::Start::cold,
       {.on_query = [](auto...) {}, .on_report = on_report, .on_end = [&] { loop.stop(); }});
-  evaluator.configure(settings.sources, engine.reload(settings.rules).edits);
+  evaluator.edit(engine.reload(settings.rules).edits);
   for (auto& [part, workloads] : list_workloads(settings.kubernetes, settings.rules)) {
     engine.replace_workloads(part, std::move(workloads), loop.steady_now());
   }

@@ -27,6 +27,8 @@ class CommandLine {
     add_manifests();
     add_replay();
     add_test();
+    add_import();
+    add_freezes();
   }
 
   Exit execute(int argc, char** argv) {
@@ -50,20 +52,25 @@ class CommandLine {
     });
   }
 
-  void add_config(CLI::App& command) {
-    command.add_option("-c,--config", config_, "A TOML file, or a folder of them")
+  CLI::Option* add_config(CLI::App& command) {
+    return command
+        .add_option("-c,--config", configs_,
+                    "A TOML file, a folder of them, or Autoscalers as YAML; may be repeated")
         ->type_name("PATH")
         ->required();
   }
 
   void add_run() {
-    add_config(add_command("run", "Run the daemon; it reloads on SIGHUP and when the files change",
-                           [this] { return trimtab::daemon::run(config_) ? Exit::success : Exit::failure; }));
+    add_command("run", "Run the daemon; it reloads on SIGHUP and when the files change",
+                [this] { return trimtab::daemon::run(config_) ? Exit::success : Exit::failure; })
+        .add_option("-c,--config", config_, "A TOML file, or a folder of them")
+        ->type_name("PATH")
+        ->required();
   }
 
   void add_check() {
     CLI::App& command =
-        add_command("check", "Validate a configuration", [this] { return check(config_, live_); });
+        add_command("check", "Validate a configuration", [this] { return check(configs_, live_); });
     add_config(command);
     command.add_flag("--live", live_, "Also run each query once, and show what would be decided");
   }
@@ -86,11 +93,12 @@ class CommandLine {
 
   void add_manifests() {
     CLI::App& command = add_command("manifests", "Print the YAML that applies the decisions",
-                                    [this] { return manifests(config_, manifests_); });
-    add_config(command);
-    command.add_option("--for", manifests_.consumer, "What reads the decisions")
+                                    [this] { return manifests(configs_, manifests_); });
+    add_config(command)->required(false);
+    command
+        .add_option("--for", manifests_.consumer, "What reads the decisions; or crd, which needs no --config")
         ->required()
-        ->check(CLI::IsMember({"hpa", "keda", "prometheus-adapter"}));
+        ->check(CLI::IsMember({"hpa", "keda", "prometheus-adapter", "crd"}));
     command.add_option("--url", manifests_.url, "Where KEDA finds the daemon")
         ->type_name("URL")
         ->default_str(std::string(chart_url));
@@ -99,7 +107,7 @@ class CommandLine {
   void add_replay() {
     CLI::App& command =
         add_command("replay", "Show what a configuration would have done, beside the stock HPA",
-                    [this] { return replay_policy(config_, replay_); });
+                    [this] { return replay_policy(configs_, replay_); });
     const auto add = [&](const char* flag, auto& value, const char* type, const char* description) {
       return command.add_option(flag, value, description)->type_name(type)->capture_default_str();
     };
@@ -128,8 +136,53 @@ class CommandLine {
         ->required();
   }
 
+  static void add_kubeconfig(CLI::App& command, std::string& path) {
+    command.add_option("--kubeconfig", path, "In place of $KUBECONFIG or ~/.kube/config")->type_name("FILE");
+  }
+
+  void add_import() {
+    CLI::App& command = add_command("import", "Translate ScaledObjects, HPAs and prometheus-adapter rules",
+                                    [this] { return import_objects(import_); });
+    command.add_option("file", import_.files, "YAML files; - or none is standard input")->type_name("FILE");
+    command.add_flag("--cluster", import_.from_cluster, "Read the objects of a cluster");
+    command.add_option("--format", import_.format, "Autoscalers, or a whole configuration")
+        ->check(CLI::IsMember({"yaml", "toml"}))
+        ->capture_default_str();
+    command
+        .add_option("-n,--namespace", import_.name_space,
+                    "For objects that name none; with --cluster, the only one that is read")
+        ->type_name("NAME");
+    add_kubeconfig(command, import_.kubeconfig);
+  }
+
+  void add_freezes() {
+    CLI::App& begin = add_command("freeze", "Allow no scale-down for a while",
+                                  [this] { return freeze(freeze_, freeze_length_); });
+    CLI::App& end = add_command("thaw", "End a freeze before its time", [this] { return thaw(freeze_); });
+    begin.add_option("--for", freeze_length_, "How long it lasts, up to 30d")
+        ->type_name("DURATION")
+        ->required();
+    for (CLI::App* command : {&begin, &end}) {
+      command->add_option("-n,--namespace", freeze_.name_space, "Only for the targets of this namespace")
+          ->type_name("NAME");
+      command
+          ->add_option("--lease-namespace", freeze_.lease_namespace,
+                       "Where Trimtab has its Leases; by default wherever they are")
+          ->type_name("NAME");
+      command
+          ->add_option("-c,--config", freeze_.config,
+                       "Take that, and the kubeconfig, from a daemon's configuration")
+          ->type_name("PATH");
+      add_kubeconfig(*command, freeze_.kubeconfig);
+    }
+  }
+
   CLI::App app_{"Trimtab turns Prometheus queries into replica counts that are safe to act on.", "trimtab"};
   std::string config_;
+  ConfigPaths configs_;
+  ImportFlags import_;
+  FreezeFlags freeze_;
+  std::string freeze_length_;
   ManifestFlags manifests_;
   Inquiry inquiry_;
   std::string target_;

@@ -65,8 +65,7 @@ Result<Request> read_flags(const ReplayFlags& flags) {
 }
 
 /// Before the work, which can take minutes.
-Result<void> check_report(const std::filesystem::path& report,
-                          std::initializer_list<std::filesystem::path> inputs) {
+Result<void> check_report(const std::filesystem::path& report, const ConfigPaths& inputs) {
   std::error_code ignored;
   for (const std::filesystem::path& input : inputs) {
     if (equivalent(report, input, ignored)) {
@@ -126,17 +125,19 @@ Result<void> show(const replay::Replay& result, const ReplayFlags& flags) {
 
 }  // namespace
 
-Exit replay_policy(const std::filesystem::path& config_path, const ReplayFlags& flags) {
+Exit replay_policy(const ConfigPaths& paths, const ReplayFlags& flags) {
   const auto request = read_flags(flags);
   if (!request) {
     complain(request.error().message);
     return Exit::usage;
   }
-  const auto settings = load_or_complain(config_path);
+  const auto settings = load_or_complain(paths);
   if (!settings) {
     return Exit::failure;
   }
-  const auto done = check_report(flags.report, {config_path, flags.csv, flags.model})
+  ConfigPaths inputs = paths;
+  inputs.insert(inputs.end(), {flags.csv, flags.model});
+  const auto done = check_report(flags.report, inputs)
                         .and_then([&] { return play(*settings, flags, *request); })
                         .and_then([&](const replay::Replay& result) { return show(result, flags); });
   if (!done) {

@@ -20,6 +20,7 @@ constexpr std::size_t most_ranges_asked_about = 100;
 
 struct Range {
   std::string source;
+  std::string tenant;
   std::string selector;
   Duration length;
 
@@ -33,7 +34,7 @@ std::map<Range, std::string> ranges_in(const rules::Rules& all) {
     rules::for_each_query(*rule.kind, [&](const rules::Query& query, rules::QueryPurpose /*purpose*/) {
       for (const auto& [selector, length] : range_selectors(query.promql)) {
         if (!selector.empty() && query.range > Duration::zero()) {
-          ranges.try_emplace({query.source, std::string(selector), length}, rule.origin);
+          ranges.try_emplace({query.source, query.tenant, std::string(selector), length}, rule.origin);
         }
       }
     });
@@ -48,12 +49,13 @@ std::optional<Duration> measure_scrape_interval(net::EventLoop& loop, query::Cli
   const std::string promql = fmt::format("max((count_over_time({0}[{1}]) or 0 * {0}) and {0} offset {1})",
                                          range.selector, format_duration(counted));
   std::optional<Duration> interval;
-  const auto call = client.instant(range.source, promql, loop.now(), [&](const query::Reply& reply) {
-    if (reply && reply->size() == 1 && (*reply)[0].value >= 0) {
-      interval = std::chrono::round<Duration>(counted / std::max((*reply)[0].value, 1.0));
-    }
-    loop.stop();
-  });
+  const auto call =
+      client.instant({range.source, promql, range.tenant}, loop.now(), [&](const query::Reply& reply) {
+        if (reply && reply->size() == 1 && (*reply)[0].value >= 0) {
+          interval = std::chrono::round<Duration>(counted / std::max((*reply)[0].value, 1.0));
+        }
+        loop.stop();
+      });
   loop.run();
   return interval;
 }

@@ -1,11 +1,15 @@
 trimtab_module(config
   SOURCES
     load.cpp time_zone.cpp
-    document/files.cpp document/place.cpp document/problem.cpp document/section.cpp document/toml.cpp
-    document/value.cpp
+    autoscalers/catalogue.cpp autoscalers/claims.cpp autoscalers/definition.cpp autoscalers/files.cpp
+    autoscalers/keys.cpp autoscalers/roster.cpp autoscalers/spec.cpp autoscalers/terms_schema.cpp
+    document/files.cpp document/json.cpp document/place.cpp document/problem.cpp document/section.cpp
+    document/toml.cpp document/value.cpp document/yaml.cpp
+    import/adapter.cpp import/behavior.cpp import/common.cpp import/draft.cpp import/fields.cpp import/hpa.cpp import/import.cpp
+    import/output.cpp import/scaled_object.cpp import/servers.cpp import/triggers.cpp
     schema/bounds.cpp schema/budget.cpp schema/engine_query.cpp schema/identity.cpp
     schema/pods.cpp schema/policy.cpp schema/pool.cpp schema/query.cpp
     schema/record.cpp schema/rule_parts.cpp schema/saturation.cpp schema/shaping.cpp schema/signal.cpp
     schema/signal_kind.cpp schema/source.cpp schema/target.cpp schema/watch.cpp
   PUBLIC trimtab::kube trimtab::net trimtab::query trimtab::rules
-  PRIVATE PkgConfig::toml)
+  PRIVATE Boost::json PkgConfig::toml yaml-cpp)

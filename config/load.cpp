@@ -4,8 +4,10 @@
 #include <array>
 #include <set>
 
+#include "config/autoscalers/terms_schema.h"
 #include "config/document/section.h"
 #include "config/document/toml.h"
+#include "config/schema/budget.h"
 #include "config/schema/policy.h"
 #include "config/schema/source.h"
 #include "core/text.h"
@@ -40,6 +42,9 @@ kube::LeaseSettings read_lease(Section section) {
 PodWatching read_kubernetes(Section section, Settings& settings) {
   settings.kubernetes = {section.path("kubeconfig")};
   settings.lease = read_lease(section.table("lease"));
+  const FreezeFollowing freezes =
+      section.is_unset("freeze") ? FreezeFollowing::never : FreezeFollowing::if_allowed;
+  settings.freezes = section.flag("freeze") ? FreezeFollowing::always : freezes;
   const PodWatching unless_set = section.is_unset("pods") ? PodWatching::never : PodWatching::if_needed;
   const PodWatching pods = section.flag("pods") ? PodWatching::always : unless_set;
   section.finish();
@@ -78,7 +83,7 @@ std::vector<std::string> read_compat(Section section) {
   return compat;
 }
 
-Settings read_settings(Section root) {
+Settings read_settings(Section root, Problems& problems) {
   Settings settings;
   settings.interval = root.duration("interval", 10ms, 1h).value_or(settings.interval);
   settings.log = read_log(root.table("log"));
@@ -89,9 +94,12 @@ Settings read_settings(Section root) {
   settings.sources = read_sources(root, settings.interval);
   const PodWatching pods = read_kubernetes(root.table("kubernetes"), settings);
   settings.external_metrics = read_external_metrics(root, settings.listen, settings.kubernetes);
-  const Context context{settings.sources,       settings.broken_queries,           settings.interval,
-                        root.has("kubernetes"), read_compat(root.table("export")), pods};
+  Context context{settings.sources,       settings.broken_queries,           settings.interval,
+                  root.has("kubernetes"), read_compat(root.table("export")), pods};
+  const std::vector<rules::Budget> budgets = read_budgets(root, context);
+  context.budgets = budgets;
   settings.rules = read_rules(root, context);
+  settings.autoscalers = read_terms(root, context, settings.sources, problems);
   root.finish();
   return settings;
 }
@@ -100,7 +108,7 @@ Settings read_settings(Section root) {
 
 Loaded check(std::span<const Table> documents, const Place& origin) {
   Problems problems;
-  Settings settings = read_settings(Section(documents, origin, problems));
+  Settings settings = read_settings(Section(documents, origin, problems), problems);
   if (!problems.empty()) {
     return tl::unexpected(std::move(problems));
   }

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
 #include <optional>
 
+#include "config/autoscalers/terms.h"
 #include "config/document/problem.h"
 #include "core/duration.h"
 #include "core/log.h"
@@ -23,6 +25,9 @@ struct ExternalMetrics {
   bool operator==(const ExternalMetrics&) const = default;
 };
 
+/// Whether the Lease with the freezes is read. An older installation lacks the right to.
+enum class FreezeFollowing : std::uint8_t { if_allowed, always, never };
+
 /// A whole configuration that has passed every check.
 struct Settings {
   Duration interval = std::chrono::seconds(15);
@@ -32,10 +37,16 @@ struct Settings {
   query::Sources sources;
   kube::ClusterSettings kubernetes;
   kube::LeaseSettings lease;
+  FreezeFollowing freezes = FreezeFollowing::if_allowed;
+  std::optional<AutoscalerTerms> autoscalers;
   std::optional<ExternalMetrics> external_metrics;
   rules::Rules rules;
   /// Queries that cannot work. They are faults of their own targets, and keep no other from running.
   Problems broken_queries;
+
+  bool needs_cluster() const {
+    return freezes == FreezeFollowing::always || autoscalers || std::ranges::any_of(rules, rules::watches);
+  }
 };
 
 }  // namespace trimtab::config

@@ -16,4 +16,10 @@ inline constexpr std::string_view desired_suffix = "_desired_replicas";
 /// Under which Kubernetes records Trimtab's writes.
 inline constexpr std::string_view field_manager = "trimtab";
 
+/// Of the custom resource.
+inline constexpr std::string_view autoscaler_group = "trimtab.dev";
+inline constexpr std::string_view autoscaler_version = "v1alpha1";
+inline constexpr std::string_view autoscaler_kind = "Autoscaler";
+inline constexpr std::string_view autoscaler_plural = "autoscalers";
+
 }  // namespace trimtab

@@ -20,11 +20,11 @@ kube::Event count_event(const rules::Change& change) {
       fmt::format("from {} to {}", change.before->counts->current, after.counts->current);
   if (after.change->cause == rules::Cause::decision) {
     const Decision& cause = change.before->action() == rules::Action::no_change ? after : *change.before;
-    return {after.workload, false, "Scaled", fmt::format("Scaled {}: {}", move, render::sentence(cause)),
-            occasion};
+    return {kube::reference_to(*after.workload), false, "Scaled",
+            fmt::format("Scaled {}: {}", move, render::sentence(cause)), occasion};
   }
   const std::string& manager = after.workload->manager;
-  return {after.workload, false, "Drifted",
+  return {kube::reference_to(*after.workload), false, "Drifted",
           fmt::format("Changed {} by {}: {}", move, manager.empty() ? "something else" : quote(manager),
                       render::sentence(after)),
           occasion};
@@ -32,7 +32,7 @@ kube::Event count_event(const rules::Change& change) {
 
 kube::Event annotation_event(const Decision& decision) {
   const std::string note = join(decision.annotation_problems(), "; ");
-  return {decision.workload, true, "InvalidAnnotation", note, note};
+  return {kube::reference_to(*decision.workload), true, "InvalidAnnotation", note, note};
 }
 
 const char* write_reason(rules::WriteState state) {
@@ -48,11 +48,12 @@ std::vector<kube::Event> events_of(const rules::Change& change) {
   const Decision* before = change.before.get();
   const Decision& after = *change.after;
   std::vector<kube::Event> events;
-  if (!after.workload) {
+  if (!after.workload || after.policy->shadow) {
     return events;
   }
   const auto add = [&](bool is_warning, const char* reason, const std::string& note) {
-    events.push_back({after.workload, is_warning, reason, note, format_exact_time(after.time.wall) + note});
+    events.push_back({kube::reference_to(*after.workload), is_warning, reason, note,
+                      format_exact_time(after.time.wall) + note});
   };
   if (render::changes_count(change)) {
     events.push_back(count_event(change));
@@ -62,6 +63,14 @@ std::vector<kube::Event> events_of(const rules::Change& change) {
   }
   if (after.deferred() && (before == nullptr || before->deferred_since != after.deferred_since)) {
     add(false, "ScaleDownDeferred", render::sentence(after));
+  }
+  if (rules::new_pin(before, after)) {
+    add(false, after.pin ? "Pinned" : "Unpinned", render::sentence(after));
+  }
+  if (rules::new_freeze(before, after)) {
+    add(false, after.frozen_until ? "Frozen" : "Thawed",
+        after.frozen_until ? "Nothing scales down until " + format_rfc3339(*after.frozen_until)
+                           : "The freeze has ended");
   }
   // A count that cannot be read is the breaker's to tell of.
   if (rules::new_write_trouble(before, after) && after.current.verdict) {
@@ -74,8 +83,9 @@ std::vector<kube::Event> events_of(const rules::Change& change) {
 }
 
 std::vector<kube::Event> standing_events_of(const Decision& decision) {
-  return decision.annotation_problems().empty() ? std::vector<kube::Event>()
-                                                : std::vector{annotation_event(decision)};
+  return decision.annotation_problems().empty() || decision.policy->shadow || !decision.workload
+             ? std::vector<kube::Event>()
+             : std::vector{annotation_event(decision)};
 }
 
 }  // namespace trimtab::daemon

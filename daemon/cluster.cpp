@@ -29,11 +29,70 @@ Cluster::Cluster(net::EventLoop& loop, const kube::ClusterSettings& settings, ru
 
 void Cluster::configure(const config::Settings& settings, const rules::RuleEdits& edits) {
   configure_lease(settings);
+  configure_freezes(settings);
   workloads_.apply(edits);
 }
 
+rules::Rules Cluster::configure_teams(const std::shared_ptr<const config::Settings>& settings) {
+  if (!settings->autoscalers) {
+    teams_.reset();
+    return {};
+  }
+  if (!teams_) {
+    teams_.emplace(loop_, client_, engine_, metrics_,
+                   Teams::Callbacks{.on_edits = callbacks_.on_edits,
+                                    .on_listed = callbacks_.on_listed,
+                                    .leads = [this] { return lease_ && lease_->leads(); },
+                                    .on_event = std::bind_front(&kube::Events::send, &events_),
+                                    .on_incident = std::bind_front(&Cluster::take_incident, this)});
+  }
+  return teams_->configure(settings);
+}
+
+void Cluster::configure_freezes(const config::Settings& settings) {
+  const bool is_required = settings.freezes == config::FreezeFollowing::always;
+  const kube::FreezeReader::Settings wanted{settings.lease.name_space.value_or(client_.own_namespace()),
+                                            is_required, is_required || lease_};
+  if (settings.freezes == config::FreezeFollowing::never) {
+    freezes_.reset();
+    engine_.set_freezes({});
+  } else if (!freezes_ || freezes_->settings() != wanted) {
+    freezes_.emplace(loop_, client_, wanted, std::bind_front(&Cluster::take_freezes, this));
+  }
+}
+
+void Cluster::take_freezes(const rules::Freezes& freezes) {
+  engine_.set_freezes(freezes);
+  callbacks_.on_settled();
+}
+
+void Cluster::note_decision(const TargetId& target) {
+  if (teams_) {
+    teams_->review_soon(target);
+  }
+}
+
+void Cluster::note_cycle() {
+  if (teams_) {
+    teams_->review_all_soon();
+  }
+}
+
+// Whoever has written an Autoscaler looks there first.
+void Cluster::send_events(std::vector<kube::Event> events, const TargetId& target) {
+  const auto owner = teams_ && !events.empty() ? teams_->owner_of(target) : std::nullopt;
+  for (kube::Event& event : events) {
+    events_.send(event);
+    // Its condition `Ready` makes the Event for a bad annotation.
+    if (owner && event.reason != "InvalidAnnotation") {
+      event.regarding = *owner;
+      events_.send(event);
+    }
+  }
+}
+
 void Cluster::configure_lease(const config::Settings& settings) {
-  const bool writes = std::ranges::any_of(settings.rules, rules::writes);
+  const bool writes = settings.autoscalers || std::ranges::any_of(settings.rules, rules::writes);
   if (writes && lease_ && lease_->settings() == settings.lease) {
     return;
   }
@@ -45,7 +104,8 @@ void Cluster::configure_lease(const config::Settings& settings) {
 }
 
 bool Cluster::settled(const rules::Rule& rule) const {
-  return workloads_.settled(rule.id) && (!lease_ || lease_->settled() || !watches(rule));
+  return workloads_.settled(rule.id) && (!lease_ || lease_->settled() || !watches(rule)) &&
+         (!freezes_ || freezes_->settled());
 }
 
 // Whose write a new count is depends on who leads.
@@ -73,10 +133,9 @@ void Cluster::take_leadership(const rules::Leadership& leadership) {
   // What became true while nobody led has not been told.
   if (const auto snapshot = leads ? engine_.snapshot() : nullptr) {
     for (const rules::Snapshot::Entry& decision : snapshot->decisions) {
-      for (const kube::Event& event : standing_events_of(*decision)) {
-        events_.send(event);
-      }
+      send_events(standing_events_of(*decision), decision->target);
     }
+    note_cycle();
   }
   callbacks_.on_report(engine_.set_leadership(leadership, loop_.steady_now()));
   callbacks_.on_settled();
@@ -112,9 +171,8 @@ void Cluster::carry_out(const rules::Report& report) {
     return;
   }
   for (const rules::Change& change : report.changes) {
-    for (const kube::Event& event : events_of(change)) {
-      events_.send(event);
-    }
+    send_events(events_of(change), change.after->target);
+    note_decision(change.after->target);
   }
 }
 

@@ -13,6 +13,8 @@ namespace {
 
 /// Decisions are published without waiting for the slowest query, but not once for each of many rules.
 constexpr Duration publication_delay(20);
+/// More at once come from a whole list, and are decided together.
+constexpr std::size_t most_quick_edits = 64;
 
 }  // namespace
 
@@ -21,66 +23,102 @@ CycleLoop::CycleLoop(net::EventLoop& loop, exporter::SnapshotStore& snapshots,
     : loop_(loop),
       snapshots_(snapshots),
       metrics_(metrics),
-      evaluator_(loop, engine_, Evaluator::Start::warm,
-                 {.on_query = std::bind_front(&CycleLoop::on_query, this),
-                  .on_report =
-                      [this](const rules::Report& report) {
-                        pass_on(report);
-                        publish_soon();
-                      },
-                  .on_end = std::bind_front(&CycleLoop::on_cycle_end, this),
-                  .on_failover = [&metrics] { metrics.record_failover(); },
-                  .on_sources = std::bind_front(&CycleLoop::on_sources, this),
-                  .knows_workloads =
-                      [this](const rules::Rule& rule) { return !cluster_ || cluster_->settled(rule); }}),
+      client_(loop, [&metrics] { metrics.record_failover(); }),
+      evaluator_(loop, engine_, client_, Evaluator::Start::warm, evaluator_callbacks()),
+      quick_lanes_(loop, engine_, client_, evaluator_callbacks(),
+                   [this](const TargetId& target) { cluster_->note_decision(target); }),
       webhooks_(loop, metrics, std::bind_front(&rules::Engine::set_webhook_advice, &engine_)),
       next_cycle_(loop),
       next_publication_(loop),
       next_reload_(loop) {}
 
-void CycleLoop::configure(config::Settings settings) {
-  waiting_ = std::move(settings);
-  // A cycle under way ends first. Were it abandoned, a run of reloads could keep a target with a slow
-  // query from ever being decided.
-  if (evaluator_.idle()) {
-    reload();
-  }
+Evaluator::Callbacks CycleLoop::evaluator_callbacks() {
+  const auto on_report = [this](const rules::Report& report) {
+    pass_on(report);
+    publish_soon();
+  };
+  return {
+      .on_query = std::bind_front(&CycleLoop::on_query, this),
+      .on_report = on_report,
+      .on_end = std::bind_front(&CycleLoop::on_cycle_end, this),
+      .under_way_in_all =
+          [this](const std::string& source) {
+            return evaluator_.under_way(source) + quick_lanes_.under_way(source);
+          },
+      .on_sources = std::bind_front(&CycleLoop::on_sources, this),
+      .knows_workloads = [this](const rules::Rule& rule) { return !cluster_ || cluster_->settled(rule); }};
 }
 
-void CycleLoop::reload() {
-  if (!waiting_ || stopping_) {
+void CycleLoop::configure(config::Settings settings) {
+  waiting_ = std::move(settings);
+  decide_edits();
+}
+
+// A cycle under way ends first. Were it abandoned, a run of reloads could keep a target with a slow query
+// from ever being decided.
+void CycleLoop::decide_edits() {
+  if (!evaluator_.idle() || (!waiting_ && !has_bulk_edits_) || stopping_) {
     return;
   }
-  if (waiting_->interval != interval_) {
+  if (waiting_ && waiting_->interval != interval_) {
     start_cycle();
     return;
   }
-  apply_waiting_settings();
+  quick_lanes_.begin_cycle(time_, interval_);
+  if (waiting_) {
+    apply_waiting_settings();
+  }
+  has_bulk_edits_ = false;
   started_ = loop_.precise_now();
   evaluator_.start_cycle(time_, interval_, Evaluator::Scope::edited);
 }
 
+void CycleLoop::decide_edits_soon() {
+  next_reload_.start(Duration::zero(), [this] { decide_edits(); });
+}
+
+void CycleLoop::take_edits(const rules::RuleEdits& edits) {
+  evaluator_.edit(edits);
+  if (edits.upserted.size() <= most_quick_edits) {
+    quick_lanes_.edit(edits);
+  } else {
+    quick_lanes_.begin_cycle(time_, interval_);
+    has_bulk_edits_ = true;
+    decide_edits_soon();
+  }
+  for (const rules::RuleId& rule : edits.removed) {
+    pass_on(engine_.remove(rule));
+  }
+  for (const rules::Rule& rule : edits.upserted) {
+    pass_on(engine_.upsert(rule));
+  }
+  cluster_->edit(edits);
+}
+
 void CycleLoop::apply_waiting_settings() {
-  const config::Settings settings = *std::exchange(waiting_, std::nullopt);
-  const bool watches = std::ranges::any_of(settings.rules, rules::watches);
+  const auto settings = std::make_shared<const config::Settings>(*std::exchange(waiting_, std::nullopt));
   // Other servers may say something else about any target.
-  const bool other_cluster = cluster_ && cluster_->settings() != settings.kubernetes;
-  const bool other_servers = other_cluster || settings.sources != evaluator_.sources();
-  const auto [edits, report] = engine_.reload(
-      settings.rules, other_servers ? rules::Engine::Replace::all : rules::Engine::Replace::changed);
-  interval_ = settings.interval;
-  snapshots_.set_compression(settings.compression);
-  evaluator_.configure(settings.sources, edits);
-  pass_on(report);
-  if (!watches || other_cluster) {
+  const bool other_cluster = cluster_ && cluster_->settings() != settings->kubernetes;
+  const bool other_servers = other_cluster || settings->sources != client_.sources();
+  if (!settings->needs_cluster() || other_cluster) {
     cluster_.reset();
+    engine_.set_freezes({});
     metrics_.record_leadership(false);
   }
-  if (watches && !cluster_) {
-    connect_to_cluster(settings.kubernetes);
+  if (settings->needs_cluster() && !cluster_) {
+    connect_to_cluster(settings->kubernetes);
   }
+  rules::Rules all = cluster_ ? cluster_->configure_teams(settings) : rules::Rules();
+  all.insert(all.begin(), settings->rules.begin(), settings->rules.end());
+  const auto [edits, report] =
+      engine_.reload(all, other_servers ? rules::Engine::Replace::all : rules::Engine::Replace::changed);
+  interval_ = settings->interval;
+  snapshots_.set_compression(settings->compression);
+  client_.configure(settings->sources);
+  evaluator_.edit(edits);
+  pass_on(report);
   if (cluster_) {
-    cluster_->configure(settings, edits);
+    cluster_->configure(*settings, edits);
   }
   snapshots_.expect_cycle(loop_.steady_now(), interval_);
 }
@@ -92,8 +130,17 @@ void CycleLoop::connect_to_cluster(const kube::ClusterSettings& settings) {
       publish_soon();
     }
   };
-  cluster_.emplace(loop_, settings, engine_, metrics_,
-                   Cluster::Callbacks{on_report, [this] { evaluator_.reconsider(); }});
+  const auto on_settled = [this] {
+    evaluator_.reconsider();
+    quick_lanes_.reconsider();
+  };
+  const auto on_listed = [this] {
+    has_bulk_edits_ = true;
+    decide_edits_soon();
+  };
+  cluster_.emplace(
+      loop_, settings, engine_, metrics_,
+      Cluster::Callbacks{on_report, on_settled, std::bind_front(&CycleLoop::take_edits, this), on_listed});
 }
 
 void CycleLoop::stop(std::function<void()> on_done) {
@@ -113,6 +160,8 @@ void CycleLoop::start_cycle() {
   }
   const auto [time, allowed] = cadence_.begin(loop_.now(), interval_);
   time_ = time;
+  quick_lanes_.begin_cycle(time_, interval_);
+  has_bulk_edits_ = false;
   started_ = loop_.precise_now();
   evaluator_.start_cycle(time, allowed);
 }
@@ -161,17 +210,19 @@ void CycleLoop::on_cycle_end() {
   }
   full_ = refused > 0;
   snapshots_.expect_cycle(now.steady, interval_);
-  snapshots_.mark_ready();
+  // An instance that had only some of its targets would take over from one that has them all.
+  if (!has_bulk_edits_ && (!cluster_ || cluster_->has_listed())) {
+    snapshots_.mark_ready();
+  }
+  if (cluster_) {
+    cluster_->note_cycle();
+  }
 
   if (!next_cycle_.running()) {
     next_cycle_.start(cadence_.wait(now, interval_), [this] { start_cycle(); });
   }
-  if (waiting_) {
-    next_reload_.start(Duration::zero(), [this] {
-      if (evaluator_.idle()) {
-        reload();
-      }
-    });
+  if (waiting_ || has_bulk_edits_) {
+    decide_edits_soon();
   }
 }
 

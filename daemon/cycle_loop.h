@@ -7,6 +7,7 @@
 #include "daemon/cadence.h"
 #include "daemon/cluster.h"
 #include "daemon/evaluator.h"
+#include "daemon/teams/quick_lanes.h"
 #include "daemon/webhooks.h"
 #include "exporter/metrics/process_metrics.h"
 #include "exporter/snapshot_store.h"
@@ -28,7 +29,10 @@ class CycleLoop {
   void stop(std::function<void()> on_done);
 
  private:
-  void reload();
+  Evaluator::Callbacks evaluator_callbacks();
+  void decide_edits();
+  void decide_edits_soon();
+  void take_edits(const rules::RuleEdits& edits);
   void apply_waiting_settings();
   void connect_to_cluster(const kube::ClusterSettings& settings);
   void start_cycle();
@@ -42,9 +46,11 @@ class CycleLoop {
   exporter::SnapshotStore& snapshots_;
   exporter::ProcessMetrics& metrics_;
   rules::Engine engine_;
+  query::Client client_;
   Evaluator evaluator_;
+  QuickLanes quick_lanes_;
   Webhooks webhooks_;
-  /// While some target watches.
+  /// While the settings need one.
   std::optional<Cluster> cluster_;
   Cadence cadence_;
   net::Timer next_cycle_;
@@ -55,6 +61,8 @@ class CycleLoop {
   Moment time_;
   std::chrono::steady_clock::time_point started_;
   std::optional<config::Settings> waiting_;
+  /// Some Autoscalers' rules are to be decided as those of a reload are.
+  bool has_bulk_edits_ = false;
   bool stopping_ = false;
   /// Targets were left out in the last cycle.
   bool full_ = false;

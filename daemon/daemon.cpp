@@ -28,9 +28,8 @@ Result<void> check_credentials(const config::Settings& settings) {
       return fail("{}: {}", query::key_of_source(name), access.error().message);
     }
   }
-  const auto credentials = std::ranges::any_of(settings.rules, rules::watches)
-                               ? kube::load_credentials(settings.kubernetes)
-                               : kube::Credentials();
+  const auto credentials =
+      settings.needs_cluster() ? kube::load_credentials(settings.kubernetes) : kube::Credentials();
   return credentials ? Result<void>() : fail("kubernetes: {}", credentials.error().message);
 }
 

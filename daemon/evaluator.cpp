@@ -9,29 +9,65 @@
 
 namespace trimtab::daemon {
 
-Evaluator::Evaluator(net::EventLoop& loop, rules::Engine& engine, Start start, Callbacks callbacks)
+Evaluator::Evaluator(net::EventLoop& loop, rules::Engine& engine, query::Client& client, Start start,
+                     Callbacks callbacks)
     : start_(start),
       callbacks_(std::move(callbacks)),
       scheduler_(engine, *this),
-      client_(loop, callbacks_.on_failover),
-      poller_(loop, client_,
+
+      poller_(loop, client,
               {.on_query = std::bind_front(&Evaluator::on_query, this),
                .on_rule = std::bind_front(&rules::Scheduler::consider, &scheduler_),
                .on_all_ended = std::bind_front(&Evaluator::end_soon_if_done, this),
-               .ranges_under_way = [this](const std::string& source) { return history_.under_way(source); }}),
-      history_(client_, poller_.plan(),
+               .others_under_way = std::bind_front(&Evaluator::others_under_way, this)}),
+      history_(client, poller_.plan(),
                {.room = std::bind_front(&query::Poller::room_for_ranges, &poller_),
                 .on_query_end = [this] { poller_.send_more(); }}),
       end_(loop),
       second_look_(loop),
       more_history_(loop) {}
 
-void Evaluator::configure(const query::Sources& sources, const rules::RuleEdits& edits) {
-  client_.configure(sources);
+void Evaluator::edit(const rules::RuleEdits& edits) {
+  for (const rules::RuleId& rule : edits.removed) {
+    withdraw(rule);
+    edited_[rule] = std::nullopt;
+  }
+  for (const rules::Rule& rule : edits.upserted) {
+    withdraw(rule.id);
+    edited_[rule.id] = rule;
+  }
+}
+
+void Evaluator::limit_to(const rules::Rules& rules) {
+  poller_.apply({.upserted = rules});
+  scheduler_.limit_to(rules);
+}
+
+void Evaluator::withdraw(const rules::RuleId& rule) {
+  if (scheduler_.withdraw(rule)) {
+    reconsider();
+  }
+}
+
+void Evaluator::update_plan() {
+  rules::RuleEdits edits;
+  for (auto& [id, rule] : std::exchange(edited_, {})) {
+    if (rule) {
+      edits.upserted.push_back(std::move(*rule));
+    } else {
+      edits.removed.push_back(id);
+    }
+  }
   poller_.apply(edits);
 }
 
+std::size_t Evaluator::others_under_way(const std::string& source) const {
+  return (callbacks_.under_way_in_all ? callbacks_.under_way_in_all(source) : under_way(source)) -
+         poller_.under_way(source);
+}
+
 void Evaluator::start_cycle(Moment time, Duration allowed, Scope scope) {
+  update_plan();
   scope_ = scope;
   ending_ = false;
   end_.start(allowed, [this] { end_cycle(); });

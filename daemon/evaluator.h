@@ -28,7 +28,8 @@ class Evaluator : private rules::CycleSource {
     /// A rule has been decided, or the cycle is ending.
     std::function<void(const rules::Report& report)> on_report;
     std::function<void()> on_end;
-    std::function<void()> on_failover = [] {};
+    /// How many queries all the evaluators of its client have under way at a source. None if it is alone.
+    std::function<std::size_t(const std::string& source)> under_way_in_all;
     /// At the end of a cycle of all the rules: for each source that it had queries for, whether that
     /// answered.
     std::function<void(const std::map<std::string, bool>&)> on_sources = [](const auto& /*answered*/) {};
@@ -36,17 +37,26 @@ class Evaluator : private rules::CycleSource {
     std::function<bool(const rules::Rule& rule)> knows_workloads = [](const rules::Rule&) { return true; };
   };
 
-  Evaluator(net::EventLoop& loop, rules::Engine& engine, Start start, Callbacks callbacks);
+  Evaluator(net::EventLoop& loop, rules::Engine& engine, query::Client& client, Start start,
+            Callbacks callbacks);
 
-  /// Only while idle, with the edits that the engine has just had.
-  void configure(const query::Sources& sources, const rules::RuleEdits& edits);
-  const query::Sources& sources() const { return client_.sources(); }
+  /// With the edits that the engine has just had. Their rules take no further part in a cycle that is under
+  /// way.
+  void edit(const rules::RuleEdits& edits);
+  /// In place of that, before its first cycle: has it decide just these rules, beside one that has them all.
+  void limit_to(const rules::Rules& rules);
+  void withdraw(const rules::RuleId& rule);
   /// Only while idle. Whatever is not answered after `allowed` is a fault.
   void start_cycle(Moment time, Duration allowed, Scope scope = Scope::all);
   /// Drops the cycle under way, if there is one, and decides nothing more in it.
   void abandon_cycle();
   void reconsider();
   bool idle() const { return !end_.running(); }
+  /// Nor is it reading any history.
+  bool is_done() const { return idle() && history_.is_idle(); }
+  std::size_t under_way(const std::string& source) const {
+    return poller_.under_way(source) + history_.under_way(source);
+  }
 
  private:
   rules::Answers answers(const rules::Rule& rule) override { return poller_.answers(rule.id); }
@@ -59,15 +69,19 @@ class Evaluator : private rules::CycleSource {
 
   void end_history(const rules::Rule& rule, const std::optional<Fault>& failure);
   void on_query(std::string_view promql, query::Latency latency, const Fault* failure);
+  std::size_t others_under_way(const std::string& source) const;
   void end_soon_if_done();
   void end_cycle();
+  void update_plan();
 
   Start start_;
   Callbacks callbacks_;
   rules::Scheduler scheduler_;
-  query::Client client_;
+
   query::Poller poller_;
   query::HistoryReader history_;
+  /// Those that the poller will hear of before the next cycle. One that has been removed has no rule.
+  std::map<rules::RuleId, std::optional<rules::Rule>> edited_;
   net::Timer end_;
   net::Timer second_look_;
   net::Timer more_history_;

@@ -18,7 +18,7 @@ Result<void> check_fresh(Instant time, Duration interval, Instant now) {
 }
 
 Result<Replicas> fresh_desired(const rules::Decision& decision, Instant now) {
-  if (!decision.counts || decision.paused) {
+  if (!decision.counts || decision.paused || decision.policy->shadow) {
     return fail("{}: {}", decision.target.path(), render::sentence(decision));
   }
   if (const auto fresh = check_fresh(decision.time.steady, decision.policy->interval, now); !fresh) {

@@ -31,6 +31,8 @@ class JsonView {
   bool exists() const { return element_.error() == simdjson::SUCCESS && !element_.is_null(); }
   std::string_view text() const { return as<std::string_view>().value_or(""); }
   std::string string() const { return std::string(text()); }
+  /// As JSON without blanks; empty if it does not exist.
+  std::string minified() const { return exists() ? simdjson::minify(element_.value_unsafe()) : ""; }
   std::optional<bool> flag() const { return as<bool>(); }
   std::optional<std::int64_t> integer() const { return as<std::int64_t>(); }
   std::optional<Replicas> count() const {

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace trimtab::kube {
 
@@ -20,6 +21,15 @@ struct LeaseSettings {
   std::optional<std::string> name_space;
 
   bool operator==(const LeaseSettings&) const = default;
+};
+
+/// Which Autoscalers an instance serves.
+struct AutoscalerScope {
+  /// None means all.
+  std::vector<std::string> namespaces;
+  std::string selector;
+
+  bool operator==(const AutoscalerScope&) const = default;
 };
 
 }  // namespace trimtab::kube

@@ -6,7 +6,6 @@
 #include "core/log.h"
 #include "core/text.h"
 #include "net/tls.h"
-#include "query/request.h"
 
 namespace trimtab::query {
 namespace {
@@ -87,7 +86,7 @@ Result<net::ClientRequest> read_access(const Prometheus& source) {
       .and_then([&] { return check_pair(source.tls, tls); })
       .map([&] {
         net::ClientRequest request{.headers = source.headers,
-                                   .size_limit = largest_reply,
+
                                    .compression = source.compression,
                                    .tls = std::make_shared<const net::ClientTls>(std::move(tls))};
         request.headers.emplace_back("Accept: application/json");

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/log.h"
+#include "core/text.h"
 #include "query/access.h"
 
 namespace trimtab::query {
@@ -40,6 +41,8 @@ struct Client::Server {
   AccessSource access;
   /// For each URL.
   std::vector<Throttle> throttles;
+  /// A source that tells tenants apart may ask one of them alone for fewer queries.
+  std::map<std::pair<std::string, std::size_t>, Throttle> tenants_throttles;
   /// The next failover is logged from then.
   Instant quiet_until = Instant::min();
 };
@@ -91,9 +94,23 @@ class Client::Attempts {
     }
   }
 
+  Throttle& throttle_of(std::size_t index) const {
+    return question_.tenant.empty() ? server_->throttles[index]
+                                    : server_->tenants_throttles[{question_.tenant, index}];
+  }
+
+  void name_tenant(std::vector<std::string>& headers) const {
+    if (!question_.tenant.empty() && !source_.tenant_header.empty()) {
+      const std::string start = lower_case(source_.tenant_header) + ':';
+      std::erase_if(headers,
+                    [&](const std::string& header) { return lower_case(header).starts_with(start); });
+      headers.push_back(fmt::format("{}: {}", source_.tenant_header, question_.tenant));
+    }
+  }
+
   void try_next() {
     const std::size_t index = transfers_.size();
-    if (const Throttle& throttle = server_->throttles[index]; loop_.steady_now() < throttle.ends()) {
+    if (const Throttle& throttle = throttle_of(index); loop_.steady_now() < throttle.ends()) {
       transfers_.emplace_back();
       next_.start(Duration::zero(),
                   [this, index, why = throttle.why()] { take_fault(index, {FaultKind::unreachable, why}); });
@@ -102,6 +119,8 @@ class Client::Attempts {
     net::ClientRequest request = *access_;
     request.url = source_.urls[index] + question_.path;
     request.body = question_.form;
+    request.size_limit = question_.size_limit;
+    name_tenant(request.headers);
     // The first may have waited for credentials. That counts in whole seconds, so that a repeated timeout is
     // told of in the same words.
     const Duration spent = loop_.steady_now() - began_;
@@ -119,8 +138,7 @@ class Client::Attempts {
   void take(std::size_t index, const net::TransferResult& result) {
     answering_ = index;
     if (result) {
-      server_->throttles[index].note(*result, std::max(source_.timeout / 20, Duration(1)),
-                                     loop_.steady_now());
+      throttle_of(index).note(*result, std::max(source_.timeout / 20, Duration(1)), loop_.steady_now());
     }
     const auto take_reply = handlers_.take;
     if (std::optional<Fault> fault = take_reply(result, *this)) {
@@ -211,11 +229,11 @@ Client::Call Client::ask(const std::string& source, Question question, const Par
   return call;
 }
 
-Client::Call Client::instant(const std::string& source, std::string_view promql, Moment time,
+Client::Call Client::instant(const Inquiry& inquiry, Moment time,
                              const std::function<void(const Reply&)>& on_done) {
   // Another URL may yet give a whole answer, and the parser keeps only the last.
   const auto partial_body = std::make_shared<std::string>();
-  const auto parse = [this, partial_body, server = servers_.at(source).get(),
+  const auto parse = [this, partial_body, server = servers_.at(inquiry.source).get(),
                       sent = time +
                              (loop_.steady_now() - time.steady)](const net::TransferResult& result) -> Reply {
     Reply reply = parser_.parse(result, server->settings.ignored_warnings);
@@ -242,16 +260,18 @@ Client::Call Client::instant(const std::string& source, std::string_view promql,
       on_done(tl::unexpected(reply.error()));
     }
   };
-  return ask(source, instant_question(sources_.at(source), promql, time.wall), parse, pass_on);
+  return ask(inquiry.source, instant_question(sources_.at(inquiry.source), inquiry, time.wall), parse,
+             pass_on);
 }
 
-Client::Call Client::range(const std::string& source, std::string_view promql, const Steps& steps,
-                           Duration timeout, const std::function<void(RangeReply)>& on_done) {
-  const auto parse = [this, steps,
-                      ignored = sources_.at(source).ignored_warnings](const net::TransferResult& result) {
+Client::Call Client::range(const Inquiry& inquiry, const Steps& steps, Duration timeout,
+                           const std::function<void(RangeReply)>& on_done) {
+  const auto parse = [this, steps, ignored = sources_.at(inquiry.source).ignored_warnings](
+                         const net::TransferResult& result) {
     return parser_.parse_range(result, steps, ignored);
   };
-  return ask(source, range_question(sources_.at(source), promql, steps, timeout), parse, on_done);
+  return ask(inquiry.source, range_question(sources_.at(inquiry.source), inquiry, steps, timeout), parse,
+             on_done);
 }
 
 }  // namespace trimtab::query

@@ -32,10 +32,10 @@ class Client {
   const Sources& sources() const { return sources_; }
 
   /// `on_done` runs once, and never before this returns. The labels of its reply last only during the call.
-  [[nodiscard]] Call instant(const std::string& source, std::string_view promql, Moment time,
+  [[nodiscard]] Call instant(const Inquiry& inquiry, Moment time,
                              const std::function<void(const Reply&)>& on_done);
-  [[nodiscard]] Call range(const std::string& source, std::string_view promql, const Steps& steps,
-                           Duration timeout, const std::function<void(RangeReply)>& on_done);
+  [[nodiscard]] Call range(const Inquiry& inquiry, const Steps& steps, Duration timeout,
+                           const std::function<void(RangeReply)>& on_done);
 
   /// Of the source's URLs, that which may be asked soonest. Until then each query fails without being sent.
   const Throttle& throttle(const std::string& source) const;

@@ -14,6 +14,7 @@ namespace {
 
 /// Prometheus's own limit. A range takes longer than the one instant that `timeout` is meant for.
 constexpr std::chrono::minutes range_timeout(2);
+constexpr std::size_t most_ranges_of_a_tenant = 2;
 
 RangeAnswers join_range(RangeReply vectors, const Plan::Request& request) {
   if (!vectors) {
@@ -45,8 +46,13 @@ void HistoryReader::cancel(const rules::RuleId& rule) {
 }
 
 std::size_t HistoryReader::under_way(const std::string& source) const {
-  const auto line = lines_.find(source);
-  return line != lines_.end() ? line->second.under_way : 0;
+  const auto found = under_way_.find(source);
+  return found != under_way_.end() ? found->second : 0;
+}
+
+void HistoryReader::note_end(const Fetch& fetch) {
+  --lines_.at(fetch.line).under_way;
+  --under_way_.at(fetch.line.first);
 }
 
 void HistoryReader::ask_from(Walks::iterator walk, int oldest) {
@@ -60,8 +66,8 @@ void HistoryReader::ask_from(Walks::iterator walk, int oldest) {
                                              oldest - newest + 1});
       Fetch& fetch = fetches_[key];
       if (fetch.readers.empty()) {
-        fetch.source = plan_.request(request).source;
-        lines_[fetch.source].waiting.push_back(key);
+        fetch.line = {plan_.request(request).source, plan_.request(request).tenant};
+        lines_[fetch.line].waiting.push_back(key);
       }
       fetch.readers.push_back(walk);
       missing += fetch.answers ? 0 : 1;
@@ -77,7 +83,9 @@ void HistoryReader::release(Walks::iterator walk) {
     Fetch& fetch = fetches_.at(key);
     std::erase(fetch.readers, walk);
     if (fetch.readers.empty()) {
-      lines_.at(fetch.source).under_way -= fetch.call ? 1 : 0;
+      if (fetch.call) {
+        note_end(fetch);
+      }
       fetches_.erase(key);
     }
   }
@@ -89,36 +97,44 @@ void HistoryReader::run() {
     ready_.pop_back();
     proceed(walk);
   }
-  for (auto& [source, line] : lines_) {
-    for (; !line.waiting.empty(); line.waiting.pop_front()) {
-      const auto fetch = fetches_.find(line.waiting.front());
-      if (fetch == fetches_.end() || fetch->second.call || fetch->second.answers ||
-          fetch->second.source != source) {
-        continue;
-      }
-      if (line.under_way >= pacing_.room(source)) {
-        break;
-      }
-      send(fetch->first, fetch->second);
+  for (auto& [id, line] : lines_) {
+    send_from(id, line);
+  }
+  std::erase_if(
+      lines_, [](const auto& entry) { return entry.second.waiting.empty() && entry.second.under_way == 0; });
+}
+
+void HistoryReader::send_from(const LineId& id, Line& line) {
+  const auto& [source, tenant] = id;
+  for (; !line.waiting.empty(); line.waiting.pop_front()) {
+    const auto fetch = fetches_.find(line.waiting.front());
+    if (fetch == fetches_.end() || fetch->second.call || fetch->second.answers || fetch->second.line != id) {
+      continue;
     }
+    if (under_way(source) >= pacing_.room(source) ||
+        (!tenant.empty() && line.under_way >= most_ranges_of_a_tenant)) {
+      return;
+    }
+    send(fetch->first, fetch->second);
   }
 }
 
 void HistoryReader::send(const Key& key, Fetch& fetch) {
-  const Prometheus& source = client_.sources().at(fetch.source);
+  const Prometheus& source = client_.sources().at(fetch.line.first);
   // With one query at a time, the cycles would have to wait for it.
   const Duration timeout =
       source.max_concurrency > 1 ? std::max<Duration>(source.timeout, range_timeout) : source.timeout;
-  ++lines_.at(fetch.source).under_way;
-  fetch.call =
-      client_.range(fetch.source, plan_.request(key.request).promql, {key.first, key.interval, key.count},
-                    timeout, std::bind_front(&HistoryReader::receive, this, key));
+  ++lines_.at(fetch.line).under_way;
+  ++under_way_[fetch.line.first];
+  fetch.call = client_.range({fetch.line.first, plan_.request(key.request).promql, fetch.line.second},
+                             {key.first, key.interval, key.count}, timeout,
+                             std::bind_front(&HistoryReader::receive, this, key));
 }
 
 void HistoryReader::receive(Key key, RangeReply vectors) {
   Fetch& fetch = fetches_.at(key);
   const Client::Call call = std::move(fetch.call);
-  --lines_.at(fetch.source).under_way;
+  note_end(fetch);
   fetch.answers =
       std::make_shared<const RangeAnswers>(join_range(std::move(vectors), plan_.request(key.request)));
   for (const auto walk : fetch.readers) {

@@ -78,9 +78,12 @@ class HistoryReader {
   };
   using Walks = std::map<rules::RuleId, Walk>;
 
+  /// A source and a tenant.
+  using LineId = std::pair<std::string, std::string>;
+
   /// It lasts for as long as some walk has its key.
   struct Fetch {
-    std::string source;
+    LineId line;
     std::vector<Walks::iterator> readers;
     Client::Call call;
     /// Null until it has ended.
@@ -95,6 +98,8 @@ class HistoryReader {
 
   void ask_from(Walks::iterator walk, int oldest);
   void release(Walks::iterator walk);
+  void note_end(const Fetch& fetch);
+  void send_from(const LineId& id, Line& line);
   void send(const Key& key, Fetch& fetch);
   void receive(Key key, RangeReply vectors);
   void proceed(Walks::iterator walk);
@@ -105,7 +110,8 @@ class HistoryReader {
   Pacing pacing_;
   Walks walks_;
   std::map<Key, Fetch> fetches_;
-  std::map<std::string, Line> lines_;
+  std::map<LineId, Line> lines_;
+  std::map<std::string, std::size_t> under_way_;
   /// Walks that have all of their piece.
   std::vector<Walks::iterator> ready_;
 };

@@ -56,7 +56,7 @@ Plan::Reader Plan::acquire(const rules::Rule& rule) {
 }
 
 Plan::Position Plan::acquire(const rules::Query& query) {
-  const auto known = ids_.find({query.source, query.promql});
+  const auto known = ids_.find({query.source, query.promql, query.tenant});
   const RequestId id = known != ids_.end() ? known->second : add_request(query);
   std::vector<Grouping>& groupings = requests_[id].groupings;
   auto place = std::ranges::find(groupings, query.grouping, &Grouping::how);
@@ -77,8 +77,8 @@ RequestId Plan::add_request(const rules::Query& query) {
   }
   const RequestId id = free_.back();
   free_.pop_back();
-  const Request& request = requests_[id] = {query.source, query.promql};
-  ids_.emplace(std::pair<std::string_view, std::string_view>(request.source, request.promql), id);
+  const Request& request = requests_[id] = {query.source, query.promql, query.tenant};
+  ids_[{request.source, request.promql, request.tenant}] = id;
   return id;
 }
 
@@ -95,7 +95,7 @@ std::vector<RequestId> Plan::release(const Reader& reader) {
                          [&](RequestId id) { return --requests_[id].readers == 0; });
   }
   for (const RequestId id : dropped) {
-    ids_.erase({requests_[id].source, requests_[id].promql});
+    ids_.erase({requests_[id].source, requests_[id].promql, requests_[id].tenant});
     requests_[id] = {};
     free_.push_back(id);
   }

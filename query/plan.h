@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <deque>
 #include <functional>
 #include <map>
@@ -31,6 +32,7 @@ class Plan {
   struct Request {
     std::string source;
     std::string promql;
+    std::string tenant;
     /// The distinct ways in which its series are read.
     std::vector<Grouping> groupings;
     /// It differs whenever those have gained one.
@@ -89,8 +91,8 @@ class Plan {
 
   std::deque<Request> requests_;
   std::vector<RequestId> free_;
-  /// By source and query, which point into `requests_`.
-  std::map<std::pair<std::string_view, std::string_view>, RequestId> ids_;
+  /// By source, query and tenant, which point into `requests_`.
+  std::map<std::array<std::string_view, 3>, RequestId> ids_;
   std::unordered_map<rules::RuleId, Reader, rules::RuleIdHash> readers_;
 };
 

@@ -73,7 +73,8 @@ std::vector<SendQueue::Entry> Poller::line_up(std::span<const rules::Rule* const
     for (const auto* list : {&needs->required, &needs->fallbacks}) {
       for (const RequestId request : *list) {
         if (const Record& record = records_[request]; attempts_[request].readers.empty()) {
-          entries.push_back({request, record.hung ? record.turn : turn, record.hung});
+          entries.push_back(
+              {request, record.hung ? record.turn : turn, record.hung, plan_.request(request).tenant});
         }
         attempts_[request].readers.push_back({&rules[index]->id, needs});
       }
@@ -152,7 +153,7 @@ void Poller::send_more(const std::string& source, Lane& lane) {
   }
   const std::size_t most = client_.sources().at(source).max_concurrency;
   const std::size_t limit =
-      std::min(lane.limit.allowed(now), most - std::min(most, callbacks_.ranges_under_way(source)));
+      std::min(lane.limit.allowed(now), most - std::min(most, callbacks_.others_under_way(source)));
   while (const auto request = lane.queue->take(limit)) {
     lane.limit.note_sent(lane.queue->under_way());
     send(*request);
@@ -162,11 +163,11 @@ void Poller::send_more(const std::string& source, Lane& lane) {
 void Poller::send(RequestId request) {
   const Plan::Request& planned = plan_.request(request);
   attempts_[request].sent_at = loop_.precise_now();
-  attempts_[request].call =
-      client_.instant(planned.source, planned.promql, time_, [this, request](const Reply& reply) {
-        take_reply(request, reply);
-        send_more();
-      });
+  attempts_[request].call = client_.instant({planned.source, planned.promql, planned.tenant}, time_,
+                                            [this, request](const Reply& reply) {
+                                              take_reply(request, reply);
+                                              send_more();
+                                            });
 }
 
 Duration Poller::age_of(RequestId request) const {
@@ -300,6 +301,11 @@ std::size_t Poller::room_for_ranges(const std::string& source) const {
   const std::size_t share =
       lane.is_overloaded ? 1 : std::clamp<std::size_t>(lane.limit.standing() / 2, 1, SendQueue::most_recent);
   return std::min(share, most - std::min(most, lane.queue ? lane.queue->under_way() : 0));
+}
+
+std::size_t Poller::under_way(const std::string& source) const {
+  const auto lane = lanes_.find(source);
+  return lane != lanes_.end() && lane->second.queue ? lane->second.queue->under_way() : 0;
 }
 
 std::map<std::string, bool> Poller::sources_that_answered() const {

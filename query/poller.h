@@ -35,8 +35,8 @@ class Poller {
     /// The rule has its required answers. It is called again for each fallback's that comes later.
     std::function<void(const rules::RuleId& rule)> on_rule;
     std::function<void()> on_all_ended;
-    /// How many range queries a source has under way, which count towards its `max_concurrency`.
-    std::function<std::size_t(const std::string& source)> ranges_under_way;
+    /// How many queries of others a source has under way, which count towards its `max_concurrency`.
+    std::function<std::size_t(const std::string& source)> others_under_way;
   };
 
   Poller(net::EventLoop& loop, Client& client, Callbacks callbacks);
@@ -61,6 +61,7 @@ class Poller {
   /// That of a query which has not ended is a fault.
   rules::Answers answers(const rules::RuleId& rule) const;
   const Plan& plan() const { return plan_; }
+  std::size_t under_way(const std::string& source) const;
   /// How many range queries the source can have under way at no cycle's expense.
   std::size_t room_for_ranges(const std::string& source) const;
   /// For each source that the cycle has queries for, whether it has answered any.

@@ -11,32 +11,50 @@ std::string unix_time(WallTime time) {
   return fmt::format("{:.3f}", to_seconds(time.time_since_epoch()));
 }
 
-Question question(const Prometheus& source, std::string_view endpoint, std::string_view promql,
-                  std::string_view times, Duration timeout) {
+std::string path_of(const Prometheus& source, std::string_view endpoint, std::string_view tenant) {
   std::string path = fmt::format("/api/v1/{}", endpoint);
   char separator = '?';
-  for (const auto& [name, value] : source.parameters) {
+  const auto add = [&](std::string_view name, std::string_view value) {
     path +=
         fmt::format("{}{}={}", std::exchange(separator, '&'), percent_encode(name), percent_encode(value));
+  };
+  const bool names_tenant = !tenant.empty() && !source.tenant_parameter.empty();
+  for (const auto& [name, value] : source.parameters) {
+    if (!names_tenant || name != source.tenant_parameter) {
+      add(name, value);
+    }
   }
-  return {path, fmt::format("query={}&{}&timeout={:.3f}", percent_encode(promql), times, to_seconds(timeout)),
-          timeout};
+  if (names_tenant) {
+    add(source.tenant_parameter, tenant);
+  }
+  return path;
+}
+
+Question question(const Prometheus& source, std::string_view endpoint, const Inquiry& inquiry,
+                  std::string_view times, Duration timeout, std::size_t limit_for_tenant) {
+  const bool is_told = !source.tenant_parameter.empty() || !source.tenant_header.empty();
+  return {
+      path_of(source, endpoint, inquiry.tenant),
+      fmt::format("query={}&{}&timeout={:.3f}", percent_encode(inquiry.promql), times, to_seconds(timeout)),
+      timeout, inquiry.tenant.empty() ? largest_reply : limit_for_tenant,
+      std::string(is_told ? inquiry.tenant : "")};
 }
 
 }  // namespace
 
-Question instant_question(const Prometheus& source, std::string_view promql, WallTime time) {
-  return question(source, "query", promql, "time=" + unix_time(time), source.timeout);
+Question instant_question(const Prometheus& source, const Inquiry& inquiry, WallTime time) {
+  return question(source, "query", inquiry, "time=" + unix_time(time), source.timeout,
+                  largest_reply_to_tenant);
 }
 
 // As a float, a step could lose a millisecond in Prometheus's conversion, and then drift.
-Question range_question(const Prometheus& source, std::string_view promql, const Steps& steps,
+Question range_question(const Prometheus& source, const Inquiry& inquiry, const Steps& steps,
                         Duration timeout) {
   return question(
-      source, "query_range", promql,
+      source, "query_range", inquiry,
       fmt::format("start={}&end={}&step={}ms", unix_time(steps.first),
                   unix_time(steps.first + ((steps.count - 1) * steps.interval)), steps.interval.count()),
-      timeout);
+      timeout, largest_range_to_tenant);
 }
 
 }  // namespace trimtab::query

@@ -10,6 +10,17 @@
 namespace trimtab::query {
 
 inline constexpr std::size_t largest_reply = 64 * mebibyte;
+/// A reply of that size is never refused for the memory that others take.
+inline constexpr std::size_t largest_reply_to_tenant = mebibyte;
+inline constexpr std::size_t largest_range_to_tenant = 8 * mebibyte;
+
+/// What is asked of whom.
+struct Inquiry {
+  std::string source;
+  std::string_view promql;
+  /// Empty unless it is an Autoscaler's.
+  std::string_view tenant;
+};
 
 /// Evenly spaced times.
 struct Steps {
@@ -24,10 +35,13 @@ struct Question {
   std::string path;
   std::string form;
   Duration timeout;
+  std::size_t size_limit;
+  /// Empty unless the source is told of it.
+  std::string tenant;
 };
 
-Question instant_question(const Prometheus& source, std::string_view promql, WallTime time);
-Question range_question(const Prometheus& source, std::string_view promql, const Steps& steps,
+Question instant_question(const Prometheus& source, const Inquiry& inquiry, WallTime time);
+Question range_question(const Prometheus& source, const Inquiry& inquiry, const Steps& steps,
                         Duration timeout);
 
 }  // namespace trimtab::query

@@ -52,6 +52,9 @@ struct Prometheus {
   std::string selector;
   /// A warning that contains one of these is no fault.
   std::vector<std::string> ignored_warnings;
+  /// Each is empty, or names what tells the source the namespace of an Autoscaler's query.
+  std::string tenant_parameter;
+  std::string tenant_header;
 
   /// A query that takes longer than this is slow.
   Duration patience() const { return timeout / 10; }

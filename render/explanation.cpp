@@ -4,6 +4,7 @@
 
 #include "core/text.h"
 #include "render/columns.h"
+#include "render/table.h"
 #include "render/words.h"
 
 namespace trimtab::render {
@@ -78,6 +79,24 @@ std::string workload_line(const Decision& decision) {
       decision.write ? fmt::format(", and the state of writing is {}", name(decision.write->state)) : "");
 }
 
+std::string ended_pins(const Decision& decision) {
+  std::string lines;
+  for (const auto& [count, until] :
+       decision.annotations ? decision.annotations->pins : rules::Annotations().pins) {
+    if (count && until && *until <= decision.time.wall) {
+      lines += fmt::format("{}The pin at {} has ended, since its trimtab/pin-until is {}.\n", table_indent,
+                           *count, format_rfc3339(*until));
+    }
+  }
+  return lines;
+}
+
+std::string freeze_line(const Decision& decision) {
+  return decision.frozen_until ? fmt::format("{}A freeze is in force until {}.\n", table_indent,
+                                             format_rfc3339(*decision.frozen_until))
+                               : "";
+}
+
 std::string series_name(const Labels& labels) {
   std::vector<std::string> pairs;
   for (const auto& [label, value] : labels) {
@@ -123,9 +142,10 @@ std::string own_explanation(const Decision& decision) {
          fmt::format("{}At {} the breaker is {}, and the bounds are {} to {}.\n{}\n", table_indent,
                      format_rfc3339(decision.time.wall), name(decision.breaker),
                      amount(decision, decision.bounds.min), amount(decision, decision.bounds.max),
-                     workload_line(decision)) +
+                     workload_line(decision) + ended_pins(decision) + freeze_line(decision)) +
          readings(decision) + (decision.steps.empty() ? "" : '\n' + steps(decision)) +
-         (decision.is_pool() ? '\n' + variants(decision) + capacities(decision) : "");
+         (decision.is_pool() ? '\n' + variants(decision) + capacities(decision) : "") +
+         (decision.shadow ? '\n' + columns({shadow_heading(), shadow_row(decision)}, table_indent) : "");
 }
 
 }  // namespace

@@ -91,6 +91,21 @@ json::array variants_json(const Decision& pool) {
   return variants;
 }
 
+json::value shadow_json(const Decision& decision) {
+  if (!decision.shadow) {
+    return nullptr;
+  }
+  const auto side_json = [](const rules::ShadowTally::Side& side) {
+    return json::object{{"replica_seconds", number(side.replica_seconds)},
+                        {"changes", side.changes},
+                        {"seconds_higher", number(to_seconds(side.higher_for))},
+                        {"most_replicas_higher", side.most_above}};
+  };
+  return json::object{{"seconds", number(to_seconds(decision.shadow->length))},
+                      {"own", side_json(decision.shadow->own)},
+                      {"real", side_json(decision.shadow->real)}};
+}
+
 json::value write_json(const Decision& decision) {
   if (!decision.write) {
     return nullptr;
@@ -128,6 +143,9 @@ std::string target_json(const Decision& decision) {
       {"explanation", sentence(decision)},
       {"workload", decision.workload ? json::value(decision.workload->object.path()) : json::value()},
       {"write", write_json(decision)},
+      {"pin", or_null(decision.pin, std::identity())},
+      {"frozen_until", or_null(decision.frozen_until, format_rfc3339)},
+      {"shadow", shadow_json(decision)},
       {"annotation_errors", json::array(problems.begin(), problems.end())},
       {"readings", readings_json(decision)},
       {"steps", steps_json(decision)}};

@@ -136,7 +136,7 @@ std::string keda_spec(const TargetId& target, const rules::TargetPolicy& policy,
 
 // An HPA adds up what it is given, so instances are made one. A stalled instance and a paused target give
 // nothing, on which it holds.
-std::string adapter_rule(Duration interval) {
+std::string adapter_rule(Duration interval, bool may_have_shadows) {
   return fmt::format(
       R"(externalRules:
   - seriesQuery: '{0}{{{1}!="",{2}!=""}}'
@@ -148,11 +148,14 @@ std::string adapter_rule(Duration interval) {
     metricsQuery: >-
       max by ({2}, {1}) (<<.Series>>{{<<.LabelMatchers>>}}
       and on (job, instance) (time() - trimtab_last_cycle_timestamp_seconds < {3}))
-      unless on ({2}, {1}) trimtab_decision_info{{reason="paused"}}
+      unless on ({2}, {1}) trimtab_decision_info{{reason="paused"}}{4}
 )",
       desired_metric, target_label, namespace_label,
       std::chrono::ceil<std::chrono::seconds>((scale_down_cycles * interval) + longest_scrape_interval)
-          .count());
+          .count(),
+      may_have_shadows
+          ? fmt::format("\n      unless on ({}, {}) trimtab_shadow", namespace_label, target_label)
+          : "");
 }
 
 Result<void> Manifests::add(const TargetId& target, const rules::TargetPolicy& policy,

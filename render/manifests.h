@@ -10,7 +10,7 @@
 namespace trimtab::render {
 
 /// The rule by which prometheus-adapter serves the desired counts, to the same HPAs as Trimtab would.
-std::string adapter_rule(Duration interval);
+std::string adapter_rule(Duration interval, bool may_have_shadows);
 
 /// YAML for HorizontalPodAutoscalers that follow their targets' desired counts as closely as an HPA can, or
 /// for KEDA's ScaledObjects that make such.

@@ -55,16 +55,16 @@ std::string rate_limit_clause(const Decision& decision, const rules::Step& step)
     return fmt::format("scaling {} is disabled", up ? "up" : "down");
   }
   std::vector<std::string> limits;
-  if (limit.replicas) {
-    limits.push_back(count_of(static_cast<std::size_t>(*limit.replicas / decision.policy->unit()),
-                              decision.is_pool() ? "unit" : "replica"));
+  for (auto rate = limit.policies.begin(); rate != limit.policies.end(); ++rate) {
+    const bool shares_period = rate + 1 != limit.policies.end() && (rate + 1)->period == rate->period;
+    limits.push_back((rate->unit == rules::RatePolicy::Unit::percent
+                          ? format_number(rate->amount) + '%'
+                          : count_of(static_cast<std::size_t>(decision.policy->in_units(rate->amount)),
+                                     decision.is_pool() ? "unit" : "replica")) +
+                     (shares_period ? "" : " in " + format_duration(rate->period)));
   }
-  if (limit.percent) {
-    limits.push_back(format_number(*limit.percent) + '%');
-  }
-  return fmt::format("it may {} by {} in {}", up ? "rise" : "fall",
-                     join(limits, limit.select == rules::Select::max ? " or " : " and "),
-                     format_duration(limit.period));
+  return fmt::format("it may {} by {}", up ? "rise" : "fall",
+                     join(limits, limit.select == rules::Select::max ? " or " : " and "));
 }
 
 std::string bound_origin(const Decision& decision, Replicas bound) {
@@ -102,7 +102,8 @@ std::string move(const Decision& decision) {
     return "kept " + desired;
   }
   // The move is an earlier decision's, and not the fault's.
-  if (reason == Reason::breaker_hold || reason == Reason::recovery_hold || reason == Reason::skipped) {
+  if (reason == Reason::breaker_hold || reason == Reason::recovery_hold || reason == Reason::skipped ||
+      reason == Reason::frozen) {
     return fmt::format("at {}, but held at {}", current, desired);
   }
   return fmt::format("{} from {} to {}", counts.desired > counts.current ? "up" : "down", current, desired);
@@ -293,6 +294,11 @@ std::string own_reason(const Decision& decision, const rules::Step& step) {
       return "it was scaled to zero, which its bounds never allow";
     case Reason::paused:
       return "the annotation trimtab/paused is set" + (step.until ? " until " + until : "");
+    case Reason::pinned:
+      return fmt::format("the annotation trimtab/pin holds it at {}{}", count,
+                         step.until ? " until " + until : "");
+    case Reason::frozen:
+      return "a freeze allows no scale-down until " + until;
     case Reason::at_least:
       return floor_clause(decision);
     case Reason::settling:
@@ -361,6 +367,9 @@ std::string sentence(const Decision& decision) {
   }
   if (const std::string writing = describe_writing(decision); !writing.empty()) {
     text += "; " + writing;
+  }
+  if (decision.policy->shadow) {
+    text += "; as a shadow, it applies nothing";
   }
   if (const auto problems = decision.annotation_problems(); !problems.empty()) {
     text += fmt::format("; bad annotation ({})", join(problems, "; "));

@@ -212,6 +212,26 @@ const Rule* Engine::rule_of(const TargetId& target) const {
   return owner != nullptr ? &owner->rule : nullptr;
 }
 
+const Decision* Engine::decision_of(const TargetId& target) const {
+  const auto handle = targets_.find(target);
+  return handle ? targets_[*handle].published.get() : nullptr;
+}
+
+std::optional<bool> Engine::is_listed_by(const RuleId& fleet, const TargetId& target) const {
+  const ActiveRule* active = rules_.find(fleet);
+  if (active == nullptr) {
+    return std::nullopt;
+  }
+  if (const WorkloadCache& cache = active->workloads.front();
+      active->rule.as<Fleet>()->policy.watch() != nullptr) {
+    const bool is_listed = cache.find(target) != nullptr;
+    return is_listed || !cache.lost ? std::optional(is_listed) : std::nullopt;
+  }
+  const auto& state = std::get<FleetState>(active->state);
+  const bool is_listed = rule_of(target) == &active->rule || state.ceded.contains(target);
+  return state.is_unknown ? std::nullopt : std::optional(is_listed);
+}
+
 std::optional<Fault> Engine::why_empty(const RuleId& fleet) const {
   const ActiveRule& active = rules_.at(fleet);
   const auto& state = std::get<FleetState>(active.state);

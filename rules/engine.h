@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "rules/budget/ledger.h"
+#include "rules/freezes.h"
 #include "rules/observation/source.h"
 #include "rules/report.h"
 #include "rules/rule_table.h"
@@ -22,7 +23,7 @@ class Engine {
   Engine(const Engine&) = delete;
   Engine& operator=(const Engine&) = delete;
 
-  // Rules change between cycles. No two may name the same target.
+  // No two rules may name the same target. One that changes during a cycle has to be withdrawn from that.
 
   /// Adds the rule, or replaces the one with its id. Its targets keep their state, and no other is touched.
   Report upsert(Rule rule);
@@ -71,6 +72,8 @@ class Engine {
                          std::shared_ptr<const WorkloadFacts> workload, Instant now);
   /// An engine that is never told of this orders no write.
   Report set_leadership(Leadership leadership, Instant now);
+  /// They hold from each target's next cycle.
+  void set_freezes(Freezes freezes) { freezes_ = std::move(freezes); }
   Report end_write(const TargetId& target, const WriteResult& result, Instant now);
   /// The answer, or the lack of one, of the webhook that was told of that decision.
   void set_webhook_advice(const Decision& told, std::optional<Replicas> advice);
@@ -80,6 +83,10 @@ class Engine {
   std::shared_ptr<const Snapshot> snapshot() const;
   /// Null if no rule has that target.
   const Rule* rule_of(const TargetId& target) const;
+  /// Null if it has none yet.
+  const Decision* decision_of(const TargetId& target) const;
+  /// Whether the fleet lists the target, whoever has that; none while that is not known.
+  std::optional<bool> is_listed_by(const RuleId& fleet, const TargetId& target) const;
   /// Why the fleet listed no target in its last cycle, if it did not.
   std::optional<Fault> why_empty(const RuleId& fleet) const;
   /// How many matches of fleets are overruled by an earlier fleet.
@@ -103,6 +110,7 @@ class Engine {
   Ownership ownership_{targets_};
   RuleTable rules_{targets_, ownership_};
   std::optional<Leadership> leadership_;
+  Freezes freezes_;
   std::map<std::string, Ledger> ledgers_;
 };
 

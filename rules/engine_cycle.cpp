@@ -73,6 +73,7 @@ class Engine::RuleCycle {
         observe_pool(pool, answers_, active_.workloads, now_, source_.count_source(),
                      std::bind_front(&RuleCycle::observe, this));
     observation.load.at_least_source = at_least_source(pool.policy, pool.id);
+    observation.load.frozen_until = engine_.freezes_.end_for(pool.id.name_space, now_.wall);
     std::vector<TargetState*> variants;
     std::ranges::transform(active_.members, std::back_inserter(variants),
                            [&](TargetHandle member) { return &targets_[member].state; });
@@ -104,6 +105,7 @@ class Engine::RuleCycle {
     observation.at_least_source = at_least_source(observer.policy(), target);
     observation.budget = engine_.room_for(target, observer.policy());
     observation.standby = engine_.leadership_ && engine_.leadership_->role == Leadership::Role::standby;
+    observation.frozen_until = engine_.freezes_.end_for(target.name_space, now_.wall);
     return observation;
   }
 
@@ -118,9 +120,13 @@ class Engine::RuleCycle {
     } else if (const auto handle = targets_.find(source); handle && source != target) {
       decision = targets_[*handle].published.get();
     }
-    return decision != nullptr && decision->counts
-               ? std::optional(decision->policy->in_units(decision->counts->desired))
-               : std::nullopt;
+    if (decision == nullptr || !decision->counts) {
+      return std::nullopt;
+    }
+    // Through a follower, a shadow's decision would be applied after all.
+    const bool takes_real_count = decision->policy->shadow && !policy.shadow;
+    return decision->policy->in_units(takes_real_count ? decision->counts->current
+                                                       : decision->counts->desired);
   }
 
   void decide(TargetHandle handle, const TargetPolicy& policy, const Observation& observation) {

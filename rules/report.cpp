@@ -7,7 +7,7 @@ namespace trimtab::rules {
 namespace {
 
 std::optional<WebhookEvent::Kind> webhook_event(const Decision* before, const Decision& after) {
-  if (after.policy->breaker.action != breaker::Action::webhook) {
+  if (after.policy->breaker.action != breaker::Action::webhook || after.policy->shadow) {
     return std::nullopt;
   }
   if (before == nullptr || !is_tripped(before->breaker)) {
@@ -18,7 +18,8 @@ std::optional<WebhookEvent::Kind> webhook_event(const Decision* before, const De
 
 bool is_news(const Decision* before, const Decision& after) {
   if (new_write_trouble(before, after) || new_annotation_problems(before, after) ||
-      after.paused != (before != nullptr && before->paused)) {
+      after.paused != (before != nullptr && before->paused) || new_pin(before, after) ||
+      new_freeze(before, after)) {
     return true;
   }
   if (before == nullptr || !before->counts || !after.counts) {
@@ -61,6 +62,14 @@ bool new_annotation_problems(const Decision* before, const Decision& after) {
   return !after.annotation_problems().empty() &&
          (before == nullptr ||
           !std::ranges::equal(before->annotation_problems(), after.annotation_problems()));
+}
+
+bool new_pin(const Decision* before, const Decision& after) {
+  return after.pin != (before != nullptr ? before->pin : std::nullopt);
+}
+
+bool new_freeze(const Decision* before, const Decision& after) {
+  return after.frozen_until != (before != nullptr ? before->frozen_until : std::nullopt);
 }
 
 }  // namespace trimtab::rules

@@ -55,4 +55,8 @@ struct Report {
 bool new_write_trouble(const Decision* before, const Decision& after);
 bool new_annotation_problems(const Decision* before, const Decision& after);
 
+/// Each is true if one has begun, changed or ended.
+bool new_pin(const Decision* before, const Decision& after);
+bool new_freeze(const Decision* before, const Decision& after);
+
 }  // namespace trimtab::rules

@@ -14,16 +14,25 @@ constexpr int rest_after_success = 4;
 
 }  // namespace
 
-void Scheduler::follow_rules() {
-  if (std::exchange(revision_, engine_.revision()) == engine_.revision()) {
-    return;
-  }
-  rules_ = engine_.rules();
+void Scheduler::take_rules(Rules rules) {
+  rules_ = std::move(rules);
   dependencies_ = Dependencies(rules_);
   indices_.clear();
   for (const Rule& rule : rules_) {
     indices_.emplace(rule.id, indices_.size());
   }
+}
+
+void Scheduler::limit_to(Rules rules) {
+  is_limited_ = true;
+  take_rules(std::move(rules));
+}
+
+void Scheduler::follow_rules() {
+  if (is_limited_ || std::exchange(revision_, engine_.revision()) == engine_.revision()) {
+    return;
+  }
+  take_rules(engine_.rules());
   std::erase_if(rests_, [&](const auto& entry) {
     return !indices_.contains(entry.first) || engine_.is_affected_by_edits(entry.first);
   });
@@ -45,6 +54,7 @@ std::vector<const Rule*> Scheduler::begin(Moment time, Scope scope) {
   follow_rules();
   time_ = time;
   overdue_ = false;
+  agenda_.clear();
   drop_void_warm_starts();
   tasks_.assign(dependencies_.nodes(), {});
   const auto hold_dependants = [&](std::size_t node) {
@@ -65,6 +75,20 @@ std::vector<const Rule*> Scheduler::begin(Moment time, Scope scope) {
   }
   undecided_ = due.size();
   return due;
+}
+
+bool Scheduler::withdraw(const RuleId& rule) {
+  if (warm_starts_.contains(rule)) {
+    source_.cancel_history(rule);
+    warm_starts_.erase(rule);
+  }
+  rests_.erase(rule);
+  const auto found = indices_.find(rule);
+  if (undecided_ == 0 || found == indices_.end() || tasks_[found->second].phase == Phase::decided) {
+    return false;
+  }
+  conclude(found->second);
+  return true;
 }
 
 void Scheduler::consider(const RuleId& rule) {
@@ -134,7 +158,15 @@ std::size_t Scheduler::finish() {
     }
   }
   consider_all();
-  source_.take_report(engine_.end_cycle(time_));
+  // Those that wait for each other.
+  for (std::size_t index = 0; undecided_ > 0 && index < rules_.size(); ++index) {
+    if (tasks_[index].phase != Phase::decided) {
+      decide(index);
+    }
+  }
+  if (!is_limited_) {
+    source_.take_report(engine_.end_cycle(time_));
+  }
   return without_past;
 }
 
@@ -176,9 +208,14 @@ void Scheduler::start(std::size_t index) {
 }
 
 void Scheduler::decide(std::size_t index) {
+  conclude(index);
+  source_.take_report(engine_.decide(rules_[index].id, source_, time_));
+}
+
+// Its dependants only join the agenda, so they are still decided after it.
+void Scheduler::conclude(std::size_t index) {
   tasks_[index].phase = Phase::decided;
   --undecided_;
-  source_.take_report(engine_.decide(rules_[index].id, source_, time_));
   release_dependants(index);
 }
 

@@ -45,9 +45,15 @@ class Scheduler {
 
   Scheduler(Engine& engine, CycleSource& source) : engine_(engine), source_(source) {}
 
+  /// Before its first cycle: has it run just these of the engine's rules, beside a scheduler that runs all
+  /// of them, and leaves it to that one to end the engine's cycles.
+  void limit_to(Rules rules);
   /// Gives the rules of the cycle, which last until the next, and decides none yet. What an earlier cycle has
   /// left undecided is dropped.
   std::vector<const Rule*> begin(Moment time, Scope scope = Scope::all);
+  /// The rule is being edited or removed, and takes no further part in this cycle. Gives whether it was yet
+  /// to be decided.
+  bool withdraw(const RuleId& rule);
   void consider(const RuleId& rule);
   void consider_all();
   /// If it is not `complete`, the rule's new targets go without history for now.
@@ -78,6 +84,7 @@ class Scheduler {
     int failures = 0;
   };
 
+  void take_rules(Rules rules);
   void follow_rules();
   void drop_void_warm_starts();
   void rest_after(const WarmStart& warm_start, bool complete);
@@ -86,6 +93,7 @@ class Scheduler {
   bool is_ready(const Rule& rule);
   void start(std::size_t index);
   void decide(std::size_t index);
+  void conclude(std::size_t index);
   void release_dependants(std::size_t node);
 
   Engine& engine_;
@@ -105,6 +113,7 @@ class Scheduler {
   std::deque<std::size_t> agenda_;
   bool working_ = false;
   bool overdue_ = false;
+  bool is_limited_ = false;
 };
 
 }  // namespace trimtab::rules

@@ -56,10 +56,10 @@ int WarmStart::cycles() const {
   const auto* pool = rule_.as<Pool>();
   // An annotation can allow a watched workload zero.
   const bool may_idle = policy.allows_zero() || (pool == nullptr && watches(rule_));
-  const Duration remembered =
-      std::max({policy.scale_down.window, policy.scale_up.window, policy.scale_down.limit.period,
-                policy.scale_up.limit.period, pool != nullptr ? pool->pending_timeout : Duration::zero(),
-                may_idle ? policy.idle_after : Duration::zero()});
+  const Duration remembered = std::max(
+      {policy.scale_down.window, policy.scale_up.window, policy.scale_down.limit.longest_period(),
+       policy.scale_up.limit.longest_period(), pool != nullptr ? pool->pending_timeout : Duration::zero(),
+       may_idle ? policy.idle_after : Duration::zero()});
   // The oldest of that was judged by the jump baseline, and may have been held after an outage.
   Duration before_that = std::max(policy.scale_down.window, longest_range_ + policy.interval);
   for (const Signal& signal : policy.signals) {

@@ -43,7 +43,7 @@ tests:
           - exp_labels: {severity: warning, target: web, target_namespace: shop}
             exp_annotations: {summary: shop/web has bad data.}
 
-  - name: a count that is not followed, beside the dead band, an HPA's last replica and a parked workload
+  - name: a count that is not followed, beside the dead band, an HPA's last replica, a shadow and a parked workload
     interval: 1m
     input_series:
       - {series: 'trimtab_desired_replicas{target="web",target_namespace="shop",instance="a"}', values: 9x30}
@@ -52,6 +52,9 @@ tests:
       - {series: 'trimtab_current_replicas{target="band",target_namespace="shop",instance="a"}', values: 20x30}
       - {series: 'trimtab_desired_replicas{target="idle",target_namespace="shop",instance="a"}', values: 0x30}
       - {series: 'trimtab_current_replicas{target="idle",target_namespace="shop",instance="a"}', values: 1x30}
+      - {series: 'trimtab_desired_replicas{target="shadow",target_namespace="shop",instance="a"}', values: 9x30}
+      - {series: 'trimtab_current_replicas{target="shadow",target_namespace="shop",instance="a"}', values: 4x30}
+      - {series: 'trimtab_shadow{target="shadow",target_namespace="shop",instance="a"}', values: 1x30}
       - {series: 'trimtab_desired_replicas{target="parked",target_namespace="shop",instance="a"}', values: 3x30}
       - {series: 'trimtab_current_replicas{target="parked",target_namespace="shop",instance="a"}', values: 0x30}
       - {series: 'trimtab_decision_info{target="parked",target_namespace="shop",instance="a",reason="parked"}', values: 1x30}
@@ -75,11 +78,14 @@ tests:
           - exp_labels: {severity: warning, target: web, target_namespace: shop}
             exp_annotations: {summary: shop/web does not have its desired count.}
 
-  - name: more is wanted than the maximum, beside just enough and a ceiling of zero
+  - name: more is wanted than the maximum, beside just enough, a pin and a ceiling of zero
     interval: 1m
     input_series:
       - {series: 'trimtab_recommended_replicas{target="web",target_namespace="shop",instance="a"}', values: 25x30}
       - {series: 'trimtab_max_replicas{target="web",target_namespace="shop",instance="a"}', values: 20x30}
+      - {series: 'trimtab_recommended_replicas{target="pinned",target_namespace="shop",instance="a"}', values: 25x30}
+      - {series: 'trimtab_max_replicas{target="pinned",target_namespace="shop",instance="a"}', values: 3x30}
+      - {series: 'trimtab_pinned_replicas{target="pinned",target_namespace="shop",instance="a"}', values: 3x30}
       - {series: 'trimtab_recommended_replicas{target="full",target_namespace="shop",instance="a"}', values: 20x30}
       - {series: 'trimtab_max_replicas{target="full",target_namespace="shop",instance="a"}', values: 20x30}
       - {series: 'trimtab_recommended_replicas{target="drained",target_namespace="shop",instance="a"}', values: 1x30}

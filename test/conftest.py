@@ -13,6 +13,7 @@ from rig.prometheus import Exporter, Prometheus
 from rig.provider import Provider
 from scripted import ScriptedPrometheus
 from space import Space, prepare
+from team import Team, install_definition
 
 
 def pytest_collection_modifyitems(items):
@@ -181,3 +182,21 @@ def relay(cluster, space):
     cluster.write_kubeconfig(space.kubeconfig, {}, relay.url)
     yield relay
     relay.stop()
+
+
+@pytest.fixture(scope="session")
+def definition(cluster):
+    install_definition(cluster)
+
+
+@pytest.fixture
+def team(definition, space, tmp_path):
+    return Team(space, tmp_path)
+
+
+@pytest.fixture
+def other_team(definition, cluster, space, tmp_path):
+    name = f"{space.name}-other"
+    cluster.kubectl("create", "namespace", name)
+    yield Team(Space(cluster, name, space.kubeconfig, space.prometheus), tmp_path)
+    cluster.kubectl("delete", "deployment", "--all", f"--namespace={name}", "--wait=false")

@@ -35,7 +35,8 @@ std::string Place::reference() const {
   if (line_ != 0) {
     return fmt::format("{}:{}", origin, line_);
   }
-  return field_path.empty() ? origin : fmt::format("{}: {}", origin, field_path);
+  return field_path.empty() || origin.empty() ? origin + field_path
+                                              : fmt::format("{}: {}", origin, field_path);
 }
 
 std::filesystem::path Place::folder() const {

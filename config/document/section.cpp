@@ -132,7 +132,30 @@ std::vector<std::string_view> Section::keys() const {
   return all;
 }
 
+std::vector<Table> Section::copy_tables() const {
+  std::vector<Table> all;
+  std::ranges::transform(layers_, std::back_inserter(all), [](const Layer& layer) { return *layer.table; });
+  return all;
+}
+
+void Section::log(std::string_view key, const KeyType& type, std::span<const std::string_view> names) const {
+  if (log_ == nullptr) {
+    return;
+  }
+  if (const auto [entry, is_new] = log_->try_emplace(path_ + std::string(key), type); is_new) {
+    entry->second.names = {names.begin(), names.end()};
+  }
+}
+
+void Section::pass_log_on(std::string_view key, Section& inner) const {
+  if (log_ != nullptr) {
+    inner.log_ = log_;
+    inner.path_ = fmt::format("{}{}.", path_, key);
+  }
+}
+
 bool Section::flag(std::string_view key) {
+  log(key, {KeyType::Kind::flag});
   const Value* value = find(key);
   if (value != nullptr && !value->is<bool>()) {
     reject(*value, key, "true or false");
@@ -141,6 +164,7 @@ bool Section::flag(std::string_view key) {
 }
 
 std::optional<std::string> Section::text(std::string_view key) {
+  log(key, {KeyType::Kind::text});
   const Value* value = find(key);
   if (value == nullptr) {
     return std::nullopt;
@@ -188,7 +212,16 @@ std::optional<std::filesystem::path> Section::path(std::string_view key) {
   return find(key)->place.folder() / *written;
 }
 
+std::vector<std::filesystem::path> Section::paths(std::string_view key) {
+  std::vector<std::filesystem::path> all;
+  for (const std::string& written : texts(key)) {
+    all.push_back(place_of(key).folder() / written);
+  }
+  return all;
+}
+
 std::optional<int> Section::integer(std::string_view key, int lowest, int highest) {
+  log(key, {KeyType::Kind::integer, lowest, highest});
   const Value* value = find(key);
   if (value == nullptr) {
     return std::nullopt;
@@ -201,6 +234,7 @@ std::optional<int> Section::integer(std::string_view key, int lowest, int highes
 }
 
 std::optional<double> Section::number(std::string_view key) {
+  log(key, {KeyType::Kind::number});
   const Value* value = find(key);
   if (value == nullptr) {
     return std::nullopt;
@@ -213,6 +247,7 @@ std::optional<double> Section::number(std::string_view key) {
 }
 
 std::optional<double> Section::number_above(std::string_view key, double limit) {
+  log(key, {.kind = KeyType::Kind::number, .lowest = limit, .excludes_lowest = true});
   const auto value = number(key);
   if (value && *value <= limit) {
     report(key, fmt::format("`{}` must be above {}", key, format_number(limit)));
@@ -222,6 +257,7 @@ std::optional<double> Section::number_above(std::string_view key, double limit) 
 }
 
 std::optional<std::pair<double, double>> Section::range(std::string_view key) {
+  log(key, {KeyType::Kind::range});
   const Value* value = find(key);
   if (value == nullptr) {
     return std::nullopt;
@@ -238,6 +274,7 @@ std::optional<std::pair<double, double>> Section::range(std::string_view key) {
 }
 
 std::optional<Duration> Section::duration(std::string_view key, Duration shortest, Duration longest) {
+  log(key, {KeyType::Kind::duration});
   const Value* value = find(key);
   if (value != nullptr && !value->is<std::string>()) {
     return reject(*value, key, R"(a duration in quotes, such as "15s")");
@@ -254,6 +291,7 @@ std::optional<Duration> Section::duration(std::string_view key, Duration shortes
 
 std::optional<std::size_t> Section::choice_index(std::string_view key,
                                                  std::span<const std::string_view> names) {
+  log(key, {KeyType::Kind::choice}, names);
   const Value* value = find(key);
   if (value == nullptr) {
     return std::nullopt;
@@ -267,6 +305,7 @@ std::optional<std::size_t> Section::choice_index(std::string_view key,
 
 std::optional<std::vector<std::size_t>> Section::choices(std::string_view key,
                                                          std::span<const std::string_view> names) {
+  log(key, {KeyType::Kind::choices}, names);
   const Value* value = find(key);
   if (value == nullptr) {
     return std::nullopt;
@@ -289,6 +328,7 @@ std::optional<std::vector<std::size_t>> Section::choices(std::string_view key,
 Section Section::table(std::string_view key) {
   Section result({}, place_, *problems_);
   result.partial_ = partial_;
+  pass_log_on(key, result);
   for (const auto& [value, inherited] : find_all(key)) {
     if (!value->is<Table>()) {
       reject(*value, key, "a table");
@@ -318,7 +358,7 @@ std::vector<Section> Section::tables(std::string_view key) {
       return {};
     }
     for (const Value& element : *array) {
-      result.emplace_back(std::span(element.as<Table>(), 1), element.place, *problems_);
+      pass_log_on(key, result.emplace_back(std::span(element.as<Table>(), 1), element.place, *problems_));
     }
   }
   return result;

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "config/document/key_log.h"
 #include "config/document/problem.h"
 #include "config/document/value.h"
 #include "core/duration.h"
@@ -34,12 +35,17 @@ class Section {
   /// This table, where nothing is required: for checking `[defaults]` by itself.
   Section partial() const;
 
+  /// From now on, the getters of this table and of those in it add their keys to `log`.
+  void log_keys(KeyLog& log) { log_ = &log; }
+
   bool has(std::string_view key);
   bool has_own(std::string_view key);
   bool is_table(std::string_view key);
   bool is_array(std::string_view key);
   bool is_unset(std::string_view key) const;
   std::vector<std::string_view> keys() const;
+  /// What it is made of, for a reader that comes later.
+  std::vector<Table> copy_tables() const;
 
   bool flag(std::string_view key);
   std::optional<std::string> text(std::string_view key);
@@ -49,6 +55,8 @@ class Section {
   std::vector<std::string> words(std::string_view key);
   /// Relative to the file that holds it.
   std::optional<std::filesystem::path> path(std::string_view key);
+  /// One, or an array of them.
+  std::vector<std::filesystem::path> paths(std::string_view key);
   std::optional<int> integer(std::string_view key, int lowest, int highest);
   /// A finite one.
   std::optional<double> number(std::string_view key);
@@ -125,6 +133,9 @@ class Section {
   SmallVector<Found, 2> find_all(std::string_view key);
   const Value* find(std::string_view key);
 
+  /// The first getter that asks for a key has the say.
+  void log(std::string_view key, const KeyType& type, std::span<const std::string_view> names = {}) const;
+  void pass_log_on(std::string_view key, Section& inner) const;
   std::nullopt_t reject(const Value& value, std::string_view key, std::string_view wanted);
 
   std::vector<Layer> layers_;
@@ -133,6 +144,9 @@ class Section {
   /// The keys that were asked for, some more than once, until `finish`.
   std::vector<std::string_view> known_;
   std::vector<std::string_view> not_inherited_;
+  KeyLog* log_ = nullptr;
+  /// Only with a log: this table's, with a closing dot.
+  std::string path_;
   bool partial_ = false;
   bool finished_ = false;
 };

@@ -39,4 +39,17 @@ std::string describe(const Value& value) {
   return std::visit(Describer(), value.content);
 }
 
+const Value* member_at(const Value& value, std::initializer_list<std::string_view> keys) {
+  const Value* found = &value;
+  for (const std::string_view key : keys) {
+    found = found != nullptr && found->is<Table>() ? found->as<Table>()->find(key) : nullptr;
+  }
+  return found;
+}
+
+std::string text_at(const Value& value, std::initializer_list<std::string_view> keys) {
+  const Value* found = member_at(value, keys);
+  return found != nullptr && found->is<std::string>() ? *found->as<std::string>() : "";
+}
+
 }  // namespace trimtab::config

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <initializer_list>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -62,5 +63,10 @@ struct Member {
 
 /// For a message: `the string "a"`, `2.0`, `a table`.
 std::string describe(const Value& value);
+
+/// Null if `value` is no table, or lacks one of the keys, which each lie in the one before.
+const Value* member_at(const Value& value, std::initializer_list<std::string_view> keys);
+/// Empty unless that is a string.
+std::string text_at(const Value& value, std::initializer_list<std::string_view> keys);
 
 }  // namespace trimtab::config

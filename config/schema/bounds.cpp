@@ -62,15 +62,38 @@ std::bitset<7> read_days(Section& section) {
   return days;
 }
 
-rules::Schedule read_schedule(Section& section) {
-  const rules::Schedule schedule{read_days(section), section.parsed("from", parse_time_of_day).value_or(0h),
-                                 section.parsed("to", parse_time_of_day).value_or(24h),
-                                 section.parsed("timezone", parse_time_zone).value_or(cctz::utc_time_zone()),
-                                 read_override(section)};
-  if (schedule.from == 24h) {
+rules::WeeklyPeriod read_weekly_period(Section& section) {
+  const rules::WeeklyPeriod period{read_days(section), section.parsed("from", parse_time_of_day).value_or(0h),
+                                   section.parsed("to", parse_time_of_day).value_or(24h)};
+  if (period.from == 24h) {
     section.report("from", R"(`from` must be before "24:00")");
-  } else if (schedule.from == schedule.to) {
+  } else if (period.from == period.to) {
     section.report("to", "`to` is the same as `from`; leave both out for whole days");
+  }
+  return period;
+}
+
+rules::CronPeriod read_cron_period(Section& section) {
+  section.require({"start", "end"});
+  for (const std::string_view key : {"days", "from", "to"}) {
+    section.report_unused(key, "a schedule without `start` and `end`, which take its place");
+  }
+  const auto start = section.parsed("start", Cron::parse);
+  const auto end = section.parsed("end", Cron::parse);
+  if (start && start == end) {
+    section.report("end", "`end` is the same as `start`, so the schedule would never be active");
+  }
+  return {start.value_or(Cron()), end.value_or(Cron())};
+}
+
+rules::Schedule read_schedule(Section& section) {
+  rules::Schedule schedule{
+      .zone = section.parsed("timezone", parse_time_zone).value_or(cctz::utc_time_zone()),
+      .bounds = read_override(section)};
+  if (section.has("start") || section.has("end")) {
+    schedule.period = read_cron_period(section);
+  } else {
+    schedule.period = read_weekly_period(section);
   }
   section.finish();
   return schedule;

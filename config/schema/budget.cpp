@@ -11,7 +11,6 @@ namespace trimtab::config {
 namespace {
 
 constexpr double most_accelerators = 100'000;
-constexpr int highest_priority = 1'000'000;
 
 std::optional<rules::Accelerators> read_accelerators(Section& section, std::string_view key, double least) {
   const std::optional<double> amount = section.number(key);

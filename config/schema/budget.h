@@ -6,6 +6,8 @@
 
 namespace trimtab::config {
 
+inline constexpr int highest_priority = 1'000'000;
+
 /// Each `[[budget]]`.
 std::vector<rules::Budget> read_budgets(Section& root, const Context& context);
 

@@ -99,9 +99,7 @@ void set_positions_and_ids(rules::Rules& all) {
 
 }  // namespace
 
-rules::Rules read_rules(Section& root, Context context) {
-  const std::vector<rules::Budget> budgets = read_budgets(root, context);
-  context.budgets = budgets;
+rules::Rules read_rules(Section& root, const Context& context) {
   std::vector<Entry> entries = read_targets(root, context);
   std::ranges::move(read_pools(root, context), std::back_inserter(entries));
   rules::Rules all;
@@ -111,7 +109,7 @@ rules::Rules read_rules(Section& root, Context context) {
     all.push_back(entry.rule);
   }
   check_at_least(all, entries);
-  check_minimums(root, budgets, all);
+  check_minimums(root, context.budgets, all);
   std::ranges::move(read_records(root, context), std::back_inserter(all));
   set_positions_and_ids(all);
   return all;

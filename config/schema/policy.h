@@ -7,6 +7,6 @@
 namespace trimtab::config {
 
 /// The targets, pools and records, checked against each other. They mean nothing if a problem was reported.
-rules::Rules read_rules(Section& root, Context context);
+rules::Rules read_rules(Section& root, const Context& context);
 
 }  // namespace trimtab::config

@@ -103,8 +103,11 @@ void count_in_parts(Section& section, rules::ScalingPolicy& policy) {
   const auto convert = [&](std::optional<Replicas>& count) {
     count = count ? std::optional(*count * unit) : std::nullopt;
   };
-  convert(policy.scale_up.limit.replicas);
-  convert(policy.scale_down.limit.replicas);
+  for (rules::Shaping* shaping : {&policy.scale_up, &policy.scale_down}) {
+    for (rules::RatePolicy& rate : shaping->limit.policies) {
+      rate.amount *= rate.unit == rules::RatePolicy::Unit::replicas ? unit : 1;
+    }
+  }
   for (rules::Schedule& schedule : policy.bounds.schedules) {
     convert(schedule.bounds.min);
     convert(schedule.bounds.max);
@@ -176,6 +179,9 @@ void read_demand(Section& section, Context context, rules::Pool& pool) {
   count_in_parts(section, policy);
   read_pool_idling(section, context, pool);
   check_variants(section, pool);
+  if (section.has("shadow")) {
+    section.report("shadow", "a pool cannot be a shadow; give it `shadow = false` if that is a default");
+  }
   refuse(section,
          {"write", "workload", "current", "ready", "rollout", "state", "when", "cost", "capacity", "min_from",
           "max_from", "budget", "budget_use", "startup"},

@@ -12,8 +12,6 @@
 
 namespace trimtab::config {
 
-enum class PodWatching : std::uint8_t { if_needed, always, never };
-
 /// What a query takes from its surroundings.
 struct Context {
   const query::Sources& sources;

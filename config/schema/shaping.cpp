@@ -8,24 +8,68 @@
 namespace trimtab::config {
 namespace {
 
-constexpr int most_cycles = 1'000'000;
+using rules::RatePolicy;
 
-void read_rate_limit(Section& section, Direction direction, rules::RateLimit& limit) {
-  const auto replicas = section.integer("replicas", 0, most_replicas);
+constexpr int most_cycles = 1'000'000;
+constexpr std::size_t most_policies = 16;
+
+std::optional<double> read_percent(Section& section, Direction direction) {
   const auto percent = section.number("percent");
   if (percent && (*percent < 0 || (direction == Direction::down && *percent > 100))) {
     section.report("percent", direction == Direction::down ? "`percent` must be from 0 to 100"
                                                            : "`percent` must be at least 0");
   }
-  if (replicas || section.is_unset("replicas")) {
-    limit.replicas = replicas;
+  return percent;
+}
+
+std::vector<RatePolicy> read_own_policies(Section& section, Direction direction, Duration interval) {
+  const bool is_up = direction == Direction::up;
+  const Duration period = section.duration("period", Duration(1)).value_or(interval);
+  const auto replicas = section.integer("replicas", 0, most_replicas);
+  const auto percent = read_percent(section, direction);
+  std::vector<RatePolicy> policies;
+  if (replicas || (is_up && !section.is_unset("replicas"))) {
+    policies.push_back({static_cast<double>(replicas.value_or(4)), RatePolicy::Unit::replicas, period});
   }
   // The default percentage is so wide that it would leave a count of replicas without effect.
-  if (percent || replicas || section.is_unset("percent")) {
-    limit.percent = percent;
+  if (percent || (!replicas && !section.is_unset("percent"))) {
+    policies.push_back({percent.value_or(is_up ? 1000 : 100), RatePolicy::Unit::percent, period});
   }
-  limit.period = section.duration("period", Duration(1)).value_or(limit.period);
-  limit.select = section.choice<rules::Select>("select", {"max", "min", "disabled"}).value_or(limit.select);
+  return policies;
+}
+
+RatePolicy read_listed_policy(Section& section, Direction direction, Duration interval) {
+  if (section.has("replicas") == section.has("percent")) {
+    section.report_missing("each of `policies` has either `replicas` or `percent`");
+  }
+  const auto replicas = section.integer("replicas", 0, most_replicas);
+  const double percent = read_percent(section, direction).value_or(0);
+  const Duration period = section.duration("period", Duration(1)).value_or(interval);
+  section.finish();
+  return replicas ? RatePolicy{static_cast<double>(*replicas), RatePolicy::Unit::replicas, period}
+                  : RatePolicy{percent, RatePolicy::Unit::percent, period};
+}
+
+rules::RateLimit read_rate_limit(Section& section, Direction direction, Duration interval) {
+  rules::RateLimit limit{
+      read_own_policies(section, direction, interval),
+      section.choice<rules::Select>("select", {"max", "min", "disabled"}).value_or(rules::Select::max)};
+  const bool overrides_default =
+      !section.has_own("policies") && (section.has_own("replicas") || section.has_own("percent"));
+  if (!section.has("policies") || overrides_default) {
+    return limit;
+  }
+  for (const std::string_view key : {"replicas", "percent", "period"}) {
+    section.report_unused(key, "a table without `policies`, each of which has its own");
+  }
+  limit.policies.clear();
+  for (Section& listed : section.tables("policies")) {
+    limit.policies.push_back(read_listed_policy(listed, direction, interval));
+  }
+  if (limit.policies.empty() || limit.policies.size() > most_policies) {
+    section.report("policies", fmt::format("`policies` has from 1 to {} entries", most_policies));
+  }
+  return limit;
 }
 
 void read_direction(Section& section, Direction direction, Duration interval, rules::Shaping& shaping) {
@@ -34,8 +78,7 @@ void read_direction(Section& section, Direction direction, Duration interval, ru
     section.report("tolerance", "`tolerance` must be at least 0 and below 1; 0.1 means 10%");
   }
   shaping.window = section.duration("window").value_or(shaping.window);
-  shaping.limit.period = interval;
-  read_rate_limit(section, direction, shaping.limit);
+  shaping.limit = read_rate_limit(section, direction, interval);
 }
 
 void read_deferral(Section& section, std::span<rules::TargetPolicy* const> workloads) {

@@ -145,8 +145,8 @@ void read_signals_and_guards(Section& target, const Context& context, rules::Tar
                                         signal.is_level() ? "a `setpoint`" : "`completed`"));
     }
   }
-  if (policy.signals.empty()) {
-    target.report_missing("a target needs at least one [[target.signal]]");
+  if (policy.signals.empty() && policy.bounds.schedules.empty()) {
+    target.report_missing("a target needs at least one [[target.signal]], or else a schedule");
   }
 }
 

@@ -44,8 +44,8 @@ bool is_header_name(std::string_view name) {
 std::vector<std::string> read_headers(Section section, bool has_credentials) {
   std::vector<std::string> headers;
   for (const std::string_view name : section.keys()) {
-    if (!is_header_name(name) || std::ranges::count(own_headers, lower_case(name)) > 0) {
-      section.report(name, fmt::format("{} is not a header that can be set", quote(name)));
+    if (const auto parsed = parse_header_name(name); !parsed) {
+      section.report(name, parsed.error().message);
     } else if (has_credentials && lower_case(name) == "authorization") {
       section.report(name, "this header contradicts `bearer_token_file` or `basic_auth`");
     }
@@ -62,8 +62,8 @@ std::vector<std::string> read_headers(Section section, bool has_credentials) {
 std::vector<std::pair<std::string, std::string>> read_parameters(Section section) {
   std::vector<std::pair<std::string, std::string>> parameters;
   for (const std::string_view name : section.keys()) {
-    if (std::ranges::count(own_parameters, name) > 0) {
-      section.report(name, fmt::format("the parameter {} is Trimtab's to set", quote(name)));
+    if (const auto parsed = parse_parameter_name(name); !parsed) {
+      section.report(name, parsed.error().message);
     }
     for (std::string& value : section.words(name)) {
       parameters.emplace_back(name, std::move(value));
@@ -161,6 +161,20 @@ query::Sources read_sources(Section& root, Duration interval) {
     }
   }
   return sources;
+}
+
+Result<std::string> parse_header_name(std::string_view name) {
+  if (!is_header_name(name) || std::ranges::count(own_headers, lower_case(name)) > 0) {
+    return fail("{} is not a header that can be set", quote(name));
+  }
+  return std::string(name);
+}
+
+Result<std::string> parse_parameter_name(std::string_view name) {
+  if (std::ranges::count(own_parameters, name) > 0) {
+    return fail("the parameter {} is Trimtab's to set", quote(name));
+  }
+  return std::string(name);
 }
 
 }  // namespace trimtab::config

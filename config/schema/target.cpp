@@ -32,6 +32,17 @@ void check_identity(Section& section, const rules::TargetPolicy& policy) {
   }
 }
 
+/// A shadow keeps its other keys, so that it takes over when this one is removed.
+void read_shadow(Section& section, rules::TargetPolicy& policy) {
+  policy.shadow = policy.yields_to_fleets = section.flag("shadow");
+  if (policy.shadow) {
+    policy.write = false;
+    policy.budget.reset();
+  }
+}
+
+}  // namespace
+
 rules::TargetPolicy read_target_policy(Section& section, Context context, Identity& identity) {
   rules::TargetPolicy policy{begin_policy(section, context)};
   read_workload(section, context, identity, policy);
@@ -52,10 +63,13 @@ rules::TargetPolicy read_target_policy(Section& section, Context context, Identi
   if (!policy.budget) {
     section.report_unused("priority", "`budget`");
   }
+  read_shadow(section, policy);
   watch_pods_if_needed(section, context, policy);
   section.finish();
   return policy;
 }
+
+namespace {
 
 rules::RuleKind read_target(Section& section, const Context& context) {
   Identity identity = read_identity(section);

@@ -9,12 +9,6 @@ namespace {
 
 using rules::WorkloadSelector;
 
-rules::Query recorded_counts(const std::string& matchers) {
-  return {.promql = fmt::format("max by ({}, {}) ({}{})", namespace_label, target_label, current_metric,
-                                matchers.empty() ? "" : '{' + matchers + '}'),
-          .grouping = {rules::Join{std::string(target_label), std::string(namespace_label)}}};
-}
-
 void check_namespaces(Section& section, std::string_view key, const std::vector<std::string>& names) {
   for (const std::string& name : names) {
     if (!is_dns_label(name)) {
@@ -29,8 +23,7 @@ WorkloadSelector read_fleet(Section& target, const std::string& name_space) {
   WorkloadSelector watch{.kind = section.parsed("kind", parse_kind).value_or(rules::Workload{}).kind,
                          .selector_text = section.text("selector").value_or(""),
                          .selector = section.parsed("selector", Selector::parse).value_or(Selector()),
-                         .namespaces = section.texts("namespaces")};
-  check_namespaces(section, "namespaces", watch.namespaces);
+                         .namespaces = read_namespaces(section, "namespaces")};
   if (!watch.namespaces.empty()) {
     target.report_unused("namespace", "`workloads` without `namespaces`");
   } else if (target.has("namespace")) {
@@ -127,6 +120,18 @@ void read_state(Section& target, const Context& context, rules::TargetPolicy& po
     }
   }
   section.finish();
+}
+
+rules::Query recorded_counts(const std::string& matchers) {
+  return {.promql = fmt::format("max by ({}, {}) ({}{})", namespace_label, target_label, current_metric,
+                                matchers.empty() ? "" : '{' + matchers + '}'),
+          .grouping = {rules::Join{std::string(target_label), std::string(namespace_label)}}};
+}
+
+std::vector<std::string> read_namespaces(Section& section, std::string_view key) {
+  std::vector<std::string> names = section.texts(key);
+  check_namespaces(section, key, names);
+  return names;
 }
 
 }  // namespace trimtab::config

@@ -27,6 +27,9 @@ rules:
   - {apiGroups: [events.k8s.io], resources: [events], verbs: [create]}
   # For `resource` and `each.pod`.
   - {apiGroups: [""], resources: [pods], verbs: [list, watch]}
+  # For `[autoscalers]`.
+  - {apiGroups: [trimtab.dev], resources: [autoscalers], verbs: [list, watch]}
+  - {apiGroups: [trimtab.dev], resources: [autoscalers/status], verbs: [patch]}
   # To write.
   - {apiGroups: [autoscaling], resources: [horizontalpodautoscalers], verbs: [list, watch]}
   - {apiGroups: [apps], resources: [deployments/scale, statefulsets/scale], verbs: [patch]}
@@ -42,7 +45,7 @@ roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: trimtab-
 subjects:
   - {kind: ServiceAccount, name: trimtab, namespace: trimtab}
 ---
-# To elect the one instance that writes.
+# To elect the one instance that writes, and to follow freezes.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:

@@ -22,6 +22,10 @@ void write_under(const std::string& prefix, const rules::Snapshot& snapshot, Sam
   const FamilySamples changes(
       sink, {prefix + "_replica_scaling_total", "counter", "Changes seen in the current replicas."}, 0);
   for (const auto& decision : snapshot.decisions) {
+    // They are there only to be applied.
+    if (decision->policy->shadow) {
+      continue;
+    }
     Labels labels = decision->policy->compat_labels_of(decision->target, false);
     sink.begin_subject({}, labels);
     for (std::size_t index = 0; decision->counts && index < gauges.size(); ++index) {

@@ -15,6 +15,7 @@ namespace trimtab::exporter {
 namespace {
 
 using rules::Decision;
+using rules::ShadowTally;
 using rules::WriteStatus;
 
 struct TargetFamily {
@@ -127,6 +128,40 @@ void write_budget_limit(const Decision& decision, const FamilySamples& series) {
   }
 }
 
+void write_pin(const Decision& decision, const FamilySamples& series) {
+  if (decision.pin) {
+    series.add(*decision.pin);
+  }
+}
+
+void write_freeze(const Decision& decision, const FamilySamples& series) {
+  if (decision.frozen_until) {
+    series.add(to_seconds(decision.frozen_until->time_since_epoch()));
+  }
+}
+
+void write_shadow(const Decision& decision, const FamilySamples& series) {
+  if (decision.policy->shadow) {
+    series.add(1);
+  }
+}
+
+template <auto Side, auto Member>
+void write_shadow_side(const Decision& decision, const FamilySamples& series) {
+  if (decision.shadow) {
+    series.add((*decision.shadow).*Side.*Member);
+  }
+}
+
+void write_shadow_difference(const Decision& decision, const FamilySamples& series) {
+  if (const auto& tally = decision.shadow) {
+    series.add(to_seconds(tally->own.higher_for), {{"direction", "up"}});
+    series.add(to_seconds(tally->real.higher_for), {{"direction", "down"}});
+    series.add(to_seconds(tally->length - tally->own.higher_for - tally->real.higher_for),
+               {{"direction", "none"}});
+  }
+}
+
 void write_state(const Decision& decision, const FamilySamples& series) {
   if (decision.write) {
     series.add(1, {{"reason", name(decision.write->state)}});
@@ -180,6 +215,17 @@ constexpr auto catalogue = std::to_array<TargetFamily>({
      write_budget_use},
     {{"trimtab_budget_max_accelerators", "gauge", "The limit in force of the target's budget."},
      write_budget_limit},
+    {{"trimtab_pinned_replicas", "gauge", "The count that a pin holds the target at."}, write_pin},
+    {{"trimtab_frozen_until_timestamp_seconds", "gauge", "When the freeze that is in force ends."},
+     write_freeze},
+    {{"trimtab_shadow", "gauge", "1 for a target whose decisions are never applied."}, write_shadow},
+    {{"trimtab_shadow_seconds_total", "counter",
+      "Time in which a shadow wanted more, fewer or as many replicas as ran."},
+     write_shadow_difference},
+    {{"trimtab_shadow_replica_seconds_total", "counter", "What a shadow's decisions would have cost."},
+     write_shadow_side<&ShadowTally::own, &ShadowTally::Side::replica_seconds>},
+    {{"trimtab_shadow_real_replica_seconds_total", "counter", "What the workload of a shadow has cost."},
+     write_shadow_side<&ShadowTally::real, &ShadowTally::Side::replica_seconds>},
     {{"trimtab_annotation_errors", "gauge", "Annotations of the workload that cannot be followed."},
      write_annotation_errors},
     {{"trimtab_write_info", "gauge", "Whether the desired count is being written, or why not."}, write_state},

@@ -75,6 +75,12 @@ struct ProcessMetrics::Registry {
   prometheus::Family<Counter>& watch_errors =
       counters("trimtab_watch_errors_total", "Failures to list or watch a kind.");
   prometheus::Family<Counter>& events = counters("trimtab_events_total", "Kubernetes Events.");
+  prometheus::Family<Gauge>& autoscalers = prometheus::BuildGauge()
+                                               .Name("trimtab_autoscalers")
+                                               .Help("The Autoscalers that this instance serves.")
+                                               .Register(all);
+  prometheus::Family<Counter>& status_writes =
+      counters("trimtab_status_writes_total", "Writes of the status of Autoscalers.");
   Gauge& resident = gauge("process_resident_memory_bytes", "Resident memory.");
 };
 
@@ -137,6 +143,15 @@ void ProcessMetrics::record_watch_error(const std::string& kind) {
 
 void ProcessMetrics::record_event(std::string_view result) {
   registry_->events.Add({{"result", std::string(result)}}).Increment();
+}
+
+void ProcessMetrics::record_autoscalers(std::size_t ready, std::size_t unready) {
+  registry_->autoscalers.Add({{"ready", "true"}}).Set(static_cast<double>(ready));
+  registry_->autoscalers.Add({{"ready", "false"}}).Set(static_cast<double>(unready));
+}
+
+void ProcessMetrics::record_status_write(bool successful) {
+  registry_->status_writes.Add({{"result", successful ? "success" : "error"}}).Increment();
 }
 
 std::string ProcessMetrics::serialize() const {

@@ -39,6 +39,8 @@ class ProcessMetrics {
   void record_watch_error(const std::string& kind);
   /// `result` is `sent`, `dropped` or `error`.
   void record_event(std::string_view result);
+  void record_autoscalers(std::size_t ready, std::size_t unready);
+  void record_status_write(bool successful);
 
   /// In Prometheus's text format.
   std::string serialize() const;

@@ -36,4 +36,15 @@ Result<Credentials> load_service_account(const std::string& host, const std::str
                      .name_space = is_dns_label(name_space) ? name_space : "default"};
 }
 
+ClusterSettings users_cluster() {
+  if (const char* listed = std::getenv("KUBECONFIG"); listed != nullptr && *listed != '\0') {
+    return {std::filesystem::path(split(listed, ':').front())};
+  }
+  const char* home = std::getenv("HOME");
+  if (std::getenv("KUBERNETES_SERVICE_HOST") != nullptr || home == nullptr) {
+    return {};
+  }
+  return {std::filesystem::path(home) / ".kube/config"};
+}
+
 }  // namespace trimtab::kube

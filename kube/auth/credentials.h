@@ -30,4 +30,8 @@ Result<Credentials> load_credentials(const ClusterSettings& settings);
 Result<Credentials> load_service_account(const std::string& host, const std::string& port,
                                          const std::filesystem::path& folder);
 
+/// For a command that a person runs: the first file of `$KUBECONFIG`, or else the pod's service account, or
+/// else `~/.kube/config`. The daemon never looks there.
+ClusterSettings users_cluster();
+
 }  // namespace trimtab::kube

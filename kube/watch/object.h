@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -97,6 +98,12 @@ struct WatchSpec {
   /// Besides Trimtab's own.
   std::set<std::string, std::less<>> annotations;
 
+  /// It keeps all that the other would, which is of the same kind and use.
+  bool includes(const WatchSpec& other) const {
+    return (name_space.empty() || name_space == other.name_space) &&
+           (selector.empty() || selector == other.selector) && std::ranges::includes(labels, other.labels) &&
+           std::ranges::includes(annotations, other.annotations);
+  }
   bool has_same_objects(const WatchSpec& other) const {
     return std::tie(kind, use, name_space, selector) ==
            std::tie(other.kind, other.use, other.name_space, other.selector);

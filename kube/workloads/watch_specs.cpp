@@ -2,6 +2,7 @@
 
 #include "kube/kinds.h"
 #include "rules/policy/rule_queries.h"
+#include "rules/target/annotations.h"
 
 namespace trimtab::kube {
 namespace {
@@ -24,7 +25,8 @@ void add_keys(const rules::TargetPolicy& policy, WatchSpec& spec) {
   }
   if (watch.state_from == WorkloadSelector::StateFrom::label) {
     spec.labels.insert(watch.state_key);
-  } else if (watch.state_from == WorkloadSelector::StateFrom::annotation) {
+  } else if (watch.state_from == WorkloadSelector::StateFrom::annotation &&
+             !watch.state_key.starts_with(rules::annotation_prefix)) {
     spec.annotations.insert(watch.state_key);
   }
   rules::for_each_query(policy, [&](const rules::Query& query, rules::QueryPurpose /*purpose*/) {

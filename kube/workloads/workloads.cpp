@@ -29,7 +29,7 @@ std::optional<Fault> loss_of(const auto* stream) {
 bool is_in_fleet(const rules::WorkloadSelector& watch, const Feed& feed, const TargetId& id,
                  const rules::WorkloadFacts& facts) {
   return (watch.namespaces.empty() || std::ranges::count(watch.namespaces, id.name_space) > 0) &&
-         watch.selector.matches(facts.labels) && !feed.named.contains(id);
+         watch.selector.matches(facts.labels) && !feed.is_kept_from_fleets(id);
 }
 
 std::shared_ptr<const rules::WorkloadFacts> share(std::optional<rules::WorkloadFacts> facts) {
@@ -85,6 +85,12 @@ std::optional<rules::WorkloadFacts> Feed::facts(const TargetId& id) const {
                   {store(workloads), store(groups), versions, store(hpas)});
 }
 
+bool Feed::is_kept_from_fleets(const TargetId& id) const {
+  const auto [first, last] = named.equal_range(id);
+  return std::any_of(first, last,
+                     [](const auto& entry) { return !entry.second->second.policy->yields_to_fleets; });
+}
+
 Workloads::Workloads(net::EventLoop& loop, Client& client, Callbacks callbacks)
     : loop_(loop), client_(client), callbacks_(std::move(callbacks)) {}
 
@@ -106,6 +112,45 @@ void Workloads::apply(const rules::RuleEdits& edits) {
     } else if (!subscriber.target) {
       tell_fleet_of(named_or_freed, part, *subscriber.policy->watch());
     }
+  }
+}
+
+bool Workloads::is_served(const rules::TargetPolicy& policy) const {
+  const rules::WorkloadSelector& watch = *policy.watch();
+  const Feed* feed = feed_of(watch.kind);
+  if (feed == nullptr) {
+    return false;
+  }
+  const WatchSpecs wanted = watch_specs_of(std::array{&policy}).at(watch.kind);
+  const auto serves = [](const auto* stream, const std::optional<WatchSpec>& spec) {
+    return !spec || (stream != nullptr && stream->spec().includes(*spec));
+  };
+  const bool has_pods =
+      pods_ && (pods_->name_space().empty() || pods_->name_space() == wanted.workloads.name_space);
+  return serves(feed->workloads, wanted.workloads) && serves(feed->groups, wanted.groups) &&
+         serves(feed->versions, wanted.versions) && serves(feed->hpas, wanted.hpas) &&
+         (has_pods || !watch.with_pods);
+}
+
+void Workloads::edit(const rules::RuleEdits& edits) {
+  bool streams_stand = std::ranges::all_of(edits.upserted, [this](const rules::Rule& rule) {
+    return is_served(rule.as<rules::NamedTarget>()->policy);
+  });
+  for (const rules::RuleId& rule : edits.removed) {
+    streams_stand = disconnect(rule) && streams_stand;
+  }
+  for (const rules::Rule& rule : edits.upserted) {
+    streams_stand = disconnect(rule.id) && streams_stand;
+  }
+  if (!streams_stand) {
+    apply(edits);
+    return;
+  }
+  subscribe(edits);
+  for (const rules::Rule& rule : edits.upserted) {
+    const auto subscriber = subscribers_.find({rule.id, 0});
+    connect(subscriber);
+    tell_all(subscriber->first, subscriber->second);
   }
 }
 
@@ -152,13 +197,30 @@ void Workloads::connect_feeds() {
                     versions_for(specs.versions, old_versions), stream_for(specs.hpas, old)};
   }
   for (auto entry = subscribers_.begin(); entry != subscribers_.end(); ++entry) {
-    const auto& [policy, target, told] = entry->second;
-    if (Feed& feed = feeds_.at(policy->watch()->kind); target) {
-      feed.named.emplace(TargetId{target->name_space, policy->workload->name}, entry);
-    } else {
-      feed.fleets.push_back(entry);
-    }
+    connect(entry);
   }
+}
+
+void Workloads::connect(Subscribers::iterator subscriber) {
+  const auto& [policy, target, told] = subscriber->second;
+  if (Feed& feed = feeds_.at(policy->watch()->kind); target) {
+    feed.named.emplace(TargetId{target->name_space, policy->workload->name}, subscriber);
+  } else {
+    feed.fleets.push_back(subscriber);
+  }
+}
+
+bool Workloads::disconnect(const rules::RuleId& rule) {
+  const auto subscriber = subscribers_.find({rule, 0});
+  if (subscriber == subscribers_.end()) {
+    return true;
+  }
+  const auto& [policy, target, told] = subscriber->second;
+  Feed& feed = feeds_.at(policy->watch()->kind);
+  const auto [first, last] = feed.named.equal_range({target->name_space, policy->workload->name});
+  feed.named.erase(std::find_if(first, last, [&](const auto& entry) { return entry.second == subscriber; }));
+  subscribers_.erase(subscriber);
+  return !feed.named.empty() || !feed.fleets.empty();
 }
 
 void Workloads::connect_pods() {
@@ -224,7 +286,9 @@ Workloads::NamedWorkloads Workloads::named_workloads() const {
   NamedWorkloads all;
   for (const auto& [kind, feed] : feeds_) {
     for (const auto& [id, subscriber] : feed.named) {
-      all.emplace_hint(all.end(), kind, id);
+      if (!subscriber->second.policy->yields_to_fleets) {
+        all.emplace_hint(all.end(), kind, id);
+      }
     }
   }
   return all;

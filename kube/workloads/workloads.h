@@ -50,6 +50,7 @@ class Workloads {
     std::vector<Subscribers::iterator> fleets;
 
     std::optional<rules::WorkloadFacts> facts(const TargetId& id) const;
+    bool is_kept_from_fleets(const TargetId& id) const;
   };
 
   Workloads(net::EventLoop& loop, Client& client, Callbacks callbacks);
@@ -57,6 +58,8 @@ class Workloads {
   /// Streams that still serve go on. Edited rules that need no other are told of before it returns, and the
   /// others only if their workloads are affected.
   void apply(const rules::RuleEdits& edits);
+  /// The same for named targets that yield to fleets. While the streams serve, it looks at no other rule.
+  void edit(const rules::RuleEdits& edits);
   /// The rule has been told of, or watches nothing.
   bool settled(const rules::RuleId& rule) const;
   /// As `KindWatch::expect_newer`, if that stream is still there.
@@ -69,6 +72,10 @@ class Workloads {
   using NamedWorkloads = std::set<std::pair<rules::Kind, TargetId>>;
 
   void subscribe(const rules::RuleEdits& edits);
+  void connect(Subscribers::iterator subscriber);
+  /// Gives whether its kind still has others.
+  bool disconnect(const rules::RuleId& rule);
+  bool is_served(const rules::TargetPolicy& policy) const;
   void connect_feeds();
   void connect_pods();
   const KindWatch* stream_for(const std::optional<WatchSpec>& spec, Streams& old);

@@ -19,35 +19,41 @@ constexpr std::chrono::minutes warning_period(10);
 
 std::string event_body(const Event& event, WallTime time) {
   namespace json = boost::json;
-  const rules::WorkloadFacts& workload = *event.workload;
-  const std::string name = fmt::format(
-      "{}.{:016x}", field_manager, std::hash<std::string>()(workload.uid + event.reason + event.occasion));
-  return json::serialize(
-      json::object{{"apiVersion", "events.k8s.io/v1"},
-                   {"kind", "Event"},
-                   {"metadata", json::object{{"name", name}}},
-                   {"regarding", json::object{{"apiVersion", workload.object.api_version()},
-                                              {"kind", workload.object.kind.name},
-                                              {"namespace", workload.name_space},
-                                              {"name", workload.object.name},
-                                              {"uid", workload.uid}}},
-                   {"eventTime", format_micro_time(time)},
-                   {"reportingController", field_manager},
-                   {"reportingInstance", instance_name()},
-                   {"type", event.is_warning ? "Warning" : "Normal"},
-                   {"action", "Scale"},
-                   {"reason", event.reason},
-                   {"note", printable(event.note, longest_note)}});
+  const ObjectReference& object = event.regarding;
+  const std::string name = fmt::format("{}.{:016x}", field_manager,
+                                       std::hash<std::string>()(object.uid + event.reason + event.occasion));
+  return json::serialize(json::object{{"apiVersion", "events.k8s.io/v1"},
+                                      {"kind", "Event"},
+                                      {"metadata", json::object{{"name", name}}},
+                                      {"regarding", json::object{{"apiVersion", object.api_version},
+                                                                 {"kind", object.kind},
+                                                                 {"namespace", object.id.name_space},
+                                                                 {"name", object.id.name},
+                                                                 {"uid", object.uid}}},
+                                      {"eventTime", format_micro_time(time)},
+                                      {"reportingController", field_manager},
+                                      {"reportingInstance", instance_name()},
+                                      {"type", event.is_warning ? "Warning" : "Normal"},
+                                      {"action", "Scale"},
+                                      {"reason", event.reason},
+                                      {"note", printable(event.note, longest_note)}});
 }
 
 }  // namespace
+
+ObjectReference reference_to(const rules::WorkloadFacts& workload) {
+  return {workload.object.api_version(),
+          workload.object.kind.name,
+          {workload.name_space, workload.object.name},
+          workload.uid};
+}
 
 bool EventBudget::spend(const Event& event, Instant now) {
   if (now >= next_sweep_) {
     std::erase_if(full_at_, [&](const auto& entry) { return entry.second <= now; });
     next_sweep_ = now + refill;
   }
-  Instant& full_at = full_at_.try_emplace({event.workload->uid, event.reason}, now).first->second;
+  Instant& full_at = full_at_.try_emplace({event.regarding.uid, event.reason}, now).first->second;
   const Instant after = std::max(full_at, now) + refill;
   if (after - now > burst * refill) {
     return false;
@@ -63,7 +69,7 @@ void Events::send(const Event& event) {
     return;
   }
   waiting_.push_back({.path = fmt::format("/apis/events.k8s.io/v1/namespaces/{}/events",
-                                          percent_encode(event.workload->name_space)),
+                                          percent_encode(event.regarding.id.name_space)),
                       .body = event_body(event, now.wall)});
   send_more();
 }

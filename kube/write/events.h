@@ -13,8 +13,17 @@
 
 namespace trimtab::kube {
 
+struct ObjectReference {
+  std::string api_version;
+  std::string kind;
+  TargetId id;
+  std::string uid;
+};
+
+ObjectReference reference_to(const rules::WorkloadFacts& workload);
+
 struct Event {
-  std::shared_ptr<const rules::WorkloadFacts> workload;
+  ObjectReference regarding;
   bool is_warning = false;
   std::string reason;
   std::string note;
@@ -22,7 +31,7 @@ struct Event {
   std::string occasion;
 };
 
-/// Thins out the Events of each workload and reason: a burst, and then one now and then.
+/// Thins out the Events of each object and reason: a burst, and then one now and then.
 class EventBudget {
  public:
   static constexpr int burst = 10;

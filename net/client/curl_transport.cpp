@@ -16,6 +16,10 @@ constexpr curl_off_t longest_retry_seconds = 60;
 constexpr std::size_t largest_total = 256 * mebibyte;
 constexpr std::size_t always_affordable = mebibyte;
 
+/// Each request has two, so only one whose reply may be large gets a large one.
+constexpr long small_buffer = 16L * 1024;
+constexpr long large_buffer = 128L * 1024;
+
 void set_blob(CURL* easy, CURLoption option, std::string pem) {
   if (!pem.empty()) {
     curl_blob blob{pem.data(), pem.size(), CURL_BLOB_COPY};
@@ -60,7 +64,7 @@ void set_common_options(CURL* easy) {
   curl_easy_setopt(easy, CURLOPT_QUICK_EXIT, 1L);
   // A connection for each request: one that times out is then closed, and takes no other with it.
   curl_easy_setopt(easy, CURLOPT_HTTP_VERSION, static_cast<long>(CURL_HTTP_VERSION_1_1));
-  curl_easy_setopt(easy, CURLOPT_BUFFERSIZE, 128L * 1024);
+  curl_easy_setopt(easy, CURLOPT_UPLOAD_BUFFERSIZE, small_buffer);
   curl_easy_setopt(easy, CURLOPT_TCP_KEEPALIVE, 1L);
   curl_easy_setopt(easy, CURLOPT_TCP_KEEPIDLE, 30L);
   curl_easy_setopt(easy, CURLOPT_TCP_KEEPINTVL, 5L);
@@ -151,6 +155,8 @@ class Pending : public std::enable_shared_from_this<Pending> {
   void set_request() {
     curl_easy_setopt(easy(), CURLOPT_URL, request_.url.c_str());
     curl_easy_setopt(easy(), CURLOPT_TIMEOUT_MS, static_cast<long>(request_.timeout.count()));
+    curl_easy_setopt(easy(), CURLOPT_BUFFERSIZE,
+                     request_.size_limit > 8 * mebibyte ? large_buffer : small_buffer);
     curl_easy_setopt(easy(), CURLOPT_PRIVATE, this);
     curl_easy_setopt(easy(), CURLOPT_WRITEFUNCTION, on_data);
     curl_easy_setopt(easy(), CURLOPT_WRITEDATA, this);

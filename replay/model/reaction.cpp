@@ -14,6 +14,9 @@ namespace {
 constexpr Replicas most_simulated_replicas = 5'000;
 
 Result<void> add_offered_load(rules::TargetPolicy& policy, const Reaction& reaction) {
+  if (policy.signals.empty()) {
+    return fail("a model needs a target with a signal");
+  }
   if (policy.bounds.widest().max > most_simulated_replicas) {
     return fail("a model has at most {} replicas; lower `max`", most_simulated_replicas);
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "config/autoscalers/files.h"
 #include "config/document/section.h"
 #include "config/document/toml.h"
 #include "config/load.h"
@@ -226,9 +227,10 @@ std::vector<RuleTest> read_cases(Section root, config::Problems& problems) {
   if (sections.empty()) {
     root.report_missing("a test file needs at least one [[case]]");
   }
-  const auto path = root.path("config");
+  const std::vector<std::filesystem::path> paths = root.paths("config");
   root.finish();
-  const config::Loaded settings = path ? config::load(*path) : tl::unexpected(config::Problems());
+  const config::Loaded settings =
+      !paths.empty() ? config::load_with_autoscalers(paths) : tl::unexpected(config::Problems());
   if (!settings) {
     problems.insert(settings.error().begin(), settings.error().end());
     return {};

@@ -118,7 +118,7 @@ class Trimmer {
     return lacking;
   }
 
-  void fit_or_drop(std::optional<rules::Query>& query, std::string_view name) const {
+  void fit_or_drop(Boxed<rules::Query>& query, std::string_view name) const {
     if (query && lacks(name)) {
       query.reset();
     } else if (query) {

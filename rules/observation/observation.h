@@ -121,6 +121,8 @@ struct Observation {
   std::shared_ptr<const BudgetRoom> budget;
   /// Another instance holds the Lease.
   bool standby = false;
+  /// Set while a freeze is in force.
+  std::optional<WallTime> frozen_until;
   std::variant<Standalone, OfVariant, OfPool> role;
 };
 

@@ -12,20 +12,34 @@ Bounds replace(Bounds bounds, const BoundsOverride& by) {
   return {by.min.value_or(bounds.min), by.max.value_or(bounds.max)};
 }
 
-}  // namespace
-
 // Each end is one instant: the first at which the local clock shows that time or a later one. So a change
 // of daylight saving makes a period longer or shorter, but never cuts it in two.
-bool Schedule::active(WallTime time) const {
-  const auto now = std::chrono::floor<std::chrono::seconds>(time);
+bool includes(const WeeklyPeriod& period, std::chrono::sys_seconds now, const cctz::time_zone& zone) {
   const cctz::civil_day today(cctz::convert(now, zone));
   const auto instant = [&](cctz::civil_day day, std::chrono::minutes time_of_day) {
     return cctz::convert(cctz::civil_minute(day) + time_of_day.count(), zone);
   };
   return std::ranges::any_of(std::array{today - 1, today}, [&](cctz::civil_day day) {
-    return days[static_cast<std::size_t>(cctz::get_weekday(day))] && instant(day, from) <= now &&
-           now < instant(to > from ? day : day + 1, to);
+    return period.days[static_cast<std::size_t>(cctz::get_weekday(day))] &&
+           instant(day, period.from) <= now &&
+           now < instant(period.to > period.from ? day : day + 1, period.to);
   });
+}
+
+// For the same reason, an hour that is repeated counts as the end of its first run.
+bool includes(const CronPeriod& period, std::chrono::sys_seconds now, const cctz::time_zone& zone) {
+  const cctz::time_zone::civil_lookup local = zone.lookup(cctz::convert(now, zone));
+  const bool is_repeat = local.kind == cctz::time_zone::civil_lookup::REPEATED && now >= local.trans;
+  const cctz::civil_minute reached(
+      cctz::convert(is_repeat ? local.trans - std::chrono::seconds(1) : now, zone));
+  return period.start.latest(reached) > period.end.latest(reached);
+}
+
+}  // namespace
+
+bool Schedule::active(WallTime time) const {
+  const auto now = std::chrono::floor<std::chrono::seconds>(time);
+  return std::visit([&](const auto& own) { return includes(own, now, zone); }, period);
 }
 
 BoundsOverride BoundsPolicy::scheduled(WallTime time) const {

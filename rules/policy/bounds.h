@@ -5,10 +5,12 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include <cctz/time_zone.h>
 
+#include "core/cron.h"
 #include "core/replicas.h"
 #include "core/time.h"
 
@@ -29,12 +31,26 @@ struct BoundsOverride {
   bool operator==(const BoundsOverride&) const = default;
 };
 
-struct Schedule {
+struct WeeklyPeriod {
   /// The days on which it starts, from Monday.
   std::bitset<7> days;
   /// Local times of day. If `to` is the earlier, it is on the next day.
   std::chrono::minutes from{};
   std::chrono::minutes to{};
+
+  bool operator==(const WeeklyPeriod&) const = default;
+};
+
+/// From each time that `start` names until the next that `end` does.
+struct CronPeriod {
+  Cron start;
+  Cron end;
+
+  bool operator==(const CronPeriod&) const = default;
+};
+
+struct Schedule {
+  std::variant<WeeklyPeriod, CronPeriod> period;
   cctz::time_zone zone;
   BoundsOverride bounds;
 

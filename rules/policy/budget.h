@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "core/boxed.h"
 #include "rules/policy/query.h"
 
 namespace trimtab::rules {
@@ -21,7 +22,7 @@ struct Budget {
   std::string name;
   Accelerators max = 0;
   /// A further limit, inside `max`.
-  std::optional<Query> max_from;
+  Boxed<Query> max_from;
 
   bool operator==(const Budget&) const = default;
 };

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "breaker/breaker.h"
+#include "core/boxed.h"
 #include "core/labels.h"
 #include "core/target_id.h"
 #include "rules/policy/bounds.h"
@@ -47,16 +48,20 @@ struct ScalingPolicy {
   /// For the label of those gauges.
   std::string accelerator;
   bool write = false;
+  /// It is decided as if it were applied, beside whatever really scales the workload.
+  bool shadow = false;
+  /// Those of its Autoscaler, which the workload's own replace.
+  Labels annotations;
   CountScale scale;
 
   std::vector<Signal> signals;
   std::vector<Guard> guards;
-  std::optional<Query> activity;
+  Boxed<Query> activity;
 
   BoundsPolicy bounds;
   std::optional<AtLeast> at_least;
-  Shaping scale_up{.limit = {.replicas = 4, .percent = 1000}};
-  Shaping scale_down{.tolerance = 0.1, .window = std::chrono::minutes(5), .limit = {.percent = 100}};
+  Shaping scale_up;
+  Shaping scale_down{.tolerance = 0.1, .window = std::chrono::minutes(5)};
   /// How long a rollout may defer a scale-down.
   Duration max_defer{};
   breaker::Settings breaker;
@@ -90,10 +95,12 @@ struct TargetPolicy : ScalingPolicy {
   std::optional<FactSource> rollout;
   std::optional<FactSource> state;
   /// Further bounds, inside the others.
-  std::optional<Query> min_from;
-  std::optional<Query> max_from;
+  Boxed<Query> min_from;
+  Boxed<Query> max_from;
   std::optional<BudgetUse> budget;
   std::optional<Workload> workload;
+  /// Its workload stays in any fleet that matches it.
+  bool yields_to_fleets = false;
   /// How long a target is kept once no rule lists it.
   Duration forget_after = std::chrono::minutes(15);
 

@@ -62,6 +62,8 @@ struct Query {
   std::string promql;
   /// Empty for `[prometheus]`.
   std::string source;
+  /// The namespace of the Autoscaler that it is from; empty for the operator's own.
+  std::string tenant;
   SeriesGrouping grouping;
   breaker::Screen screen;
   /// Gives the Unix time of the newest sample behind the result.
@@ -82,8 +84,8 @@ struct Query {
     const bool same_timestamp =
         timestamp && other.timestamp ? *timestamp == *other.timestamp : timestamp == other.timestamp;
     return same_timestamp &&
-           std::tie(promql, source, grouping, screen, max_age, scrape_interval, resource, slot) ==
-               std::tie(other.promql, other.source, other.grouping, other.screen, other.max_age,
+           std::tie(promql, source, tenant, grouping, screen, max_age, scrape_interval, resource, slot) ==
+               std::tie(other.promql, other.source, other.tenant, other.grouping, other.screen, other.max_age,
                         other.scrape_interval, other.resource, other.slot);
   }
 };

@@ -83,6 +83,17 @@ void for_each_query(const ScalingPolicy& policy, const QueryVisitor& visit) {
   visit_scaling_queries(policy, visit);
 }
 
+void change_queries(TargetPolicy& policy, const std::function<void(Query&)>& change) {
+  visit_target_queries(policy, [&](Query& query, QueryPurpose /*purpose*/) {
+    change(query);
+    if (query.timestamp) {
+      Query timestamp = *query.timestamp;
+      change(timestamp);
+      query.timestamp = std::make_shared<const Query>(std::move(timestamp));
+    }
+  });
+}
+
 void number_queries(RuleKind& rule) {
   std::size_t next = 0;
   visit_rule_queries(rule, [&](Query& query, QueryPurpose /*purpose*/) { query.slot = next++; });

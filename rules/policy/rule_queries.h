@@ -37,4 +37,7 @@ void for_each_query(const ScalingPolicy& policy, const QueryVisitor& visit);
 /// Sets each query's `slot`.
 void number_queries(RuleKind& rule);
 
+/// Each of them, and each one's `timestamp`.
+void change_queries(TargetPolicy& policy, const std::function<void(Query&)>& change);
+
 }  // namespace trimtab::rules

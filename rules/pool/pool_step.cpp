@@ -10,6 +10,7 @@
 
 #include "rules/pool/budgeted.h"
 #include "rules/target/budget_stage.h"
+#include "rules/target/stages.h"
 #include "rules/target/step.h"
 
 namespace trimtab::rules {
@@ -45,8 +46,7 @@ Supply supply_of(const Variant& variant, const Readings& readings, const Workloa
   const History& history = *workload.history;
   supply.current = history.current();
   supply.ready = std::min(ready_in(readings, supply.current), supply.current);
-  const bool is_fixed =
-      readings.paused || (supply.current == 0 && !readings.allows_zero() && !workload.holds.at_own_zero);
+  const bool is_fixed = readings.paused || Stages(readings, workload).is_parked();
   supply.last_desired = is_fixed ? supply.current : history.last_desired();
   supply.running = is_fixed ? supply.current : history.confirmed_replicas();
   supply.offer.min = is_fixed ? supply.current : readings.bounds.min;

@@ -7,13 +7,14 @@
 
 #include "rules/pool/share.h"
 #include "rules/target/readings.h"
+#include "rules/target/shadow_tally.h"
 #include "rules/write/write_status.h"
 
 namespace trimtab::rules {
 
 BOOST_DEFINE_FIXED_ENUM_CLASS(Action, std::uint8_t, up, down, no_change)
 BOOST_DEFINE_FIXED_ENUM_CLASS(Stage, std::uint8_t, recommendation, window, rate_limit, breaker, rollout, zero,
-                              bounds, pause, share, brake, budget)
+                              bounds, pause, share, brake, budget, pin, freeze)
 
 /// The count after one stage of the decision.
 struct Step {
@@ -47,6 +48,8 @@ struct Decision : Readings {
   /// When the rollout first deferred the scale-down that is still wanted. It outlasts a hold by the breaker.
   std::optional<Instant> deferred_since;
   ChangeCounts changes_seen;
+  /// Null unless it is a shadow that has had a decision.
+  std::shared_ptr<const ShadowTally> shadow;
   /// Null unless a daemon writes it.
   std::shared_ptr<const WriteStatus> write;
   std::variant<std::monostate, std::shared_ptr<const PoolShares>, std::shared_ptr<const VariantShare>> role;

@@ -29,6 +29,8 @@ void take_workload(Readings& next, const WorkloadObservation& observed, const Re
     }
   }
   next.paused = next.annotations && next.annotations->paused_until > next.time.wall;
+  const Pin* pin = next.annotations && !next.paused ? next.annotations->pin_at(next.time.wall) : nullptr;
+  next.pin = pin != nullptr ? pin->count : std::nullopt;
 }
 
 /// One that cannot be read keeps its last value.
@@ -91,9 +93,13 @@ void read_workload(const Screening& screening, const Readings* earlier) {
   Readings& next = screening.next;
   if (observation.workload) {
     take_workload(next, *observation.workload, earlier);
-    // The annotation is today's, and says nothing about the past.
+    // The annotations are today's. That a pin was in force in the past shows only in the count.
     next.paused = next.paused && observation.source == CountSource::live;
+    const bool was_pinned =
+        observation.source == CountSource::warm_start && next.pin && observation.current == *next.pin;
+    next.pin = observation.source == CountSource::live || was_pinned ? next.pin : std::nullopt;
   }
+  next.frozen_until = observation.frozen_until;
   if (observation.state && *observation.state) {
     next.state = **observation.state;
   } else if (observation.state && earlier != nullptr) {
@@ -167,7 +173,8 @@ void read_bounds(const Screening& screening, const History* history) {
 Pods assess_pods(const Readings& readings, const History* history,
                  std::optional<Instant>& last_without_pods) {
   const Instant now = readings.time.steady;
-  if (history != nullptr && (history->current() == 0 || history->last_desired() == 0)) {
+  if (history != nullptr &&
+      (history->current() == 0 || (history->last_desired() == 0 && !readings.policy->shadow))) {
     last_without_pods = now;
     return Pods::none;
   }

@@ -59,6 +59,21 @@ std::optional<CountChange> History::observe(Replicas current, Instant now, Insta
   return CountChange{direction, asked_for ? Cause::decision : Cause::drift};
 }
 
+void History::observe_beside(Replicas real, Instant moved_at) {
+  current_ = real;
+  if (confirmed_ != last_desired_ && confirmed_ != 0) {
+    applied_moves_.push_back({moved_at, last_desired_ - confirmed_});
+  }
+  confirmed_ = last_desired_;
+}
+
+void History::take_over(Replicas real, Instant now) {
+  current_ = last_desired_ = confirmed_ = real;
+  superseded_.clear();
+  applied_moves_.clear();
+  add_to_scale_down_window(real, now);
+}
+
 bool History::is_echo(Replicas count, Instant since) const {
   return count > std::max(current_, last_desired_) &&
          std::ranges::any_of(left_behind_,
@@ -80,7 +95,8 @@ void History::advance(const ScalingPolicy& policy, Instant now) {
   scale_up_window_.forget_up_to(now - policy.scale_up.window);
   forget_up_to(superseded_, now - policy.settle);
   forget_up_to(left_behind_, now - longest_echo - (2 * policy.interval));
-  forget_up_to(applied_moves_, now - std::max(policy.scale_up.limit.period, policy.scale_down.limit.period));
+  forget_up_to(applied_moves_, now - std::max(policy.scale_up.limit.longest_period(),
+                                              policy.scale_down.limit.longest_period()));
 }
 
 Replicas History::confirmed_at(Instant time) const {

@@ -29,6 +29,10 @@ class History {
 
   /// Takes in a good reading of the workload's count. `moved_at` is the cycle in which a change was made.
   std::optional<CountChange> observe(Replicas current, Instant now, Instant moved_at, Author author);
+  /// In its place for a shadow, each of whose moves counts as applied whatever the workload does.
+  void observe_beside(Replicas real, Instant moved_at);
+  /// A shadow is a shadow no longer. It goes on from the real count, which stands for a scale-down window.
+  void take_over(Replicas real, Instant now);
   /// Whether that is a count which a decided scale-down has left since then, and so may be an old reading.
   bool is_echo(Replicas count, Instant since) const;
   /// Forgets what has become too old to matter.

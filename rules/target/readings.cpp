@@ -6,7 +6,7 @@ namespace trimtab::rules {
 
 bool Readings::allows_zero() const {
   const BoundsOverride annotated = annotated_bounds();
-  return annotated.min == 0 || annotated.max == 0 || policy->allows_zero();
+  return annotated.min == 0 || annotated.max == 0 || pin == 0 || policy->allows_zero();
 }
 
 std::span<const std::string> Readings::annotation_problems() const {
@@ -19,6 +19,9 @@ double Readings::goal_of(const Signal& signal) const {
 }
 
 Bounds Readings::bounds_in_force(const BoundsOverride& scheduled) const {
+  if (pin) {
+    return {*pin, *pin};
+  }
   const Bounds own = policy->bounds.in_force(annotated_bounds(), scheduled, state);
   const Replicas max = std::clamp(queried_bounds.max.value_or(own.max), own.min, own.max);
   return {std::clamp(std::max(at_least ? at_least->count : 0, queried_bounds.min.value_or(0)), own.min, max),

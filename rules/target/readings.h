@@ -99,6 +99,9 @@ struct Readings {
   std::shared_ptr<const Annotations> annotations;
   bool watched = false;
   bool paused = false;
+  /// Each is set while it is in force.
+  std::optional<Replicas> pin;
+  std::optional<WallTime> frozen_until;
   /// The policy has a way to tell a rollout.
   bool has_rollout = false;
   /// A variant has its pool's.

@@ -19,6 +19,8 @@ constexpr double probe_step = 0.8;
 struct Sizes {
   Replicas current;
   Replicas last_desired;
+  /// The same, but no more than a shadow's workload really has, since nothing else is on its way.
+  Replicas expected;
   /// Absent if the policy has no `ready`, or it cannot be read.
   std::optional<Replicas> ready;
   /// Null for a target.
@@ -56,9 +58,9 @@ double reporting_count(const Signal& signal, double pods, const ScalingPolicy& p
 // scale-up.
 Estimate from_pods(double measured, double reporting, const Sizes& sizes) {
   if (measured >= reporting * (1 - rounding_slack)) {
-    return {measured, static_cast<double>(sizes.last_desired)};
+    return {measured, static_cast<double>(sizes.expected)};
   }
-  const double ready = sizes.ready.value_or(std::max(sizes.current, sizes.last_desired));
+  const double ready = sizes.ready.value_or(std::max(sizes.current, sizes.expected));
   return {measured, std::min<double>(measured + std::max(ready - reporting, 0.0), sizes.last_desired)};
 }
 
@@ -109,7 +111,7 @@ std::optional<Estimate> estimate_level(const Signal& signal, const SignalReading
   const double most = known.measured_on ? known.measured_on->most : sizes.current;
   const double ratio = *reading.value / reading.goal;
   const bool has_room = ratio < 1 - tolerance_of(signal, policy.scale_down);
-  return Estimate{most * ratio, has_room ? 0.0 : sizes.last_desired, on_fewest(most * ratio, most, known)};
+  return Estimate{most * ratio, has_room ? 0.0 : sizes.expected, on_fewest(most * ratio, most, known)};
 }
 
 std::optional<Estimate> estimate(const Signal& signal, const SignalReading& reading,
@@ -220,7 +222,9 @@ std::optional<Want> wanted_by(const Readings& readings, std::size_t index, const
   const ScalingPolicy& policy = *readings.policy;
   const Signal& signal = policy.signals[index];
   const SignalReading& reading = readings.signals[index];
-  const Sizes sizes{history.current(), history.last_desired(), ready_count(readings), pool};
+  const Replicas expected =
+      policy.shadow ? std::min(history.last_desired(), history.current()) : history.last_desired();
+  const Sizes sizes{history.current(), history.last_desired(), expected, ready_count(readings), pool};
   if (!reading.value) {
     return std::nullopt;
   }
@@ -244,7 +248,7 @@ std::optional<Want> wanted_by(const Readings& readings, std::size_t index, const
 Activity activity_of(const Readings& readings) {
   const bool has_query = readings.policy->activity.has_value();
   const std::optional<double> told = readings.value_of(fact::activity);
-  bool known = told.has_value();
+  bool known = told.has_value() || (!has_query && readings.signals.empty());
   bool busy = told > 0.0;
   for (const SignalReading& reading : readings.signals) {
     // Beside `activity`, a signal may be one that never reaches 0, such as CPU.
@@ -261,7 +265,10 @@ Activity activity_of(const Readings& readings) {
 }
 
 std::optional<Want> recommend(const Readings& readings, const History& history) {
-  const std::optional<Want> highest = highest_want(readings, history.last_desired());
+  // Schedules are all that a target without signals has.
+  const std::optional<Want> highest = readings.signals.empty()
+                                          ? Want{readings.bounds.min, Reason::min_replicas}
+                                          : highest_want(readings, history.last_desired());
   if (readings.bounds.min > 0) {
     return highest;
   }

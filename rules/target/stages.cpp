@@ -12,6 +12,18 @@ Step Stages::pause() const {
           until == WallTime::max() ? std::nullopt : std::optional(until)};
 }
 
+Step Stages::pin() const {
+  return {*readings_.pin, Stage::pin, Reason::pinned,
+          readings_.annotations->pin_at(readings_.time.wall)->until};
+}
+
+// A scale-down that has been decided, but not yet applied, is called off too.
+Step Stages::freeze(Replicas count) const {
+  const Replicas held = std::max(last_desired_, history_.confirmed_replicas());
+  return count < held ? Step{held, Stage::freeze, Reason::frozen, readings_.frozen_until}
+                      : Step{count, Stage::freeze};
+}
+
 Step Stages::window(Replicas count, bool has_to_fill) const {
   return count > last_desired_ ? scale_up_window(count) : scale_down_window(count, has_to_fill);
 }
@@ -46,9 +58,10 @@ Step Stages::rate_limit(Replicas count) const {
   }
   const Direction direction = count > last_desired_ ? Direction::up : Direction::down;
   const RateLimit& limit = (direction == Direction::up ? policy_.scale_up : policy_.scale_down).limit;
-  const Replicas start = history_.confirmed_at(now_ - limit.period);
-  const auto furthest = limit.select == Select::disabled ? last_desired_ : limit.furthest(start, direction);
-  if (!furthest || (start == 0 && limit.select != Select::disabled)) {
+  const auto count_before = [this](Duration period) { return history_.confirmed_at(now_ - period); };
+  const auto furthest =
+      limit.select == Select::disabled ? last_desired_ : limit.furthest(direction, count_before);
+  if (!furthest) {
     return {count, Stage::rate_limit};
   }
   const Replicas allowed =

@@ -20,6 +20,7 @@ class Stages {
         now_(readings.time.steady) {}
 
   Step pause() const;
+  Step pin() const;
   /// A variant's windows hold only what was set by hand, and so need not fill first.
   Step window(Replicas count, bool has_to_fill) const;
   Step rate_limit(Replicas count) const;
@@ -29,10 +30,11 @@ class Stages {
   Step rollout(Replicas count) const;
   Step zero(Replicas count) const;
   Step bounds(Replicas count, bool can_be_parked) const;
+  Step freeze(Replicas count) const;
 
   /// It was scaled to zero by someone else, and is left there.
   bool is_parked() const {
-    return history_.current() == 0 && !readings_.allows_zero() && !holds_.at_own_zero;
+    return history_.current() == 0 && !readings_.allows_zero() && !holds_.at_own_zero && !readings_.pin;
   }
 
  private:

@@ -44,6 +44,10 @@ struct WorkloadState {
   std::optional<Instant> last_without_pods;
   /// Null unless it is written.
   std::unique_ptr<WritePlanner> writer;
+  /// Null unless it is a shadow.
+  std::shared_ptr<const ShadowTally> shadow;
+  /// Its history is of a shadow's decisions, which the workload has not followed.
+  bool has_shadow_history = false;
 };
 
 /// All that one step of a target or pool leaves for the next. It outlives policies, which is how a reload

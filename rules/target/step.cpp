@@ -35,11 +35,19 @@ Occasion occasion_of(const Observation& observation, const TargetState& state, c
 
 void note_count(TargetState& state, Readings& readings, Instant moved_at) {
   WorkloadState& workload = state.workload;
+  const auto count = static_cast<Replicas>(*readings.current.verdict);
+  const bool was_shadow = std::exchange(workload.has_shadow_history, readings.policy->shadow);
+  if (readings.policy->shadow) {
+    workload.history->observe_beside(count, moved_at);
+    return;
+  }
+  if (was_shadow) {
+    workload.history->take_over(count, readings.time.steady);
+  }
   const Author author = workload.writer && workload.counts
                             ? workload.writer->author_of(readings, *workload.counts)
                             : Author::other;
-  readings.change = workload.history->observe(static_cast<Replicas>(*readings.current.verdict),
-                                              readings.time.steady, moved_at, author);
+  readings.change = workload.history->observe(count, readings.time.steady, moved_at, author);
   if (readings.change && !state.warming) {
     ++state.changes_seen[*readings.change];
   }
@@ -51,8 +59,9 @@ void track_count(TargetState& state, Readings& readings) {
   WorkloadState& workload = state.workload;
   // In a cycle that is run again, the same count is no sign that the first run's move was applied.
   const bool repeated = previous != nullptr && previous->time.steady == now;
-  if (!readings.current.verdict ||
-      (repeated && workload.history && previous->current.verdict == *readings.current.verdict)) {
+  const bool is_as_before =
+      repeated && workload.history && workload.has_shadow_history == readings.policy->shadow;
+  if (!readings.current.verdict || (is_as_before && previous->current.verdict == *readings.current.verdict)) {
     return;
   }
   if (!workload.history) {
@@ -66,12 +75,12 @@ void track_count(TargetState& state, Readings& readings) {
   }
   // A move is made in the cycle before the one that shows it.
   note_count(state, readings, now - readings.policy->interval);
-  if (state.warming) {
+  if (state.warming && !readings.policy->shadow) {
     workload.history->accept_current(now);
   }
   // The leader has had a whole cycle.
-  if (workload.writer && workload.writer->status().state == WriteState::standby && !repeated &&
-      own_hpa(*previous) == nullptr) {
+  if (readings.policy->write && workload.writer && workload.writer->status().state == WriteState::standby &&
+      !repeated && own_hpa(*previous) == nullptr) {
     workload.history->fail_move();
   }
   if (readings.policy->write && workload.history->current() == 0 && readings.workload &&
@@ -85,7 +94,7 @@ void correct_history(const TargetState& state, History& history, const Observati
                      bool was_warming) {
   const Instant now = observation.time.steady;
   // What a warm start decided was never published, so it is no ground for a count below the workload's.
-  if (was_warming && history.last_desired() < history.current()) {
+  if (was_warming && history.last_desired() < history.current() && !state.workload.has_shadow_history) {
     history.accept_current(now);
   }
   if (state.share && !std::holds_alternative<OfVariant>(observation.role)) {
@@ -232,8 +241,8 @@ std::optional<Replicas> shape(Decision& decision, const WorkloadState& workload,
            ? Step{variant->share.count, Stage::share, variant->share.reason.value_or(variant->pool->reason())}
            : Step{count, Stage::recommendation, want ? want->reason : Reason::no_signal});
   const std::optional<Replicas> recommended = want ? std::optional(count) : std::nullopt;
-  if (decision.paused) {
-    take(stages.pause());
+  if (decision.paused || decision.pin) {
+    take(decision.paused ? stages.pause() : stages.pin());
     return recommended;
   }
   take(stages.window(count, variant == nullptr));
@@ -251,6 +260,10 @@ std::optional<Replicas> shape(Decision& decision, const WorkloadState& workload,
     take(stages.zero(count));
   }
   take(stages.bounds(count, !occasion.is_pool));
+  if (decision.frozen_until && (occasion.is_pool || !stages.is_parked())) {
+    take(stages.freeze(count));
+    decision.bounds.max = std::max(decision.bounds.max, count);
+  }
   return recommended;
 }
 
@@ -262,6 +275,9 @@ void record_windows(WorkloadState& workload, const Decision& decision, std::opti
   if (recommended) {
     history.add_to_scale_down_window(*recommended, now);
     workload.sound_recommendation = decision.faulty() ? workload.sound_recommendation : *recommended;
+  }
+  if (decision.pin) {
+    history.add_to_scale_down_window(*decision.pin, now);
   }
   // Doubt about a signal must neither restart the scale-up window nor empty it.
   history.add_to_scale_up_window(std::max(recommended.value_or(0), workload.sound_recommendation), now);
@@ -287,6 +303,14 @@ void record_holds(WorkloadState& workload, const Decision& decision, std::option
                       (holds.at_own_zero || decision.counts->desired == 0);
 }
 
+void compare_with_real_count(const WorkloadState& workload, Decision& decision) {
+  const auto [current, desired, recommended] = *decision.counts;
+  const Instant now = decision.time.steady;
+  const ShadowTally last = workload.shadow ? *workload.shadow : ShadowTally{now, {desired}, {current}};
+  decision.shadow = std::make_shared<const ShadowTally>(
+      last.then(now, cycles_in_a_pause * decision.policy->interval, desired, current));
+}
+
 void record(WorkloadState& workload, const Decision& decision, std::optional<Replicas> recommended,
             Instant now) {
   record_windows(workload, decision, recommended);
@@ -308,7 +332,7 @@ void shape_and_record(WorkloadState& workload, Decision& decision, const Occasio
   const Replicas last_recommended = workload.counts ? workload.counts->recommended : history.last_desired();
   std::optional<Replicas> recommended = shape(decision, workload, occasion);
   // An instance that has been running for longer may know why the count is this high.
-  if (occasion.joins_as_standby && decision.steps.back().replicas < current) {
+  if (occasion.joins_as_standby && !decision.pin && decision.steps.back().replicas < current) {
     history.accept_current(decision.time.steady);
     history.add_to_scale_down_window(current, decision.time.steady);
     recommended = shape(decision, workload, occasion);
@@ -328,6 +352,10 @@ std::shared_ptr<Decision> decide(TargetState& state, Readings&& readings, const 
   if (state.workload.history) {
     shape_and_record(state.workload, *decision, occasion);
   }
+  if (decision->policy->shadow && decision->counts && !state.warming) {
+    compare_with_real_count(state.workload, *decision);
+  }
+  state.workload.shadow = decision->shadow;
   decision->deferred_since = state.workload.holds.deferred_since;
   decision->changes_seen = state.changes_seen;
   state.faulty = decision->faulty();

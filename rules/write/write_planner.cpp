@@ -42,7 +42,8 @@ Replicas goal_of(const Decision& decision) {
 /// Under these the count is what was decided earlier, which is no ground for removing what runs now.
 bool holds(const Decision& decision) {
   return decision.reason() == Reason::breaker_hold || decision.reason() == Reason::recovery_hold ||
-         decision.reason() == Reason::skipped || decision.deferred();
+         decision.reason() == Reason::skipped || decision.deferred() ||
+         (decision.frozen_until && !decision.pin);
 }
 
 /// It doubles with each failure, up to 16 cycles or a minute.

@@ -78,7 +78,7 @@ TEST(PoolSettings, DefaultsInReplicasGoToTheVariantsAndShapingToThePool) {
   const rules::Variant& variant = loaded->rules.at(0).as<rules::Pool>()->variants.at(0);
   EXPECT_EQ(variant.target.path(), "llm/a");
   EXPECT_EQ(std::pair(own.bounds.base.min, variant.policy.bounds.base.min), std::pair(1, 2));
-  EXPECT_EQ(own.in_units(*own.scale_up.limit.replicas), 3);
+  EXPECT_EQ(own.in_units(own.scale_up.limit.policies.at(0).amount), 3);
   EXPECT_EQ(own.signals.size(), 1);
 }
 

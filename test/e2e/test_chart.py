@@ -19,6 +19,7 @@ EVERYTHING = {
         "temporal": True,
         "pods": True,
     },
+    "autoscalers": {"enabled": True},
     "externalMetrics": {"enabled": True, "certManager": {"enabled": True}},
     "serviceMonitor": {"enabled": True, "labels": {"release": "monitoring"}},
     "alerts": {"enabled": True},
@@ -162,6 +163,29 @@ def test_the_daemon_does_its_jobs_with_what_the_chart_gives_it(release, space, d
     space.wait_for(daemon, 22, "Widget")
     space.kubectl("scale", "deployment/written", "--replicas=1")
     space.wait_for_event("Scaled", "from 1 to 22", "written")
+    assert "forbidden" not in daemon.process.log()
+
+
+def test_it_serves_autoscalers_and_freezes_with_what_the_chart_gives_it(
+    release, team, space, daemon, exporter
+):
+    space.create()
+    exporter["load"] = 600
+    config = f'interval = "500ms"\nprometheus.url = "{space.prometheus.url}"\n[autoscalers]\nmax = 60'
+    release.install(
+        config=config, autoscalers={"enabled": True, "install": False}, rbac={"namespace": space.name}
+    )
+    release.run_as_its_pod()
+    team.apply()
+    team.wait_for_status(daemon, currentReplicas=6, Ready="InForce")
+    release.get("lease", "trimtab-freeze")
+    trimtab(
+        "freeze",
+        "--for=1h",
+        f"--lease-namespace={release.namespace}",
+        f"--kubeconfig={space.cluster.kubeconfig}",
+    )
+    daemon.process.wait_for("the freeze", lambda: daemon.target(f"{space.name}/web")["frozen_until"])
     assert "forbidden" not in daemon.process.log()
 
 

@@ -67,6 +67,13 @@ def test_every_configuration_in_the_manual_is_valid(tmp_path):
         assert check(tmp_path, block).stderr == "", block
 
 
+def test_every_autoscaler_in_the_manual_is_valid(tmp_path):
+    (tmp_path / "all.yaml").write_text(
+        "---\n".join(block for block in blocks("yaml") if "kind: Autoscaler" in block)
+    )
+    assert "1 named target" in trimtab("check", "--config", tmp_path / "all.yaml").stdout
+
+
 def test_the_values_in_the_manual_make_a_valid_configuration(kubernetes_programs, tmp_path):
     (tmp_path / "values.yaml").write_text(next(block for block in blocks("yaml") if "config: |" in block))
     chart = ["helm", "template", ROOT / "deploy/helm/trimtab", f"--values={tmp_path}/values.yaml"]
@@ -92,6 +99,8 @@ def test_every_command_in_the_manual_is_understood(tmp_path):
     commands = re.findall(r"^\s*(?:build/)?trimtab ([^#|\n]*)", lines, re.M)
     for command in commands:
         command += f" --url {dead_url()}" if command.startswith(("status", "explain")) else ""
+        if command.startswith(("import", "freeze", "thaw")):
+            command = command.partition(">")[0] + f" --kubeconfig {tmp_path}/absent"
         words = [
             re.sub(r"^(PATH|.*\.toml)$", str(tmp_path / "absent"), word) for word in shlex.split(command)
         ]
@@ -120,7 +129,9 @@ def test_keys_are_those_of_the_binary(tmp_path):
                 f"`{key.split('.')[-1]}` must be" in check(tmp_path, f"{prefix}{key} = 1979-05-27").stderr
             ), key
             documented.update(key.split("."))
-    source = "".join(file.read_text() for file in (ROOT / "config").rglob("*.cpp"))
+    documented.update(re.findall(r"`(\w+)`", section("docs/teams.md", "The spec")))
+    readers = (file for file in (ROOT / "config").rglob("*.cpp") if file.parent.name != "import")
+    source = "".join(file.read_text() for file in readers)
     getters = (
         r"(?:text|path|flag|choices|integer|number|number_above|range|duration|parsed|tables?|choice<[\w:]+>)"
     )
@@ -143,7 +154,13 @@ def test_series_and_routes_are_those_of_the_binary(daemon, scripted):
     scripted.replies |= {"rollout": vector(0), "depth": vector(1)}
     keys = f'rollout = "rollout"\nbreaker = {{ action = "webhook", url = "{dead_url()}" }}'
     record = '[[record]]\nname = "depth"\nquery = "depth"'
-    daemon.start(header(scripted.url) + target("web", more=keys) + "fallback.value = 1\n" + record)
+    daemon.start(
+        header(scripted.url)
+        + target("web", more=keys)
+        + "fallback.value = 1\n"
+        + record
+        + target("beside", more="shadow = true")
+    )
     daemon.wait_for_target("default/web", current=1)
     scripted.replies |= {"max(replicas)": vector(2), "sum(load)": vector("NaN"), "depth": vector("NaN")}
     daemon.wait_for_log("the webhook failed")
@@ -153,6 +170,7 @@ def test_series_and_routes_are_those_of_the_binary(daemon, scripted):
     served = re.findall(r"^# TYPE (?!depth )(\w+)", daemon.get("/metrics").text, re.M)
     source = "".join(file.read_text() for file in (ROOT / "exporter").rglob("*.cpp"))
     kinds = "external|write|annotation|watch|events|pool|unobtainable|budget|replica_capacity|fleet"
+    kinds += "|pinned|frozen|status"
     only_with_a_cluster = set(
         re.findall(
             rf'"(trimtab_(?:{kinds})\w+)"',
@@ -161,7 +179,7 @@ def test_series_and_routes_are_those_of_the_binary(daemon, scripted):
     )
     assert {name for name in names if name.startswith(("trimtab_", "process_"))} == set(
         served
-    ) | only_with_a_cluster
+    ) | only_with_a_cluster | {"trimtab_autoscalers"}
     listed = first_column(section("docs/metrics.md", "Routes"))
     assert {name for name in listed if not name.startswith("/")} == set(decision)
     for route in [name for name in listed if name.startswith("/")]:

@@ -31,10 +31,20 @@ def results(prometheus, query):
 def test_every_dashboard_query_has_data_and_counts_nothing_twice(
     daemon, second_daemon, scripted, scraping_both
 ):
-    scripted.replies = {"max(replicas)": vector(2), "sum(load)": vector(700), "huge": vector(790)}
+    scripted.replies = {
+        "max(replicas)": vector(2),
+        "sum(load)": vector(700),
+        "huge": vector(790),
+        "vector(100)": vector(100),
+    }
     both = (daemon, second_daemon)
     for each in both:
-        each.start(header(scripted.url) + target("web") + target("api", load="huge"))
+        each.start(
+            header(scripted.url)
+            + target("web")
+            + target("api", load="huge")
+            + target("beside", load="vector(100)", more="shadow = true")
+        )
     scripted.replies |= {"max(replicas)": vector(7), "sum(load)": vector("NaN"), "huge": vector(2500)}
     for each in both:
         each.wait_for_target("default/web", breaker="open")
@@ -46,7 +56,7 @@ def test_every_dashboard_query_has_data_and_counts_nothing_twice(
     scripted.replies["huge"] = vector("NaN")
     scraping_both.wait_for('count(trimtab_breaker_state{target="api"} offset 1s == 2) == 2')
 
-    values = {"$namespace": "default", "$target": "web", "$__rate_interval": "1m"}
+    values = {"$namespace": "default", "$target": "web", "$__rate_interval": "1m", "$__range": "1m"}
     for file in sorted((CHART / "dashboards").glob("*.json")):
         dashboard = json.loads(re.sub(r"\$\w+", lambda found: values[found[0]], file.read_text()))
         source, *variables = dashboard["templating"]["list"]

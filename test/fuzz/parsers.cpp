@@ -7,9 +7,12 @@
 #include <map>
 #include <span>
 
+#include "config/autoscalers/files.h"
+#include "config/import/import.h"
 #include "config/load.h"
 #include "core/selector.h"
 #include "core/text.h"
+#include "kube/autoscalers/autoscaler.h"
 #include "kube/json.h"
 #include "kube/watch/object_reader.h"
 #include "kube/watch/store.h"
@@ -95,6 +98,7 @@ void read_into(kube::Store& store, const kube::ObjectReader& reader, std::string
   kube::EventParser parser;
   if (const auto event = parser.parse(line)) {
     std::ignore = kube::config_map_data(event->object);
+    std::ignore = kube::read_autoscaler_object(event->object);
     if (auto revision = reader.read(event->object)) {
       if (event->type == kube::WatchEvent::Type::deleted) {
         revision->object.reset();
@@ -157,6 +161,21 @@ void configuration(std::string_view text) {
   require(loaded || !loaded.error().empty(), "a refusal has a cause");
 }
 
+void objects(std::string_view text) {
+  const config::SourceFile file{"file", std::string(text)};
+  const config::Loaded loaded = config::with_autoscalers(std::nullopt, std::array{file});
+  require(loaded || !loaded.error().empty(), "a refusal has a cause");
+  config::ImportInput input;
+  input.add_yaml(file);
+  const config::Import yaml = config::import_objects(input, {config::ImportFormat::yaml, "default"});
+  require(
+      !yaml.is_whole || config::with_autoscalers(std::nullopt, std::array{config::SourceFile{"", yaml.text}}),
+      "imported objects are valid");
+  const config::Import toml = config::import_objects(input, {config::ImportFormat::toml});
+  require(!toml.is_whole || config::parse(std::array{config::SourceFile{"", toml.text}}, ""),
+          "an imported configuration is valid");
+}
+
 void (*chosen)(std::string_view) = nullptr;
 
 }  // namespace
@@ -165,11 +184,15 @@ void (*chosen)(std::string_view) = nullptr;
 // NOLINTBEGIN(readability-identifier-naming,readability-non-const-parameter): as libFuzzer declares them.
 extern "C" int LLVMFuzzerInitialize(int* count, char*** arguments) {
   using namespace trimtab;
-  const std::map<std::string_view, decltype(chosen)> parsers{
-      {"--parser=selector", selector}, {"--parser=duration", duration},
-      {"--parser=csv", csv},           {"--parser=notation", notation},
-      {"--parser=reply", reply},       {"--parser=watch", watch},
-      {"--parser=request", request},   {"--parser=configuration", configuration}};
+  const std::map<std::string_view, decltype(chosen)> parsers{{"--parser=selector", selector},
+                                                             {"--parser=duration", duration},
+                                                             {"--parser=csv", csv},
+                                                             {"--parser=notation", notation},
+                                                             {"--parser=reply", reply},
+                                                             {"--parser=watch", watch},
+                                                             {"--parser=objects", objects},
+                                                             {"--parser=request", request},
+                                                             {"--parser=configuration", configuration}};
   for (const std::string_view argument : std::span(*arguments, static_cast<std::size_t>(*count))) {
     chosen = parsers.contains(argument) ? parsers.at(argument) : chosen;
   }

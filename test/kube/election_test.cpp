@@ -129,7 +129,7 @@ TEST(Backoff, GrowsToItsLimitAndHeedsTheServer) {
 }
 
 TEST(EventBudget, ThinsOutEachReasonByItself) {
-  const auto workload = std::make_shared<const rules::WorkloadFacts>();
+  const ObjectReference workload;
   EventBudget budget;
   int sent = 0;
   for (Duration time = 0s; time <= 10min; time += 1s) {

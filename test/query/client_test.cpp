@@ -24,7 +24,7 @@ class QueryClient : public testing::Test {
   }
 
   void ask_again() {
-    call = client.instant("", "load", loop.now(), [this](const Reply& reply) {
+    call = client.instant({"", "load"}, loop.now(), [this](const Reply& reply) {
       heard.push_back(reply ? fmt::format("{}", (*reply)[0].value) : reply.error().detail);
       if (drops_call_when_answered) {
         call.reset();
@@ -144,7 +144,7 @@ TEST_F(QueryClient, TheCallMayBeDroppedByItsOwnSuccessOrFailure) {
 
 TEST_F(QueryClient, ARangeQueryFailsOverAndIsCancelledInTheSameWay) {
   client.configure({{"", {.urls = {"http://first", "http://second"}, .timeout = 8s}}});
-  call = client.range("", "load", {loop.wall_now(), 15s, 4}, 8s,
+  call = client.range({"", "load"}, {loop.wall_now(), 15s, 4}, 8s,
                       [this](const RangeReply& /*reply*/) { heard.emplace_back(); });
   loop.advance(4s);
   EXPECT_EQ(loop.requests("/api/v1/query_range").size(), 2);

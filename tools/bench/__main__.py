@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from bench import compression, fleet, hpa, llm, llm_live, pods, reads, reload, replay
+from bench import compression, fleet, hpa, llm, llm_live, pods, reads, reload, replay, teams
 
 
 def pools(_folder: Path) -> None:
@@ -21,6 +21,7 @@ def main() -> None:
         "reads": reads.run,
         "hpa": hpa.run,
         "pods": pods.run,
+        "teams": teams.run,
         "pools": pools,
         "replay": lambda folder: replay.run(folder, traces),
         "llm": lambda _folder: llm.run(arguments.traces),

@@ -29,6 +29,7 @@ groups:
             unless (trimtab_desired_replicas == 0 and trimtab_current_replicas == 1)
           ) > 0.1
           unless on (target_namespace, target) trimtab_decision_info{reason="parked"}
+          unless on (target_namespace, target) trimtab_shadow
           or max by (target_namespace, target) (
             max_over_time(trimtab_write_info{reason=~"failed|no_lease|unknown"}[2m])
           )
@@ -42,6 +43,7 @@ groups:
             trimtab_recommended_replicas > (trimtab_max_replicas > 0)
             or trimtab_pool_decision_info{reason="max_replicas"}
           )
+          unless on (target_namespace, target) (trimtab_shadow or trimtab_pinned_replicas)
         for: 15m
         labels: {severity: warning}
         annotations:

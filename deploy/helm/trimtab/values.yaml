@@ -18,6 +18,13 @@ port: 9789
 # Secrets to mount, each at /etc/trimtab/secrets/NAME.
 secrets: []
 
+autoscalers:
+  # Serves teams' Autoscaler objects, on the terms of `[autoscalers]` in `config`. It gives the rights of `rbac.write`,
+  # `rbac.pods` and `rbac.freeze`, for `rbac.kinds` or else for Deployments and StatefulSets.
+  enabled: false
+  # Installs their definition, and lets whoever has the role `edit` or `view` use them. Of several releases, one does.
+  install: true
+
 rbac:
   # The kinds that targets watch; with none, no target can. Deployment, StatefulSet, ReplicaSet, ReplicationController,
   # LeaderWorkerSet, Rollout, RoleBasedGroupScalingAdapter, or any other as PLURAL.GROUP.
@@ -28,6 +35,8 @@ rbac:
   temporal: false
   # Some signal has `resource` or `each.pod`, or `kubernetes.pods` is true.
   pods: false
+  # Follows `trimtab freeze`.
+  freeze: false
   # If all watched targets are in one namespace, the rights can be for that alone.
   namespace: ""
 

@@ -33,6 +33,11 @@ subjects:
   - {kind: ServiceAccount, name: {{ include "trimtab.name" . | quote }}, namespace: {{ .Release.Namespace | quote }}}
 {{- end }}
 
+{{/* `helm upgrade --reuse-values` leaves out a key that an older chart did not have. */}}
+{{- define "trimtab.servesTeams" -}}
+{{- if (.Values.autoscalers).enabled }}true{{ end -}}
+{{- end }}
+
 {{- define "trimtab.usesKubernetes" -}}
-{{- if or .Values.rbac.kinds .Values.externalMetrics.enabled }}true{{ end -}}
+{{- if or (include "trimtab.servesTeams" .) .Values.rbac.freeze .Values.rbac.kinds .Values.externalMetrics.enabled }}true{{ end -}}
 {{- end }}

@@ -7,6 +7,12 @@ data:
     {{- if include "trimtab.usesKubernetes" . }}
     kubernetes.lease = { name = {{ include "trimtab.name" . | quote }}, namespace = {{ .Release.Namespace | quote }} }
     {{- end }}
+    {{- if or .Values.rbac.freeze (include "trimtab.servesTeams" .) }}
+    kubernetes.freeze = true
+    {{- end }}
+    {{- if include "trimtab.servesTeams" . }}
+    autoscalers = { {{ with .Values.rbac.namespace }}namespaces = [{{ quote . }}]{{ end }} }
+    {{- end }}
     {{- if .Values.externalMetrics.enabled }}
     external_metrics.listen = {{ printf "%s:%d" .Values.address (int .Values.externalMetrics.port) | quote }}
     external_metrics.cert_file = "../tls/tls.crt"

@@ -1,4 +1,9 @@
 {{- $rbac := .Values.rbac }}
+{{- $teams := include "trimtab.servesTeams" . }}
+{{- if $teams }}
+{{- $kinds := $rbac.kinds | default (list "Deployment" "StatefulSet") }}
+{{- $rbac = mergeOverwrite (deepCopy $rbac) (dict "kinds" $kinds "write" true "pods" true "freeze" true) }}
+{{- end }}
 {{- $name := include "trimtab.clusterName" . }}
 {{- $known := dict
   "Deployment" "deployments.apps"
@@ -46,6 +51,10 @@ rules:
   {{- if $rbac.pods }}
   - {apiGroups: [""], resources: [pods], verbs: [list, watch]}
   {{- end }}
+  {{- if $teams }}
+  - {apiGroups: [trimtab.dev], resources: [autoscalers], verbs: [list, watch]}
+  - {apiGroups: [trimtab.dev], resources: [autoscalers/status], verbs: [patch]}
+  {{- end }}
   {{- if $rbac.temporal }}
   - {apiGroups: [temporal.io], resources: [workerdeployments, temporalworkerdeployments], verbs: [list, watch]}
   {{- end }}
@@ -70,17 +79,22 @@ metadata: {name: "{{ $name }}:definitions"}
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: "{{ $name }}:definitions"}
 {{ include "trimtab.subjects" . }}
 {{- end }}
-{{- if $rbac.write }}
+{{- if or $rbac.write $rbac.freeze }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 {{ include "trimtab.metadata" . }}
 rules:
   - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create]}
+  {{- if $rbac.write }}
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
     resourceNames: [{{ include "trimtab.name" . | quote }}]
     verbs: [get, update]
+  {{- end }}
+  {{- if $rbac.freeze }}
+  - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [trimtab-freeze], verbs: [get]}
+  {{- end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
