@@ -39,22 +39,36 @@ Exit status(const Inquiry& inquiry);
 Exit explain(const Inquiry& inquiry, std::string_view target);
 
 /// As written on the command line. What was not given is empty.
-struct ReplayFlags {
+struct RecordingFlags {
   std::string csv;
   std::string from;
   std::string to = "now";
   std::string timezone = "UTC";
   std::string target;
-  std::optional<int> start;
+
   std::string startup = "1m";
   double utilization = 1;
+  std::string report;
+};
+
+struct ReplayFlags : RecordingFlags {
+  std::optional<int> start;
+  std::string warm_up = "0s";
   /// `table`, `csv` or `json`.
   std::string format = "table";
-  std::string report;
   std::string model;
 };
 
 Exit replay_policy(const ConfigPaths& paths, const ReplayFlags& flags);
+
+struct TuneFlags : RecordingFlags {
+  /// A percentage.
+  std::string unserved;
+  /// `toml` or `yaml`.
+  std::string format = "toml";
+};
+
+Exit tune_policy(const ConfigPaths& paths, const TuneFlags& flags);
 
 Exit test_rules(const std::vector<std::string>& files);
 

@@ -26,6 +26,7 @@ class CommandLine {
     add_inquiries();
     add_manifests();
     add_replay();
+    add_tune();
     add_test();
     add_import();
     add_freezes();
@@ -104,29 +105,51 @@ class CommandLine {
         ->default_str(std::string(chart_url));
   }
 
+  static CLI::Option* add_value(CLI::App& command, const char* flag, auto& value, const char* type,
+                                const char* description) {
+    return command.add_option(flag, value, description)->type_name(type)->capture_default_str();
+  }
+
+  void add_recording(CLI::App& command, trimtab::cli::RecordingFlags& flags) {
+    add_config(command);
+    auto* csv = add_value(command, "--csv", flags.csv, "FILE",
+                          "The data: a time column, and a column for each signal");
+    add_value(command, "--from", flags.from, "TIME",
+              "Or a period of Prometheus, from 2026-01-02T03:04:05Z or now-7d")
+        ->excludes(csv);
+    add_value(command, "--to", flags.to, "TIME", "The end of that period")->excludes(csv);
+    add_value(command, "--timezone", flags.timezone, "ZONE", "For times that name none");
+    add_value(command, "--target", flags.target, "[NAMESPACE/]NAME", "Only this target");
+    add_value(command, "--startup", flags.startup, "DURATION", "How long a replica takes to become ready");
+    add_value(command, "--utilization", flags.utilization, "SHARE",
+              "The share of a replica's capacity that per_replica is");
+    add_value(command, "--report", flags.report, "FILE", "Also write a chart, as one HTML file");
+  }
+
   void add_replay() {
     CLI::App& command =
         add_command("replay", "Show what a configuration would have done, beside the stock HPA",
                     [this] { return replay_policy(configs_, replay_); });
-    const auto add = [&](const char* flag, auto& value, const char* type, const char* description) {
-      return command.add_option(flag, value, description)->type_name(type)->capture_default_str();
-    };
-    add_config(command);
-    auto* csv = add("--csv", replay_.csv, "FILE", "The data: a time column, and a column for each signal");
-    add("--from", replay_.from, "TIME", "Or a period of Prometheus, from 2026-01-02T03:04:05Z or now-7d")
-        ->excludes(csv);
-    add("--to", replay_.to, "TIME", "The end of that period")->excludes(csv);
-    add("--timezone", replay_.timezone, "ZONE", "For times that name none");
-    add("--target", replay_.target, "[NAMESPACE/]NAME", "Only this target");
-    add("--start", replay_.start, "N", "The replicas to start with")
+    add_recording(command, replay_);
+    add_value(command, "--start", replay_.start, "N", "The replicas to start with")
         ->check(CLI::Range(0, trimtab::most_replicas));
-    add("--startup", replay_.startup, "DURATION", "How long a replica takes to become ready");
-    add("--utilization", replay_.utilization, "SHARE",
-        "The share of a replica's capacity that per_replica is");
-    add("--model", replay_.model, "FILE", "A workload whose signals react to the replicas");
-    add("--format", replay_.format, "TEXT", "A summary, a row for each cycle, or all for a program")
+    add_value(command, "--warm-up", replay_.warm_up, "DURATION",
+              "How much of the start is run and not scored");
+    add_value(command, "--model", replay_.model, "FILE", "A workload whose signals react to the replicas");
+    add_value(command, "--format", replay_.format, "TEXT",
+              "A summary, a row for each cycle, or all for a program")
         ->check(CLI::IsMember({"table", "csv", "json"}));
-    add("--report", replay_.report, "FILE", "Also write a chart, as one HTML file");
+  }
+
+  void add_tune() {
+    CLI::App& command = add_command("tune", "Find the cheapest settings that serve enough of a past load",
+                                    [this] { return tune_policy(configs_, tune_); });
+    add_recording(command, tune_);
+    add_value(command, "--unserved", tune_.unserved, "PERCENT",
+              "How much of the demand may go unserved, as 0.1%")
+        ->required();
+    add_value(command, "--format", tune_.format, "TEXT", "For a [[target]], or for an Autoscaler")
+        ->check(CLI::IsMember({"toml", "yaml"}));
   }
 
   void add_test() {
@@ -187,6 +210,7 @@ class CommandLine {
   Inquiry inquiry_;
   std::string target_;
   ReplayFlags replay_;
+  TuneFlags tune_;
   std::vector<std::string> files_;
   bool live_ = false;
   Exit exit_ = Exit::success;

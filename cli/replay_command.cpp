@@ -1,117 +1,57 @@
-#include <cmath>
 
 #include <unistd.h>
 
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/progress_bar.h"
-#include "cli/workload_listing.h"
-#include "config/time_zone.h"
-#include "core/clock.h"
+#include "cli/recording_flags.h"
 #include "core/file.h"
 #include "replay/score/formats.h"
 #include "replay/score/report.h"
 #include "replay/score/summary.h"
-#include "replay/trace/times.h"
 
 namespace trimtab::cli {
 namespace {
 
-struct Request {
-  replay::Options options;
-  cctz::time_zone zone;
-  WallTime from;
-  WallTime to;
-};
-
-template <typename Value>
-Result<void> take(std::string_view flag, const Result<Value>& value, Value& place) {
-  if (!value) {
-    return fail("{}: {}", flag, value.error().message);
+Result<replay::Options> options_for(const ReplayFlags& flags, const RecordingRequest& request) {
+  const bool is_detailed = flags.format == "json" || !flags.report.empty();
+  replay::Options options{
+      .subject = {replay::Selection(flags.target)},
+      .start = flags.start,
+      .model = request.model,
+      .rivals = flags.format == "csv" && !is_detailed ? replay::Rivals::none : replay::Rivals::tuned_hpa,
+      .detailed = is_detailed};
+  if (flags.model.empty()) {
+    return options;
   }
-  place = *value;
-  return {};
+  return replay::load_reacting(flags.model).map([&](replay::Reacting&& reaction) {
+    options.model.has_requests = std::holds_alternative<replay::VllmReaction>(reaction);
+    options.model.reacts = true;
+    options.subject.reaction = std::move(reaction);
+    return options;
+  });
 }
 
-Result<void> read_period(const ReplayFlags& flags, Request& request) {
-  if (flags.from.empty()) {
-    return fail("--csv or --from is required");
+Result<replay::Replay> play(const replay::Recording& recording, const ReplayFlags& flags, Duration warm_up,
+                            replay::Options options) {
+  if (warm_up > recording.period.last() - recording.period.first) {
+    return fail("--warm-up is longer than the period");
   }
-  const WallTime now = read_clocks().wall;
-  return take("--from", replay::parse_time(flags.from, request.zone, now), request.from)
-      .and_then([&] { return take("--to", replay::parse_time(flags.to, request.zone, now), request.to); })
-      .and_then([&]() -> Result<void> {
-        request.to = std::min(request.to, now);
-        if (request.from > request.to) {
-          return fail("--from ({}) is after {}", format_exact_time(request.from),
-                      request.to == now ? "the present" : "--to");
-        }
-        return {};
-      });
-}
-
-Result<Request> read_flags(const ReplayFlags& flags) {
-  Request request{{.selection = replay::Selection(flags.target),
-                   .start = flags.start,
-                   .model = {.utilization = flags.utilization},
-                   .detailed = flags.format == "json" || !flags.report.empty()}};
-  if (std::isnan(flags.utilization) || flags.utilization <= 0 || flags.utilization > 2) {
-    return fail("--utilization must be above 0 and at most 2; 0.9 means 90%");
-  }
-  return take("--startup", parse_duration(flags.startup), request.options.model.startup)
-      .and_then([&] { return take("--timezone", config::parse_time_zone(flags.timezone), request.zone); })
-      .and_then([&] { return flags.csv.empty() ? read_period(flags, request) : Result<void>(); })
-      .map([&] { return request; });
-}
-
-/// Before the work, which can take minutes.
-Result<void> check_report(const std::filesystem::path& report, const ConfigPaths& inputs) {
-  std::error_code ignored;
-  for (const std::filesystem::path& input : inputs) {
-    if (equivalent(report, input, ignored)) {
-      return fail("--report would overwrite {}", input.string());
-    }
-  }
-  if (report.has_parent_path() && !is_directory(report.parent_path(), ignored)) {
-    return fail("--report: there is no folder {}", report.parent_path().string());
-  }
-  return {};
-}
-
-Result<replay::Workloads> present_workloads(const kube::ClusterSettings& settings,
-                                            const rules::Rules& rules) {
-  replay::Workloads all = list_workloads(settings, rules);
-  for (const auto& [part, cache] : all) {
-    if (const auto& lost = cache.lost ? cache.lost : cache.states_lost) {
-      return fail("{}", lost->detail);
-    }
-  }
-  return all;
-}
-
-Result<replay::Replay> play(const config::Settings& settings, const ReplayFlags& flags, Request request) {
-  if (!flags.model.empty()) {
-    auto reaction = replay::load_reacting(flags.model);
-    if (!reaction) {
-      return forward_error(reaction);
-    }
-    request.options.model.has_requests = std::holds_alternative<replay::VllmReaction>(*reaction);
-    request.options.reaction = std::move(*reaction);
-    request.options.model.reacts = true;
-  }
+  options.scored_from = recording.period.first + warm_up;
   const bool prints_rows = flags.format == "csv";
   ProgressBar bar(!prints_rows || ::isatty(STDOUT_FILENO) == 0);
-  request.options.on_progress = [&](double share) { bar.show(share); };
+  options.on_progress = [&](double share) { bar.show(share); };
   if (prints_rows) {
-    request.options.on_decision = [header = replay::csv_header](const rules::Decision& decision) mutable {
+    options.on_decision = [header = replay::csv_header](const rules::Decision& decision) mutable {
       print(std::exchange(header, ""));
       print(replay::csv_row(decision));
     };
   }
-  return flags.csv.empty() ? replay::replay_prometheus(
-                                 settings, request.from, request.to,
-                                 std::bind_front(present_workloads, settings.kubernetes), request.options)
-                           : replay::replay_csv(settings, flags.csv, request.zone, request.options);
+  auto result = replay::play(*recording.trace, recording.trace->rules(), recording.period, options);
+  if (result) {
+    result->notes.insert(result->notes.begin(), recording.notes.begin(), recording.notes.end());
+  }
+  return result;
 }
 
 Result<void> show(const replay::Replay& result, const ReplayFlags& flags) {
@@ -126,7 +66,8 @@ Result<void> show(const replay::Replay& result, const ReplayFlags& flags) {
 }  // namespace
 
 Exit replay_policy(const ConfigPaths& paths, const ReplayFlags& flags) {
-  const auto request = read_flags(flags);
+  const auto warm_up = parse_duration(flags.warm_up);
+  const auto request = warm_up ? read_flags(flags) : fail("--warm-up: {}", warm_up.error().message);
   if (!request) {
     complain(request.error().message);
     return Exit::usage;
@@ -136,10 +77,15 @@ Exit replay_policy(const ConfigPaths& paths, const ReplayFlags& flags) {
     return Exit::failure;
   }
   ConfigPaths inputs = paths;
-  inputs.insert(inputs.end(), {flags.csv, flags.model});
-  const auto done = check_report(flags.report, inputs)
-                        .and_then([&] { return play(*settings, flags, *request); })
-                        .and_then([&](const replay::Replay& result) { return show(result, flags); });
+  inputs.emplace_back(flags.model);
+  const auto run = [&](const replay::Options& options) {
+    return open_recording(*settings, flags, *request, options.subject, inputs)
+        .and_then(
+            [&](const replay::Recording& recording) { return play(recording, flags, *warm_up, options); });
+  };
+  const auto done = options_for(flags, *request).and_then(run).and_then([&](const replay::Replay& result) {
+    return show(result, flags);
+  });
   if (!done) {
     complain(done.error().message);
   }

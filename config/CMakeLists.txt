@@ -7,7 +7,7 @@ trimtab_module(config
     document/toml.cpp document/value.cpp document/yaml.cpp
     import/adapter.cpp import/behavior.cpp import/common.cpp import/draft.cpp import/fields.cpp import/hpa.cpp import/import.cpp
     import/output.cpp import/scaled_object.cpp import/servers.cpp import/triggers.cpp
-    schema/bounds.cpp schema/budget.cpp schema/engine_query.cpp schema/identity.cpp
+    schema/bounds.cpp schema/budget.cpp schema/engine_query.cpp schema/forecast.cpp schema/identity.cpp
     schema/pods.cpp schema/policy.cpp schema/pool.cpp schema/query.cpp
     schema/record.cpp schema/rule_parts.cpp schema/saturation.cpp schema/shaping.cpp schema/signal.cpp
     schema/signal_kind.cpp schema/source.cpp schema/target.cpp schema/watch.cpp

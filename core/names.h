@@ -8,6 +8,12 @@ namespace trimtab {
 
 inline constexpr std::string_view desired_metric = "trimtab_desired_replicas";
 inline constexpr std::string_view current_metric = "trimtab_current_replicas";
+inline constexpr std::string_view signal_value_metric = "trimtab_signal_value";
+inline constexpr std::string_view forecast_load_metric = "trimtab_forecast_load_replicas";
+inline constexpr std::string_view forecast_startup_metric = "trimtab_forecast_startup_seconds";
+inline constexpr std::string_view pool_signal_value_metric = "trimtab_pool_signal_value";
+inline constexpr std::string_view pool_forecast_load_metric = "trimtab_pool_forecast_load_capacity";
+inline constexpr std::string_view pool_forecast_startup_metric = "trimtab_pool_forecast_startup_seconds";
 inline constexpr std::string_view target_label = "target";
 inline constexpr std::string_view namespace_label = "target_namespace";
 /// Of llm-d's gauges, whose names start with one of `export.compat`.

@@ -27,6 +27,9 @@ CycleLoop::CycleLoop(net::EventLoop& loop, exporter::SnapshotStore& snapshots,
       evaluator_(loop, engine_, client_, Evaluator::Start::warm, evaluator_callbacks()),
       quick_lanes_(loop, engine_, client_, evaluator_callbacks(),
                    [this](const TargetId& target) { cluster_->note_decision(target); }),
+      forecasts_(loop, engine_, client_,
+                 {std::bind_front(&Evaluator::spare_room, &evaluator_),
+                  std::bind_front(&Evaluator::send_more, &evaluator_)}),
       webhooks_(loop, metrics, std::bind_front(&rules::Engine::set_webhook_advice, &engine_)),
       next_cycle_(loop),
       next_publication_(loop),
@@ -43,7 +46,8 @@ Evaluator::Callbacks CycleLoop::evaluator_callbacks() {
       .on_end = std::bind_front(&CycleLoop::on_cycle_end, this),
       .under_way_in_all =
           [this](const std::string& source) {
-            return evaluator_.under_way(source) + quick_lanes_.under_way(source);
+            return evaluator_.under_way(source) + quick_lanes_.under_way(source) +
+                   forecasts_.under_way(source);
           },
       .on_sources = std::bind_front(&CycleLoop::on_sources, this),
       .knows_workloads = [this](const rules::Rule& rule) { return !cluster_ || cluster_->settled(rule); }};
@@ -79,6 +83,7 @@ void CycleLoop::decide_edits_soon() {
 
 void CycleLoop::take_edits(const rules::RuleEdits& edits) {
   evaluator_.edit(edits);
+  forecasts_.forget(edits);
   if (edits.upserted.size() <= most_quick_edits) {
     quick_lanes_.edit(edits);
   } else {
@@ -114,6 +119,7 @@ void CycleLoop::apply_waiting_settings() {
       engine_.reload(all, other_servers ? rules::Engine::Replace::all : rules::Engine::Replace::changed);
   interval_ = settings->interval;
   snapshots_.set_compression(settings->compression);
+  forecasts_.forget(edits);
   client_.configure(settings->sources);
   evaluator_.edit(edits);
   pass_on(report);
@@ -188,6 +194,9 @@ void CycleLoop::pass_on(const rules::Report& report) {
   for (const rules::WebhookEvent& event : report.webhooks) {
     webhooks_.tell(event);
   }
+  for (const rules::RuleId& rule : report.wants_load_history) {
+    forecasts_.want(rule);
+  }
 }
 
 void CycleLoop::publish_soon() {
@@ -218,6 +227,7 @@ void CycleLoop::on_cycle_end() {
     cluster_->note_cycle();
   }
 
+  forecasts_.run();
   if (!next_cycle_.running()) {
     next_cycle_.start(cadence_.wait(now, interval_), [this] { start_cycle(); });
   }

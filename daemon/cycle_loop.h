@@ -7,6 +7,7 @@
 #include "daemon/cadence.h"
 #include "daemon/cluster.h"
 #include "daemon/evaluator.h"
+#include "daemon/forecast_loader.h"
 #include "daemon/teams/quick_lanes.h"
 #include "daemon/webhooks.h"
 #include "exporter/metrics/process_metrics.h"
@@ -49,6 +50,7 @@ class CycleLoop {
   query::Client client_;
   Evaluator evaluator_;
   QuickLanes quick_lanes_;
+  ForecastLoader forecasts_;
   Webhooks webhooks_;
   /// While the settings need one.
   std::optional<Cluster> cluster_;

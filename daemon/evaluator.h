@@ -58,7 +58,16 @@ class Evaluator : private rules::CycleSource {
     return poller_.under_way(source) + history_.under_way(source);
   }
 
+  /// How many range queries of others a source has room for. A cycle leaves none.
+  std::size_t spare_room(const std::string& source) const {
+    const std::size_t room = idle() ? poller_.room_for_ranges(source) : 0;
+    return room - std::min(room, history_.under_way(source));
+  }
+  /// One of those has ended.
+  void send_more() { poller_.send_more(); }
+
  private:
+  bool has_load_history() const override { return start_ == Start::warm; }
   rules::Answers answers(const rules::Rule& rule) override { return poller_.answers(rule.id); }
   Progress progress(const rules::Rule& rule) const override { return poller_.progress(rule.id); }
   bool knows_workloads(const rules::Rule& rule) const override { return callbacks_.knows_workloads(rule); }

@@ -29,6 +29,14 @@ struct HistoryPiece {
 
   Moment time_of(int cycle) const { return first + (cycle * interval); }
 
+  /// An empty result takes room too.
+  std::size_t series_in_a_cycle() const {
+    std::size_t series = 0;
+    for (const auto& [request, range] : ranges) {
+      series += std::max<std::size_t>(range->series, 1);
+    }
+    return series;
+  }
   /// It has to have all of the rule's requests.
   rules::Answers answers(const Plan& plan, const rules::RuleId& rule, int cycle) const {
     return plan.answers(rule, [&](Plan::Position position) -> const rules::Answer& {

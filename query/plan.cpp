@@ -26,7 +26,8 @@ Plan::Plan(const rules::Rules& rules) {
 
 // The new queries are taken before the old are let go, so that those which stay keep their requests.
 std::vector<RequestId> Plan::upsert(const rules::Rule& rule) {
-  Reader reader = acquire(rule);
+  Reader reader =
+      acquire_all([&](const rules::QueryVisitor& visit) { rules::for_each_query(*rule.kind, visit); });
   return release(std::exchange(readers_[rule.id], std::move(reader)));
 }
 
@@ -35,10 +36,18 @@ std::vector<RequestId> Plan::remove(const rules::RuleId& rule) {
   return removed ? release(removed.mapped()) : std::vector<RequestId>();
 }
 
-Plan::Reader Plan::acquire(const rules::Rule& rule) {
+void Plan::add(const rules::RuleId& id, std::span<const rules::Query> queries, std::size_t required) {
+  readers_[id] = acquire_all([&](const rules::QueryVisitor& visit) {
+    for (const rules::Query& query : queries) {
+      visit(query, {.use = query.slot < required ? rules::QueryUse::required : rules::QueryUse::fallback});
+    }
+  });
+}
+
+Plan::Reader Plan::acquire_all(const std::function<void(const rules::QueryVisitor&)>& list) {
   Reader reader;
   std::map<RequestId, rules::QueryUse> uses;
-  rules::for_each_query(*rule.kind, [&](const rules::Query& query, rules::QueryPurpose purpose) {
+  list([&](const rules::Query& query, rules::QueryPurpose purpose) {
     const auto take = [&](const rules::Query& one) {
       const Position position = acquire(one);
       rules::QueryUse& use = uses.try_emplace(position.request, purpose.use).first->second;

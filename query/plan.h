@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -13,6 +14,7 @@
 
 #include "rules/observation/answer.h"
 #include "rules/policy/rule.h"
+#include "rules/policy/rule_queries.h"
 
 namespace trimtab::query {
 
@@ -64,6 +66,9 @@ class Plan {
   std::vector<RequestId> upsert(const rules::Rule& rule);
   std::vector<RequestId> remove(const rules::RuleId& rule);
 
+  /// For queries that are no rule's own, under an id that is new. All but the first `required` are fallbacks.
+  void add(const rules::RuleId& id, std::span<const rules::Query> queries, std::size_t required);
+
   const Request& request(RequestId id) const { return requests_[id]; }
   /// Every id is below this.
   std::size_t id_limit() const { return requests_.size(); }
@@ -84,7 +89,7 @@ class Plan {
     std::vector<Binding> bindings;
   };
 
-  Reader acquire(const rules::Rule& rule);
+  Reader acquire_all(const std::function<void(const rules::QueryVisitor&)>& list);
   Position acquire(const rules::Query& query);
   RequestId add_request(const rules::Query& query);
   std::vector<RequestId> release(const Reader& reader);

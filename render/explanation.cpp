@@ -4,6 +4,7 @@
 
 #include "core/text.h"
 #include "render/columns.h"
+#include "render/forecast_words.h"
 #include "render/table.h"
 #include "render/words.h"
 
@@ -97,6 +98,15 @@ std::string freeze_line(const Decision& decision) {
                                : "";
 }
 
+std::string forecast_lines(const Decision& decision) {
+  std::vector<Row> rows;
+  for (std::string& sentence :
+       decision.forecast ? forecast_sentences(decision) : std::vector<std::string>()) {
+    rows.push_back({std::move(sentence)});
+  }
+  return columns(std::move(rows), table_indent);
+}
+
 std::string series_name(const Labels& labels) {
   std::vector<std::string> pairs;
   for (const auto& [label, value] : labels) {
@@ -142,7 +152,8 @@ std::string own_explanation(const Decision& decision) {
          fmt::format("{}At {} the breaker is {}, and the bounds are {} to {}.\n{}\n", table_indent,
                      format_rfc3339(decision.time.wall), name(decision.breaker),
                      amount(decision, decision.bounds.min), amount(decision, decision.bounds.max),
-                     workload_line(decision) + ended_pins(decision) + freeze_line(decision)) +
+                     workload_line(decision) + ended_pins(decision) + freeze_line(decision) +
+                         forecast_lines(decision)) +
          readings(decision) + (decision.steps.empty() ? "" : '\n' + steps(decision)) +
          (decision.is_pool() ? '\n' + variants(decision) + capacities(decision) : "") +
          (decision.shadow ? '\n' + columns({shadow_heading(), shadow_row(decision)}, table_indent) : "");

@@ -106,6 +106,25 @@ json::value shadow_json(const Decision& decision) {
                       {"real", side_json(decision.shadow->real)}};
 }
 
+json::value forecast_json(const Decision& decision) {
+  if (!decision.forecast) {
+    return nullptr;
+  }
+  const rules::ForecastReading& forecast = *decision.forecast;
+  const auto figure = [&](double rules::ForecastFigures::* which) {
+    return forecast.figures && !forecast.is_stale ? number(*forecast.figures.*which) : json::value();
+  };
+  return json::object{{"load", figure(&rules::ForecastFigures::load)},
+                      {"peak", figure(&rules::ForecastFigures::expected)},
+                      {"margin", figure(&rules::ForecastFigures::margin)},
+                      {"error", figure(&rules::ForecastFigures::error)},
+                      {"applied", decision.policy->forecast->apply},
+                      {"startup_seconds", number(to_seconds(forecast.startup.length))},
+                      {"startup_origin", name(forecast.startup.origin)},
+                      {"history", name(forecast.history)},
+                      {"history_seconds", number(to_seconds(forecast.known))}};
+}
+
 json::value write_json(const Decision& decision) {
   if (!decision.write) {
     return nullptr;
@@ -146,6 +165,7 @@ std::string target_json(const Decision& decision) {
       {"pin", or_null(decision.pin, std::identity())},
       {"frozen_until", or_null(decision.frozen_until, format_rfc3339)},
       {"shadow", shadow_json(decision)},
+      {"forecast", forecast_json(decision)},
       {"annotation_errors", json::array(problems.begin(), problems.end())},
       {"readings", readings_json(decision)},
       {"steps", steps_json(decision)}};

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "core/text.h"
+#include "render/forecast_words.h"
 
 namespace trimtab::render {
 namespace {
@@ -312,6 +313,10 @@ std::string own_reason(const Decision& decision, const rules::Step& step) {
     case Reason::probe:
       return fmt::format("{}, and {} is tried to learn how much one replica finishes",
                          leading_signal(decision, step), count);
+    case Reason::forecast:
+      return forecast_clause(decision);
+    case Reason::forecast_loading:
+      return "nothing falls until the history for its forecast has been read";
     case Reason::budget:
       return budget_clause(decision, step);
     case Reason::guard:

@@ -1,28 +1,25 @@
 #pragma once
 
-#include <cstdint>
-#include <filesystem>
 #include <functional>
 #include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "config/settings.h"
-#include "core/result.h"
-#include "replay/reacting.h"
+#include "replay/recording.h"
 #include "replay/score/comparison.h"
-#include "replay/selection.h"
-#include "replay/trace/period.h"
 
 namespace trimtab::replay {
 
 struct Options {
-  Selection selection;
+  Subject subject;
   std::optional<Replicas> start;
   Model model;
-  /// Without one, the signals are the recorded ones whatever the count.
-  std::optional<Reacting> reaction;
+  Rivals rivals = Rivals::tuned_hpa;
+  /// Where the trace goes back, and neither `start` nor a model has it run another count than the real one.
+  bool warm_start = true;
+  /// The cycles before this are run, and left out of the figures.
+  WallTime scored_from = WallTime::min();
   /// Keeps what happened when, for JSON or a report.
   bool detailed = false;
   /// Hears of each decision, oldest first.
@@ -41,15 +38,7 @@ struct Replay {
   std::vector<std::string> notes;
 };
 
-/// `zone` is for times that name none.
-Result<Replay> replay_csv(const config::Settings& settings, const std::filesystem::path& path,
-                          cctz::time_zone zone, const Options& options);
-
-/// Gives the present workloads of the rules.
-using FindWorkloads = std::function<Result<Workloads>(const rules::Rules&)>;
-
-/// The cycles are those that a daemon would have run, at multiples of the interval.
-Result<Replay> replay_prometheus(const config::Settings& settings, WallTime from, WallTime to,
-                                 const FindWorkloads& find_workloads, const Options& options);
+/// Simulates the rules, which are the trace's or copies of them with other settings, and scores what they do.
+Result<Replay> play(Trace& trace, const rules::Rules& rules, const Period& period, const Options& options);
 
 }  // namespace trimtab::replay

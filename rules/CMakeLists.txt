@@ -1,9 +1,13 @@
 trimtab_module(rules HOT
   SOURCES
-    engine.cpp engine_cycle.cpp report.cpp rule_table.cpp scheduler.cpp snapshot.cpp target_table.cpp
+    engine.cpp engine_cycle.cpp engine_forecast.cpp report.cpp rule_table.cpp scheduler.cpp snapshot.cpp
+    target_table.cpp
     warm_start.cpp
     budget/allotment.cpp budget/ledger.cpp
     fleet/membership.cpp fleet/ownership.cpp
+    forecast/clue_weights.cpp forecast/clues.cpp forecast/day_clock.cpp forecast/forecast_memory.cpp
+    forecast/forecast_want.cpp forecast/forecaster.cpp forecast/load_history.cpp forecast/load_log.cpp
+    forecast/margin.cpp
     llm/capacity_learner.cpp llm/demand_watch.cpp llm/engine_pods.cpp llm/saturation.cpp llm/thresholds.cpp
     observation/answer.cpp observation/observer.cpp observation/pod_series.cpp observation/workload.cpp
     policy/bounds.cpp policy/dependencies.cpp policy/policy.cpp policy/rate_limit.cpp policy/rule.cpp

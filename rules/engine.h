@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "rules/budget/ledger.h"
+#include "rules/forecast/load_history.h"
 #include "rules/freezes.h"
 #include "rules/observation/source.h"
 #include "rules/report.h"
@@ -41,6 +42,7 @@ class Engine {
 
   /// In order.
   Rules rules() const;
+  const Rule& rule(const RuleId& id) const { return rules_.at(id).rule; }
   /// It differs whenever those do.
   std::uint64_t revision() const { return rules_.revision(); }
   /// Whether an edit since it was last decided bears on the rule.
@@ -58,6 +60,10 @@ class Engine {
   std::optional<WarmStart> begin_late_warm_start(const RuleId& id, Moment now) const;
   /// At any time, unless its rule has been edited since.
   void finish_late_warm_start(WarmStart warm_start);
+  /// For the forecasts of the rule's targets that lack their history.
+  std::optional<LoadHistory> begin_load_history(const RuleId& id, Moment now) const;
+  /// At any time, unless its rule has been edited since.
+  void finish_load_history(LoadHistory history);
   Report decide(const RuleId& id, ObservationSource& source, Moment now);
   /// Call when every rule has been decided: tells of clashes, shares out the budgets, and retires the targets
   /// that no rule has claimed.

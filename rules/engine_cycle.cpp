@@ -74,12 +74,14 @@ class Engine::RuleCycle {
                      std::bind_front(&RuleCycle::observe, this));
     observation.load.at_least_source = at_least_source(pool.policy, pool.id);
     observation.load.frozen_until = engine_.freezes_.end_for(pool.id.name_space, now_.wall);
+    observation.load.has_load_history = source_.has_load_history();
     std::vector<TargetState*> variants;
     std::ranges::transform(active_.members, std::back_inserter(variants),
                            [&](TargetHandle member) { return &targets_[member].state; });
     PoolDecisions decisions =
         step_pool(active_.rule.share(pool), active_.pool().state, variants, std::move(observation));
     active_.misses_past = !active_.pool().state.demand.knows_past;
+    ask_for_load_history(active_.pool().state.demand);
     report_.add_cycle(std::exchange(active_.pool().published, decisions.pool), decisions.pool);
     for (std::size_t index = 0; index < variants.size(); ++index) {
       publisher(index).publish_cycle(targets_[active_.members[index]], std::move(decisions.variants[index]));
@@ -104,6 +106,7 @@ class Engine::RuleCycle {
     Observation observation = source_.observe(active_.rule, observer, target);
     observation.at_least_source = at_least_source(observer.policy(), target);
     observation.budget = engine_.room_for(target, observer.policy());
+    observation.has_load_history = source_.has_load_history();
     observation.standby = engine_.leadership_ && engine_.leadership_->role == Leadership::Role::standby;
     observation.frozen_until = engine_.freezes_.end_for(target.name_space, now_.wall);
     return observation;
@@ -134,6 +137,13 @@ class Engine::RuleCycle {
     publisher(0).publish_cycle(target, step(active_.rule.share(policy), target.state, observation));
     engine_.post_claim(target, policy);
     active_.misses_past = active_.misses_past || waits_for_past(target);
+    ask_for_load_history(target.state);
+  }
+
+  void ask_for_load_history(const TargetState& state) {
+    if (state.wants_load_history()) {
+      report_.wants_load_history.assign(1, active_.rule.id);
+    }
   }
 
   Engine& engine_;

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "rules/policy/rule.h"
 #include "rules/snapshot.h"
 #include "rules/write/write_planner.h"
 
@@ -43,6 +44,8 @@ struct Report {
   std::vector<WriteOrder> writes;
   /// Targets whose write is no longer wanted, because their rule has changed or has lost the workload.
   std::vector<TargetId> cancelled_writes;
+  /// Rules for which `Engine::begin_load_history` has something.
+  std::vector<RuleId> wants_load_history;
   /// Between cycles: some decision has been replaced.
   bool revised = false;
 

@@ -7,7 +7,8 @@ add_executable(unit_tests
   config/document_test.cpp config/load_test.cpp config/pool_test.cpp config/signal_test.cpp
   config/roster_test.cpp config/watch_test.cpp
   core/core_test.cpp core/cron_test.cpp core/enum_test.cpp core/number_test.cpp core/selector_test.cpp
-  daemon/cadence_test.cpp daemon/cycle_loop_test.cpp daemon/emptied_files_test.cpp daemon/overload_test.cpp
+  daemon/cadence_test.cpp daemon/cycle_loop_test.cpp daemon/emptied_files_test.cpp daemon/forecast_loader_test.cpp
+  daemon/overload_test.cpp
   exporter/change_log_test.cpp exporter/external_test.cpp exporter/gauges_test.cpp exporter/record_test.cpp
   exporter/routes_test.cpp
   kube/client_test.cpp kube/election_test.cpp kube/kube_test.cpp kube/lease_test.cpp kube/objects_test.cpp
@@ -16,6 +17,7 @@ add_executable(unit_tests
   net/address_test.cpp net/connection_limiter_test.cpp net/credential_source_test.cpp net/event_loop_test.cpp
   net/program_test.cpp net/request_reader_test.cpp
   promises/common_properties.cpp promises/engine_adapter.cpp promises/fleet_properties.cpp
+  promises/forecast_properties.cpp
   promises/generators.cpp promises/hpa_stage.cpp promises/model_hpa.cpp promises/play.cpp
   promises/pool_properties.cpp promises/promises_test.cpp promises/stage.cpp promises/story.cpp
   promises/target_properties.cpp promises/write_properties.cpp promises/writing_stage.cpp
@@ -26,7 +28,8 @@ add_executable(unit_tests
   replay/stock_hpa_test.cpp replay/vllm_test.cpp
   rules/action_test.cpp rules/answer_test.cpp rules/bounds_test.cpp rules/budget_test.cpp
   rules/decision_test.cpp rules/learned_capacity_test.cpp rules/lost_history_test.cpp
-  rules/fleet_test.cpp rules/jump_test.cpp rules/membership_test.cpp rules/mix_test.cpp
+  rules/fleet_test.cpp rules/forecast_test.cpp rules/forecaster_test.cpp
+  rules/jump_test.cpp rules/membership_test.cpp rules/mix_test.cpp
   rules/pod_signal_test.cpp rules/pool_test.cpp rules/reload_test.cpp rules/restart_test.cpp
   rules/saturation_test.cpp rules/scheduler_test.cpp rules/shaping_test.cpp rules/signal_test.cpp
   rules/overrule_test.cpp rules/watched_test.cpp rules/writing_test.cpp
@@ -40,7 +43,7 @@ add_test(NAME unit COMMAND unit_tests)
 file(GLOB scenarios CONFIGURE_DEPENDS scenarios/*_test.toml)
 add_test(NAME scenarios COMMAND trimtab test ${scenarios})
 
-add_executable(benchmarks bench/floor_bench.cpp bench/mix_bench.cpp)
+add_executable(benchmarks bench/floor_bench.cpp bench/forecast_bench.cpp bench/mix_bench.cpp)
 target_link_libraries(benchmarks PRIVATE trimtab::rules benchmark::benchmark_main simdjson::simdjson)
 
 add_library(faulty_host MODULE support/faulty_host.cpp)

@@ -75,6 +75,7 @@ SpecKey signals_key() {
       {"per_pod", "The query has one series for each pod."},
       {"pods_per_replica", "For a workload whose replica is a group of pods."},
       {"optional", "An empty result is ignored until there has been a series."},
+      {"demand", "With false, the forecast and a replay do not take the signal for load."},
       {"jump", "The factor beyond which a change is doubted, by default 4; or false.",
        SpecKey::Form::plain_or_false},
       {"confirm", "How long a jump has to last. By default one cycle."},
@@ -159,6 +160,16 @@ SpecKey breaker_key() {
            {"close_after", "The clean cycles in a row that close it. By default 3."}}};
 }
 
+SpecKey forecast_key() {
+  return {
+      "forecast",
+      "Has replicas ready before the load comes. It is true, or has these fields.",
+      SpecKey::Form::table_or_text,
+      {{"startup", "How far ahead to be. By default it is measured, and 1m until then."},
+       {"risk", "The share of the time in which the load may be above the ready replicas. By default 0.005."},
+       {"apply", "With false, the forecast is only shown."}}};
+}
+
 Keys bounds_keys() {
   return {
       as_field("minReplicas", {"min", "The lowest count. By default 1; 0 allows scaling to zero."}),
@@ -187,6 +198,7 @@ Keys bounds_keys() {
 Keys other_keys() {
   return {signals_key(),
           guards_key(),
+          forecast_key(),
           each_key(),
           query_key("activity", "Where zero is allowed: a query that is above 0 when there is work."),
           {"idle_after", "How long there has to be no work before zero. By default 5m."},

@@ -18,7 +18,7 @@ struct SpecKey {
     /// `false` turns it off.
     plain_or_false,
     table,
-    /// A query, which may be just its text.
+    /// A query, which may be just its text; or a table that may be just `true`.
     table_or_text,
     list_of_tables,
     /// Its own keys are the user's names.

@@ -7,6 +7,7 @@
 
 #include "config/schema/bounds.h"
 #include "config/schema/budget.h"
+#include "config/schema/forecast.h"
 #include "config/schema/pods.h"
 #include "config/schema/saturation.h"
 #include "config/schema/shaping.h"
@@ -70,7 +71,7 @@ rules::Variant read_variant(Section& section, Section& of_pool, Context context,
   watch_pods_if_needed(section, context, variant.policy);
   refuse(section,
          {"signal", "guard", "breaker", "scale_up", "scale_down", "at_least", "activity", "idle_after",
-          "settle", "priority"},
+          "settle", "priority", "forecast"},
          "the [[pool]]");
   section.finish();
   return variant;
@@ -170,6 +171,7 @@ void read_demand(Section& section, Context context, rules::Pool& pool) {
   std::vector<rules::TargetPolicy*> workloads;
   std::ranges::transform(pool.variants, std::back_inserter(workloads),
                          [](rules::Variant& variant) { return &variant.policy; });
+  read_forecast(section, context, policy);
   read_shaping(section, policy, workloads);
   policy.at_least = read_at_least(section);
   policy.breaker = read_breaker(section.table("breaker"));

@@ -88,6 +88,10 @@ Signal read_signal(Section& section, std::string name, const Context& context) {
   signal.query.grouping.of_pods = signal.pods_per_replica && !query.resource;
   read_kind(section, context, signal);
   signal.fallback = read_fallback(section, context, signal);
+  if (section.flag("demand") && !signal.is_demand()) {
+    section.report_unused("demand", "`per_replica`, `resource` or `completed`");
+  }
+  signal.demand = !section.is_unset("demand");
   if (signal.query.screen.on_empty && signal.optional) {
     section.report("optional",
                    "`optional` contradicts `on_empty`, which gives the signal a value without a series");

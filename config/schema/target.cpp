@@ -1,6 +1,7 @@
 #include "config/schema/target.h"
 
 #include "config/schema/budget.h"
+#include "config/schema/forecast.h"
 #include "config/schema/pods.h"
 #include "config/schema/shaping.h"
 #include "config/schema/signal.h"
@@ -53,6 +54,7 @@ rules::TargetPolicy read_target_policy(Section& section, Context context, Identi
       section, context,
       may_reach_zero ? std::nullopt : std::optional("a `min` of 0, for the target, a schedule or a state"),
       policy);
+  read_forecast(section, context, policy);
   read_shaping(section, policy, std::array{&policy});
   policy.at_least = read_at_least(section);
   policy.breaker = read_breaker(section.table("breaker"));

@@ -15,6 +15,7 @@ namespace trimtab::exporter {
 namespace {
 
 using rules::Decision;
+using rules::ForecastFigures;
 using rules::ShadowTally;
 using rules::WriteStatus;
 
@@ -162,6 +163,25 @@ void write_shadow_difference(const Decision& decision, const FamilySamples& seri
   }
 }
 
+template <auto Member>
+void write_forecast(const Decision& decision, const FamilySamples& series) {
+  if (decision.forecast && decision.forecast->figures) {
+    series.add(*decision.forecast->figures.*Member);
+  }
+}
+
+void write_startup(const Decision& decision, const FamilySamples& series) {
+  if (decision.forecast && decision.forecast->startup.origin != rules::StartupOrigin::assumed) {
+    series.add(to_seconds(decision.forecast->startup.length));
+  }
+}
+
+void write_history(const Decision& decision, const FamilySamples& series) {
+  if (decision.forecast) {
+    series.add(to_seconds(decision.forecast->known));
+  }
+}
+
 void write_state(const Decision& decision, const FamilySamples& series) {
   if (decision.write) {
     series.add(1, {{"reason", name(decision.write->state)}});
@@ -198,7 +218,7 @@ constexpr auto catalogue = std::to_array<TargetFamily>({
     {{"trimtab_breaker_state", "gauge", "0 closed, 1 suspect, 2 open, 3 recovering."}, write_breaker},
     {{"trimtab_decision_info", "gauge", "The direction of the last decision, and its reason."}, write_info},
     {{"trimtab_scale_down_deferred", "gauge", "1 while a rollout holds back a fall."}, write_deferred},
-    {{"trimtab_signal_value", "gauge", "The last value of a signal that was accepted."}, write_values},
+    {{signal_value_metric, "gauge", "The last value of a signal that was accepted."}, write_values},
     {{"trimtab_signal_degraded", "gauge", "1 while a fallback stands in for a signal."}, write_degraded},
     {{"trimtab_signal_faults_total", "counter", "Readings that were judged faulty."}, write_faults},
     {{"trimtab_replica_changes_total", "counter", "Changes seen in the current replicas."}, write_changes},
@@ -226,6 +246,18 @@ constexpr auto catalogue = std::to_array<TargetFamily>({
      write_shadow_side<&ShadowTally::own, &ShadowTally::Side::replica_seconds>},
     {{"trimtab_shadow_real_replica_seconds_total", "counter", "What the workload of a shadow has cost."},
      write_shadow_side<&ShadowTally::real, &ShadowTally::Side::replica_seconds>},
+    {{forecast_load_metric, "gauge", "The last load that the forecast has learned."},
+     write_forecast<&ForecastFigures::load>},
+    {{"trimtab_forecast_peak_replicas", "gauge", "The load's expected peak within a start-up."},
+     write_forecast<&ForecastFigures::expected>},
+    {{"trimtab_forecast_margin_replicas", "gauge", "What the forecast adds to that."},
+     write_forecast<&ForecastFigures::margin>},
+    {{"trimtab_forecast_error_replicas", "gauge", "The forecast's mean error in the last hour."},
+     write_forecast<&ForecastFigures::error>},
+    {{forecast_startup_metric, "gauge", "The start-up time, once that is configured or measured."},
+     write_startup},
+    {{"trimtab_forecast_history_seconds", "gauge", "How much of the last week's load is known."},
+     write_history},
     {{"trimtab_annotation_errors", "gauge", "Annotations of the workload that cannot be followed."},
      write_annotation_errors},
     {{"trimtab_write_info", "gauge", "Whether the desired count is being written, or why not."}, write_state},
@@ -276,7 +308,19 @@ constexpr auto pool_catalogue = std::to_array<TargetFamily>({
      write_total<&rules::Share::current, cost_of>},
     {{"trimtab_pool_decision_info", "gauge", "The direction of the last decision, and its reason."},
      write_info},
-    {{"trimtab_pool_signal_value", "gauge", "The last value of a signal that was accepted."}, write_values},
+    {{pool_signal_value_metric, "gauge", "The last value of a signal that was accepted."}, write_values},
+    {{pool_forecast_load_metric, "gauge", "The last load that the forecast has learned."},
+     write_forecast<&ForecastFigures::load>},
+    {{"trimtab_pool_forecast_peak_capacity", "gauge", "The load's expected peak within a start-up."},
+     write_forecast<&ForecastFigures::expected>},
+    {{"trimtab_pool_forecast_margin_capacity", "gauge", "What the forecast adds to that."},
+     write_forecast<&ForecastFigures::margin>},
+    {{"trimtab_pool_forecast_error_capacity", "gauge", "The forecast's mean error in the last hour."},
+     write_forecast<&ForecastFigures::error>},
+    {{pool_forecast_startup_metric, "gauge", "The start-up time, once that is configured or measured."},
+     write_startup},
+    {{"trimtab_pool_forecast_history_seconds", "gauge", "How much of the last week's load is known."},
+     write_history},
     {{"trimtab_pool_signal_degraded", "gauge", "1 while a fallback stands in for a signal."}, write_degraded},
     {{"trimtab_pool_signal_faults_total", "counter", "Readings that were judged faulty."}, write_faults},
 });

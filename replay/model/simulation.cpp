@@ -38,6 +38,7 @@ class Simulator : public rules::CycleSource {
     }
     scheduler_.finish();
     offers_history_ = false;
+    teach_forecasts();
     tell_outcomes();
     return simulation_.on_cycle(frame.time(), std::exchange(retired_, {}));
   }
@@ -65,6 +66,7 @@ class Simulator : public rules::CycleSource {
     return trace_.is_history() && pools_.empty() ? rules::CountSource::replay : rules::CountSource::live;
   }
   bool offers_history(const rules::Rule& /*rule*/) const override { return offers_history_; }
+  bool has_load_history() const override { return simulation_.warm_start && trace_.is_history(); }
   void read_history(rules::WarmStart& warm_start) override { warm_starts_.push_back(&warm_start); }
 
   rules::Observation observe(const rules::Rule& rule, const rules::TargetObserver& observer,
@@ -81,7 +83,17 @@ class Simulator : public rules::CycleSource {
     return subject.model->observe(recorded);
   }
 
+  void teach_forecasts() {
+    for (const rules::RuleId& rule : std::exchange(without_load_history_, {})) {
+      if (auto history = engine_.begin_load_history(rule, moment_at(frame_->time()))) {
+        trace_.teach(*history);
+        engine_.finish_load_history(std::move(*history));
+      }
+    }
+  }
+
   void take_report(const rules::Report& report) override {
+    std::ranges::copy(report.wants_load_history, std::back_inserter(without_load_history_));
     for (const TargetId& target : report.retired) {
       subjects_.erase(retired_.emplace_back(target));
     }
@@ -153,6 +165,7 @@ class Simulator : public rules::CycleSource {
 
   const Frame* frame_ = nullptr;
   std::vector<rules::WarmStart*> warm_starts_;
+  std::vector<rules::RuleId> without_load_history_;
   std::vector<TargetId> retired_;
 };
 

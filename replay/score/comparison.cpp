@@ -8,18 +8,13 @@ namespace {
 
 using rules::Signal;
 
-double hours_in_a_cycle(const rules::Decision& decision) {
-  return to_seconds(decision.policy->interval) / 3600;
-}
-
 /// What an HPA's query for the same thing would give. It knows nothing of `valid`, `on_empty` or `on_nan`.
 std::optional<double> raw_value(const Signal& signal, std::span<const double> values) {
   using breaker::Reduce;
   if (values.empty()) {
     return std::nullopt;
   }
-  const bool mean_of_pods = signal.pods_per_replica && signal.is_level();
-  const Reduce reduce = signal.query.screen.reduce.value_or(mean_of_pods ? Reduce::avg : Reduce::sum);
+  const Reduce reduce = signal.reduce_of_pods().value_or(Reduce::sum);
   double result = values.front();
   for (const double value : values.subspan(1)) {
     result = combine(result, value, reduce);
@@ -41,7 +36,7 @@ double hpa_goal(const Signal& signal, const rules::SignalReading& reading) {
 
 }  // namespace
 
-void Comparison::observe(const Outcome& outcome) {
+void Comparison::observe(const Outcome& outcome, Rivals rivals) {
   const rules::Decision& decision = outcome.decision;
   findings_.settings = decision.policy;
   findings_.pool = decision.is_pool() ? decision.as_pool()->pool : nullptr;
@@ -60,16 +55,35 @@ void Comparison::observe(const Outcome& outcome) {
   if (decision.is_pool()) {
     observe_pool(outcome);
   } else {
-    observe_target(outcome);
+    observe_target(outcome, rivals);
   }
 }
 
-void Comparison::observe_target(const Outcome& outcome) {
+void Comparison::run_hpa(const Outcome& outcome, Rivals rivals) {
+  const rules::Decision& decision = outcome.decision;
+  const std::vector<StockHpa::Metric> metrics = read_metrics(outcome);
+  Workload& workload = running_->under_hpa;
+  const Replicas before = workload.count();
+  workload.advance(decision.time.steady);
+  running_->hpa.run(metrics, decision.policy->bounds.base, decision.time.steady, workload);
+  tally(findings_.hpa ? *findings_.hpa : findings_.hpa.emplace(), workload, before, decision);
+  if (rivals == Rivals::tuned_hpa) {
+    hpa_trial_.add_cycle(metrics, demand_.value_or(0));
+  }
+}
+
+void Comparison::observe_target(const Outcome& outcome, Rivals rivals) {
   const rules::Decision& decision = outcome.decision;
   const auto [now, wall] = decision.time;
   const Replicas current = decision.counts->current;
-  Running& running =
-      running_ ? *running_ : running_.emplace(Running{current, {current, now}, {current, model_.startup}});
+  if (!running_) {
+    running_.emplace(Running{current, {current, now}, {current, model_.startup}});
+    if (!model_.reacts) {
+      hpa_trial_.begin({current, decision.policy->bounds.base, model_.startup, decision.policy->interval},
+                       decision.time);
+    }
+  }
+  Running& running = *running_;
   tally(findings_.policy, *outcome.workload, std::exchange(running.under_policy, outcome.workload->count()),
         decision);
   if (detailed_) {
@@ -77,11 +91,8 @@ void Comparison::observe_target(const Outcome& outcome) {
     findings_.ready.add(wall, outcome.workload->ready());
   }
 
-  if (!model_.reacts) {
-    const Replicas hpa_before = running.under_hpa.count();
-    running.under_hpa.advance(now);
-    running.hpa.run(read_metrics(outcome), decision.policy->bounds.base, now, running.under_hpa);
-    tally(findings_.hpa ? *findings_.hpa : findings_.hpa.emplace(), running.under_hpa, hpa_before, decision);
+  if (!model_.reacts && rivals != Rivals::none) {
+    run_hpa(outcome, rivals);
   }
 
   if (outcome.actual && !running.actual) {
@@ -98,7 +109,7 @@ void Comparison::observe_target(const Outcome& outcome) {
 void Comparison::observe_pool(const Outcome& outcome) {
   const rules::Decision& pool = outcome.decision;
   const auto [now, wall] = pool.time;
-  const double hours = hours_in_a_cycle(pool);
+  const double hours = in_hours(pool.policy->interval);
   findings_.variants.resize(outcome.variants.size());
   variants_.resize(outcome.variants.size());
   Sum policy;
@@ -186,7 +197,7 @@ std::optional<double> Comparison::read_demand(const Outcome& outcome) {
     const Signal& signal = outcome.decision.policy->signals[index];
     const rules::SignalReading& reading = outcome.decision.signals[index];
     std::optional<double>& value = signals_[index].value;
-    if (!signal.is_total()) {
+    if (!signal.is_total() || !signal.demand) {
       continue;
     }
     if (reading.status == rules::ReadingStatus::believed || reading.status == rules::ReadingStatus::covered) {
@@ -224,16 +235,14 @@ void Comparison::tally(Contender& contender, const Workload& workload, Replicas 
                        const rules::Decision& decision) const {
   Sum sum;
   static const rules::Variant plain_replica;
-  sum.add(workload, before, plain_replica, hours_in_a_cycle(decision));
+  sum.add(workload, before, plain_replica, in_hours(decision.policy->interval));
   tally(contender, sum, decision);
 }
 
 void Comparison::tally(Contender& contender, const Sum& sum, const rules::Decision& decision) const {
-  const double hours = hours_in_a_cycle(decision);
-  const double demand = demand_.value_or(0);
   contender.score.add(sum.score);
-  contender.score.add({.demand = demand * hours,
-                       .unserved = std::max(demand - decision.policy->in_units(sum.ready), 0.0) * hours});
+  contender.score.serve(demand_.value_or(0), decision.policy->in_units(sum.ready), decision.time.wall,
+                        decision.policy->interval);
   if (detailed_) {
     contender.replicas.add(decision.time.wall, decision.policy->in_units(sum.capacity));
   }

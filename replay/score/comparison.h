@@ -7,6 +7,7 @@
 #include "render/chart.h"
 #include "replay/model/simulation.h"
 #include "replay/model/stock_hpa.h"
+#include "replay/score/hpa_trial.h"
 #include "replay/score/score.h"
 
 namespace trimtab::replay {
@@ -21,6 +22,9 @@ struct Model {
   /// The model is of single requests to an LLM server.
   bool has_requests = false;
 };
+
+/// What is run beside the policy and the replicas that really ran.
+enum class Rivals : std::uint8_t { none, hpa, tuned_hpa };
 
 struct Contender {
   Score score;
@@ -42,6 +46,8 @@ struct Findings {
   std::shared_ptr<const rules::Pool> pool;
   Contender policy;
   std::optional<Contender> hpa;
+  /// At the policy's replica-hours.
+  std::optional<TunedHpa> tuned_hpa;
   /// Absent if the data has no counts.
   std::optional<Contender> actual;
   BreakerTime breaker;
@@ -61,7 +67,10 @@ class Comparison {
  public:
   Comparison(Model model, bool detailed) : model_(model), detailed_(detailed) {}
 
-  void observe(const Outcome& outcome);
+  void observe(const Outcome& outcome, Rivals rivals);
+  /// After the last cycle.
+  void tune_hpa() { findings_.tuned_hpa = hpa_trial_.at_cost(findings_.policy.score.replica_hours); }
+  const HpaTrial& hpa_trial() const { return hpa_trial_; }
   /// Call for the first cycle in which the target was gone.
   void retire(WallTime time);
 
@@ -95,7 +104,8 @@ class Comparison {
     std::optional<Workload> actual;
   };
 
-  void observe_target(const Outcome& outcome);
+  void observe_target(const Outcome& outcome, Rivals rivals);
+  void run_hpa(const Outcome& outcome, Rivals rivals);
   void observe_pool(const Outcome& outcome);
   void tally(Contender& contender, const Sum& sum, const rules::Decision& decision) const;
   void time_breaker(const rules::Decision& decision);
@@ -107,6 +117,7 @@ class Comparison {
   Model model_;
   bool detailed_;
   Findings findings_;
+  HpaTrial hpa_trial_;
   std::vector<SignalMemory> signals_;
   std::optional<double> demand_;
   std::optional<Running> running_;

@@ -28,15 +28,36 @@ std::string text_cell(std::string_view text) {
   return cell.find_first_of(",;\"") == std::string::npos ? cell : '"' + cell + '"';
 }
 
+json::object score_json(const Score& score) {
+  const Episode& worst = score.worst;
+  json::value episode;
+  if (worst.unserved > 0) {
+    episode = json::object{{"start", format_exact_time(worst.start)},
+                           {"seconds", number(to_seconds(worst.length))},
+                           {"unserved_replica_hours", number(worst.unserved)},
+                           {"largest_share", number(worst.deepest)}};
+  }
+  return {{"replica_hours", number(score.replica_hours)},
+          {"unserved_share", or_null(score.unserved_share(), number)},
+          {"changes", score.changes},
+          {"unserved_seconds", number(to_seconds(score.short_for))},
+          {"worst_episode", std::move(episode)}};
+}
+
+json::object tuned_json(const TunedHpa& hpa) {
+  json::object figures = score_json(hpa.score);
+  figures["target_factor"] = number(hpa.factor);
+  return figures;
+}
+
 json::object contender_json(const Contender& contender) {
   json::array replicas;
   for (const auto& [time, count] : contender.replicas.points()) {
     replicas.emplace_back(json::object{{"time", format_exact_time(time)}, {"count", or_null(count, number)}});
   }
-  return {{"replica_hours", number(contender.score.replica_hours)},
-          {"unserved_share", or_null(contender.score.unserved_share(), number)},
-          {"changes", contender.score.changes},
-          {"replicas", std::move(replicas)}};
+  json::object figures = score_json(contender.score);
+  figures["replicas"] = std::move(replicas);
+  return figures;
 }
 
 json::object breaker_json(const BreakerTime& time) {
@@ -110,6 +131,7 @@ json::object target_json(const TargetId& target, const Findings& findings) {
           {"namespace", target.name_space},
           {"policy", contender_json(findings.policy)},
           {"hpa", or_null(findings.hpa, contender_json)},
+          {"hpa_at_same_cost", or_null(findings.tuned_hpa, tuned_json)},
           {"actual", or_null(findings.actual, contender_json)},
           {"breaker", breaker_json(findings.breaker)},
           {"decisions", decisions_json(findings)}};

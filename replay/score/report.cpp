@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/text.h"
 #include "render/html.h"
 #include "replay/score/summary.h"
 
@@ -16,7 +17,7 @@ std::string section(std::string_view title, const Figures& figures) {
     std::ranges::transform(row, row.begin(), escape);
   }
   return fmt::format("<h2>{}</h2>\n{}<p>{}</p>\n", escape(title), render::html_table(rows, "figures"),
-                     escape(figures.breaker_sentence()));
+                     escape(join(figures.sentences(), " ")));
 }
 
 std::string chart(const Findings& findings, const Period& period) {

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <optional>
 
+#include "core/time.h"
+
 namespace trimtab::replay {
 
 /// What became of the requests to a model that has single ones.
@@ -18,6 +20,20 @@ struct Requests {
   void add(const Requests& other) { *this = {all + other.all, slow + other.slow, given_up + other.given_up}; }
 };
 
+inline double in_hours(Duration span) {
+  return to_seconds(span) / 3600;
+}
+
+/// Cycles in a row that each leave some demand unserved.
+struct Episode {
+  WallTime start;
+  Duration length{};
+  /// In replica-hours.
+  double unserved = 0;
+  /// The largest share of one cycle's demand.
+  double deepest = 0;
+};
+
 /// How one way of scaling did.
 struct Score {
   double replica_hours = 0;
@@ -28,6 +44,11 @@ struct Score {
   /// Of a pool or a variant: each replica-hour at its variant's `cost`.
   double cost = 0;
   Requests requests;
+  /// The time in which some demand was unserved.
+  Duration short_for{};
+  /// That with the most unserved, and the last. Each is empty if there has been none.
+  Episode worst;
+  Episode latest;
 
   /// None without any demand.
   std::optional<double> unserved_share() const {
@@ -41,14 +62,9 @@ struct Score {
     return requests.all > 0 ? std::optional(requests.slow / requests.all) : std::nullopt;
   }
 
-  void add(const Score& other) {
-    replica_hours += other.replica_hours;
-    demand += other.demand;
-    unserved += other.unserved;
-    changes += other.changes;
-    cost += other.cost;
-    requests.add(other.requests);
-  }
+  /// For one cycle. Both are in replicas.
+  void serve(double load, double capacity, WallTime time, Duration length);
+  void add(const Score& other);
 };
 
 }  // namespace trimtab::replay

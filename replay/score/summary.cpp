@@ -7,20 +7,13 @@
 namespace trimtab::replay {
 namespace {
 
-std::string percent(std::optional<double> share) {
-  if (!share) {
-    return "-";
-  }
-  return *share > 0 && *share < 0.00005 ? "<0.01%" : fmt::format("{:.2f}%", *share * 100);
-}
-
 std::string figure(double value) {
   return value < 1 ? fmt::format("{:.3g}", value) : fmt::format("{:.2f}", value);
 }
 
 std::string figures_text(std::string_view title, const Figures& figures) {
   return fmt::format("\n{}\n{}  {}\n", printable(title, 1000), render::columns(figures.rows(), "  "),
-                     figures.breaker_sentence());
+                     join(figures.sentences(), "\n  "));
 }
 
 bool any_rule(const Replay& replay, const auto& test) {
@@ -52,6 +45,9 @@ void Figures::add(const Findings& findings) {
   if (findings.hpa) {
     (hpa ? *hpa : hpa.emplace()).add(findings.hpa->score);
   }
+  if (findings.tuned_hpa) {
+    (tuned_hpa ? *tuned_hpa : tuned_hpa.emplace()).add(findings.tuned_hpa->score);
+  }
   if (findings.actual) {
     (actual ? *actual : actual.emplace()).add(findings.actual->score);
   }
@@ -60,33 +56,75 @@ void Figures::add(const Findings& findings) {
   std::ranges::transform(breaker.by_fault, findings.breaker.by_fault, breaker.by_fault.begin(), std::plus());
 }
 
-std::vector<render::Row> Figures::rows() const {
-  std::vector<render::Row> all{{"", "replica-hours", "unserved demand", "changes"}};
-  const auto add_row = [&](std::string name, const Score& score) {
-    all.push_back({std::move(name), figure(score.replica_hours), percent(score.unserved_share()),
-                   std::to_string(score.changes)});
-    if (!variants.empty()) {
-      all.back().push_back(figure(score.cost));
-    }
-    if (policy.slow_share()) {
-      all.back().push_back(percent(score.slow_share()));
-    }
-  };
-  add_row("policy", policy);
-  if (hpa) {
-    add_row("stock HPA", *hpa);
+std::string percent(std::optional<double> share) {
+  if (!share) {
+    return "-";
   }
+  return *share > 0 && *share < 0.00005 ? "<0.01%" : fmt::format("{:.2f}%", *share * 100);
+}
+
+std::string minutes_short(const Score& score) {
+  return fmt::format("{:.1f}", to_seconds(score.short_for) / 60);
+}
+
+render::Row Figures::head() const {
+  render::Row names{"", "replica-hours", "unserved demand", "changes"};
   if (!variants.empty()) {
-    all.front().emplace_back("cost");
+    names.emplace_back("cost");
   }
   if (policy.slow_share()) {
-    all.front().push_back("waited over " + format_duration(Requests::longest_good_wait));
+    names.push_back("waited over " + format_duration(Requests::longest_good_wait));
+  }
+  return names;
+}
+
+render::Row Figures::row(std::string name, const Score& score) const {
+  render::Row cells{std::move(name), figure(score.replica_hours), percent(score.unserved_share()),
+                    std::to_string(score.changes)};
+  if (!variants.empty()) {
+    cells.push_back(figure(score.cost));
+  }
+  if (policy.slow_share()) {
+    cells.push_back(percent(score.slow_share()));
+  }
+  return cells;
+}
+
+std::vector<render::Row> Figures::rows() const {
+  std::vector<render::Row> all{head(), row("policy", policy)};
+  if (hpa) {
+    all.push_back(row("stock HPA", *hpa));
   }
   for (const auto& [name, score] : variants) {
-    add_row("- " + name, score);
+    all.push_back(row("- " + name, score));
   }
   if (actual) {
-    add_row("actual", *actual);
+    all.push_back(row("actual", *actual));
+  }
+  if (tuned_hpa) {
+    all.push_back(row("HPA at the same cost", *tuned_hpa));
+  }
+  return all;
+}
+
+std::vector<std::string> Figures::sentences() const {
+  std::vector<std::string> all{breaker_sentence()};
+  std::vector<std::string> times;
+  for (const auto& [score, name] : {std::pair(std::optional(policy), "under the policy"),
+                                    {hpa, "under the stock HPA"},
+                                    {actual, "as it ran"},
+                                    {tuned_hpa, "under the HPA at the same cost"}}) {
+    if (score) {
+      times.push_back(fmt::format("{} {}", minutes_short(*score), name));
+    }
+  }
+  if (policy.demand > 0 && !policy.slow_share()) {
+    all.push_back(fmt::format("Minutes with unserved demand: {}.", join(times, ", ")));
+  }
+  if (const Episode& worst = policy.worst; worst.unserved > 0 && !policy.slow_share()) {
+    all.push_back(fmt::format(
+        "The policy's worst episode began at {}, and left up to {} of the demand unserved for {}.",
+        format_exact_time(worst.start), percent(worst.deepest), format_duration(worst.length)));
   }
   return all;
 }

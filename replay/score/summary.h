@@ -12,6 +12,7 @@ namespace trimtab::replay {
 struct Figures {
   Score policy;
   std::optional<Score> hpa;
+  std::optional<Score> tuned_hpa;
   std::optional<Score> actual;
   BreakerTime breaker;
   /// By name, for a pool, which has a cost and no stock HPA.
@@ -21,11 +22,17 @@ struct Figures {
   static Figures of_all(const Replay& replay);
 
   void add(const Findings& findings);
-  /// With a head.
+  render::Row head() const;
+  render::Row row(std::string name, const Score& score) const;
+  /// With the head.
   std::vector<render::Row> rows() const;
   std::string breaker_sentence() const;
+  /// That, the time with unserved demand, and its worst episode if there is one.
+  std::vector<std::string> sentences() const;
 };
 
+std::string percent(std::optional<double> share);
+std::string minutes_short(const Score& score);
 std::string period_sentence(const Period& period);
 
 /// What the figures rest on, and what they cannot show.

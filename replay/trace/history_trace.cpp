@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "query/load_reader.h"
 #include "render/words.h"
 
 namespace trimtab::replay {
@@ -28,15 +29,6 @@ class PieceFrame : public Frame {
   int cycle_;
 };
 
-/// An empty result takes room too.
-std::size_t series_in_a_cycle(const query::HistoryPiece& piece) {
-  std::size_t series = 0;
-  for (const auto& [request, range] : piece.ranges) {
-    series += std::max<std::size_t>(range->series, 1);
-  }
-  return series;
-}
-
 }  // namespace
 
 Result<void> HistoryTrace::play(const Period& period, const OnFrame& on_frame) {
@@ -55,8 +47,21 @@ Result<void> HistoryTrace::play(const Period& period, const OnFrame& on_frame) {
   return {};
 }
 
+void HistoryTrace::teach(rules::LoadHistory& history) {
+  query::LoadReader reader(std::move(history));
+  while (const auto steps = reader.next()) {
+    if (const auto piece = fetch_(reader.plan(), {steps->first, steps->interval, steps->count})) {
+      reader.take(*piece);
+    } else {
+      reader.refuse(piece.error());
+    }
+  }
+  history = std::move(reader.history());
+}
+
 // How many series there are is learnt on the way, so pieces start small, and shrink when one is refused.
 Result<query::HistoryPiece> HistoryTrace::piece_for(const Period& rest) {
+  const std::scoped_lock lock(mutex_);
   if (const auto kept = pieces_.lower_bound(rest.first); kept != pieces_.end()) {
     const query::HistoryPiece& piece = kept->second;
     if (piece.first.wall <= rest.first && piece.interval == rest.interval &&
@@ -68,12 +73,17 @@ Result<query::HistoryPiece> HistoryTrace::piece_for(const Period& rest) {
     const Period wanted{rest.first, rest.interval, std::min(length_, rest.cycles)};
     const auto piece = fetch_(plan_, wanted);
     if (piece) {
-      const std::size_t series = series_in_a_cycle(*piece);
+      const std::size_t series = piece->series_in_a_cycle();
       length_ = std::min<std::int64_t>({query::cycles_in_a_piece(series), length_ * growth, ceiling_});
       if (const std::size_t size = series * static_cast<std::size_t>(piece->cycles);
-          kept_ + size <= most_kept) {
+          kept_ + size <= (keep_ == Keep::all ? most_for_all : most_kept)) {
         kept_ += size;
         pieces_.emplace(wanted.last(), *piece);
+      } else if (keep_ == Keep::all) {
+        return fail(
+            "the history has over {} samples, which is more than is kept; choose a shorter period, or "
+            "queries with fewer series",
+            most_for_all);
       }
       return *piece;
     }

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <mutex>
 
 #include "query/history_piece.h"
 #include "replay/trace/trace.h"
@@ -11,7 +12,7 @@ namespace trimtab::replay {
 
 /// A trace from the history of the rules' Prometheus servers. It is fetched one bounded piece at a time as it
 /// is first played, and kept, so that playing it again asks nothing. Only beyond `most_kept` is a piece let
-/// go.
+/// go. Several threads may play it at once.
 class HistoryTrace : public Trace {
  public:
   /// Reads all of the plan's requests for a period of at most 1,024 cycles.
@@ -21,13 +22,25 @@ class HistoryTrace : public Trace {
   /// Series times cycles. A week at 15 s of a target with five queries is within it.
   static constexpr std::size_t most_kept = 250'000;
 
-  HistoryTrace(rules::Rules rules, Workloads workloads, Fetch fetch)
-      : rules_(std::move(rules)), workloads_(std::move(workloads)), plan_(rules_), fetch_(std::move(fetch)) {}
+  enum class Keep : std::uint8_t {
+    some,
+    /// A period of over `most_for_all` is refused.
+    all,
+  };
+  static constexpr std::size_t most_for_all = 1'500'000;
+
+  HistoryTrace(rules::Rules rules, Workloads workloads, Fetch fetch, Keep keep = Keep::some)
+      : rules_(std::move(rules)),
+        workloads_(std::move(workloads)),
+        plan_(rules_),
+        fetch_(std::move(fetch)),
+        keep_(keep) {}
 
   const rules::Rules& rules() const override { return rules_; }
   Workloads workloads() const override { return workloads_; }
   bool is_history() const override { return true; }
   Result<void> play(const Period& period, const OnFrame& on_frame) override;
+  void teach(rules::LoadHistory& history) override;
 
  private:
   /// One that has the first cycle of `rest`.
@@ -37,6 +50,8 @@ class HistoryTrace : public Trace {
   Workloads workloads_;
   query::Plan plan_;
   Fetch fetch_;
+  Keep keep_;
+  std::mutex mutex_;
   /// By the time of their last cycle.
   std::map<WallTime, query::HistoryPiece> pieces_;
   std::size_t kept_ = 0;

@@ -6,6 +6,7 @@
 
 #include "core/result.h"
 #include "replay/trace/period.h"
+#include "rules/forecast/load_history.h"
 #include "rules/observation/answer.h"
 #include "rules/observation/observation.h"
 #include "rules/policy/rule.h"
@@ -58,6 +59,8 @@ class Trace {
   virtual bool is_history() const = 0;
   /// Oldest first. `on_frame` may play another period.
   virtual Result<void> play(const Period& period, const OnFrame& on_frame) = 0;
+  /// Gives a forecast what it has of the week before.
+  virtual void teach(rules::LoadHistory& /*history*/) {}
 };
 
 }  // namespace trimtab::replay

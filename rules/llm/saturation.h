@@ -7,8 +7,8 @@
 #include "breaker/sample_clock.h"
 #include "rules/llm/capacity_learner.h"
 #include "rules/llm/demand_watch.h"
-#include "rules/llm/startup_timer.h"
 #include "rules/llm/thresholds.h"
+#include "rules/startup_timer.h"
 
 namespace trimtab::rules {
 

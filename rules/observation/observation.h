@@ -119,6 +119,8 @@ struct Observation {
   std::optional<double> at_least_source;
   /// Null unless it has a budget. A warm start has none.
   std::shared_ptr<const BudgetRoom> budget;
+  /// A forecast can ask for the history of its load.
+  bool has_load_history = false;
   /// Another instance holds the Lease.
   bool standby = false;
   /// Set while a freeze is in force.

@@ -13,6 +13,8 @@ class ObservationSource {
   /// They have to last until the rule has been decided.
   virtual Answers answers(const Rule& rule) = 0;
   virtual CountSource count_source() const { return CountSource::live; }
+  /// It answers `Report::wants_load_history`.
+  virtual bool has_load_history() const { return false; }
   /// A simulation gives what its workload would show, where a daemon gives what the answers do.
   virtual Observation observe(const Rule& /*rule*/, const TargetObserver& observer, const TargetId& target) {
     return observer.observe(target);

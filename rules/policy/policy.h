@@ -13,6 +13,7 @@
 #include "rules/policy/bounds.h"
 #include "rules/policy/budget.h"
 #include "rules/policy/capacity.h"
+#include "rules/policy/forecast.h"
 #include "rules/policy/rate_limit.h"
 #include "rules/policy/signal.h"
 #include "rules/policy/workload_selector.h"
@@ -57,6 +58,7 @@ struct ScalingPolicy {
   std::vector<Signal> signals;
   std::vector<Guard> guards;
   Boxed<Query> activity;
+  Boxed<ForecastPolicy> forecast;
 
   BoundsPolicy bounds;
   std::optional<AtLeast> at_least;

@@ -89,9 +89,18 @@ struct Signal {
   std::variant<std::monostate, Query, double> fallback;
   /// Set for the signal that a pool works out from its pods. Its value is in units of capacity.
   std::optional<Saturation> saturation;
+  /// Without it, the signal is no measure of the load, whatever its kind.
+  bool demand = true;
 
   bool is_total() const { return std::holds_alternative<Total>(kind); }
   bool is_level() const { return std::holds_alternative<Level>(kind); }
+  /// How its series make the value of the whole workload. None if it is to have just one.
+  std::optional<breaker::Reduce> reduce_of_pods() const {
+    return pods_per_replica ? std::optional(is_level() ? breaker::Reduce::avg : breaker::Reduce::sum)
+                            : query.screen.reduce;
+  }
+  /// It tells a load that is the same whatever the count.
+  bool is_demand() const { return demand && (!is_level() || query.resource); }
   /// Null if it has none.
   const Companion* companion() const {
     if (const auto* total = std::get_if<Total>(&kind)) {

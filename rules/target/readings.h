@@ -15,6 +15,7 @@
 #include "core/target_id.h"
 #include "core/time.h"
 #include "rules/budget/room.h"
+#include "rules/forecast/forecast_reading.h"
 #include "rules/observation/workload.h"
 #include "rules/policy/policy.h"
 #include "rules/policy/rule_queries.h"
@@ -125,6 +126,8 @@ struct Readings {
   BoundsOverride queried_bounds;
   /// Null unless it has a budget.
   std::shared_ptr<const BudgetRoom> budget;
+  /// Null unless the policy has one.
+  std::shared_ptr<const ForecastReading> forecast;
 
   /// Some bound that it can have, by its policy or its annotations, is 0.
   bool allows_zero() const;

@@ -11,6 +11,6 @@ BOOST_DEFINE_FIXED_ENUM_CLASS(Reason, std::uint8_t, signal, tolerance, missing_p
                               breaker_hold, breaker_max, breaker_fallback, breaker_webhook, recovery_hold,
                               rollout, idle_wait, min_replicas, max_replicas, parked, paused, at_least,
                               standing_in, awaiting_ready, current_unknown, settling, max_growth, no_effect,
-                              probe, guard, budget, skipped, pinned, frozen)
+                              probe, guard, budget, skipped, pinned, frozen, forecast, forecast_loading)
 
 }  // namespace trimtab::rules

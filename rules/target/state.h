@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "breaker/breaker.h"
+#include "rules/forecast/forecast_memory.h"
 #include "rules/target/decision.h"
 #include "rules/target/history.h"
 #include "rules/target/refill.h"
@@ -69,6 +70,10 @@ struct TargetState {
   WorkloadState workload;
   std::vector<GuardMemory> guards;
   SignalMemories signals;
+  /// Null unless its policy has one.
+  std::unique_ptr<ForecastMemory> forecast;
+
+  bool wants_load_history() const { return forecast && forecast->wants_history(readings->time.steady); }
 
   /// Takes in the webhook's answer, or the lack of one, for the cycles to come.
   void set_webhook_advice(std::optional<Replicas> advice) {

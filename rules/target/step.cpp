@@ -6,6 +6,7 @@
 #include <variant>
 
 #include "core/names.h"
+#include "rules/forecast/forecast_want.h"
 #include "rules/target/budget_stage.h"
 #include "rules/target/guards.h"
 #include "rules/target/recommendation.h"
@@ -24,11 +25,13 @@ struct Occasion {
   bool is_pool = false;
   /// It is the target's first decision in an instance that could write it, but does not lead.
   bool joins_as_standby = false;
+  /// Another instance writes it.
+  bool stands_by = false;
 };
 
 Occasion occasion_of(const Observation& observation, const TargetState& state, const ScalingPolicy& policy) {
   return {observation.time.steady, std::holds_alternative<OfPool>(observation.role),
-          observation.standby && policy.write && !state.workload.writer};
+          observation.standby && policy.write && !state.workload.writer, observation.standby && policy.write};
 }
 
 // 1. Screen: which readings are believed, and what they say has happened since the last step.
@@ -200,7 +203,8 @@ Readings screen(std::shared_ptr<const ScalingPolicy> policy, TargetState& state,
 
 namespace {
 
-// 2. Recommend: the count that each signal wants. `recommend` takes the highest.
+// 2. Recommend: the count that each signal wants. `recommend` takes the highest, and a forecast can raise
+// that.
 
 void compute_wants(WorkloadState& workload, const Screening& screening) {
   Readings& readings = screening.next;
@@ -214,6 +218,18 @@ void compute_wants(WorkloadState& workload, const Screening& screening) {
   } else if (activity == Activity::idle) {
     idle_for = idle_for ? *idle_for + screening.elapsed() : Duration::zero();
   }
+}
+
+void follow_forecast(std::unique_ptr<ForecastMemory>& memory, Readings& readings,
+                     const Observation& observation) {
+  if (!readings.policy->forecast) {
+    memory.reset();
+    return;
+  }
+  if (!memory) {
+    memory = std::make_unique<ForecastMemory>();
+  }
+  readings.forecast = std::make_shared<const ForecastReading>(memory->follow(readings, observation));
 }
 
 /// After a change to the annotations.
@@ -232,7 +248,10 @@ void follow_goals(Readings& readings, const History& history) {
 std::optional<Replicas> shape(Decision& decision, const WorkloadState& workload, const Occasion& occasion) {
   const Stages stages(decision, workload);
   const VariantShare* variant = decision.as_variant();
-  const std::optional<Want> want = variant != nullptr ? std::nullopt : recommend(decision, *workload.history);
+  std::optional<Want> want = variant != nullptr ? std::nullopt : recommend(decision, *workload.history);
+  if (want) {
+    want = raised_by_forecast(*want, decision, workload.history->last_desired());
+  }
   Replicas count = want ? want->replicas : workload.history->last_desired();
   const auto take = [&](const Step& step) { count = decision.steps.emplace_back(step).replicas; };
 
@@ -337,6 +356,11 @@ void shape_and_record(WorkloadState& workload, Decision& decision, const Occasio
     history.add_to_scale_down_window(current, decision.time.steady);
     recommended = shape(decision, workload, occasion);
   }
+  // Two instances' forecasts differ a little, which must not show when this one takes over.
+  if (const auto& forecast = (decision.pool() != nullptr ? *decision.pool() : decision).policy->forecast;
+      occasion.stands_by && forecast && forecast->apply) {
+    history.add_to_scale_down_window(current, decision.time.steady);
+  }
   workload.claim = decision.budget ? std::optional(fit_into_budget(decision, workload)) : std::nullopt;
   const VariantShare* variant = decision.as_variant();
   decision.counts = Counts{current, decision.steps.back().replicas,
@@ -371,6 +395,7 @@ std::shared_ptr<Decision> step(std::shared_ptr<const ScalingPolicy> policy, Targ
   if (state.workload.history) {
     compute_wants(state.workload, {observation, state.readings.get(), readings});
   }
+  follow_forecast(state.forecast, readings, observation);
   state.share.reset();
   const Occasion occasion = occasion_of(observation, state, *readings.policy);
   return decide(state, std::move(readings), occasion);

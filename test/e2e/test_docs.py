@@ -90,7 +90,7 @@ def test_the_rule_test_in_the_manual_passes_on_the_readme(tmp_path):
 
 
 def test_flags_of_replay_are_those_of_the_binary():
-    offered = set(re.findall(r"--[a-z]+", trimtab("replay", "--help").stdout)) - {"--help", "--config"}
+    offered = set(re.findall(r"--[a-z-]+", trimtab("replay", "--help").stdout)) - {"--help", "--config"}
     assert {name for name in first_column((ROOT / "docs/replay.md").read_text()) if "--" in name} == offered
 
 
@@ -159,7 +159,7 @@ def test_series_and_routes_are_those_of_the_binary(daemon, scripted):
         + target("web", more=keys)
         + "fallback.value = 1\n"
         + record
-        + target("beside", more="shadow = true")
+        + target("beside", more='shadow = true\nforecast.startup = "1m"')
     )
     daemon.wait_for_target("default/web", current=1)
     scripted.replies |= {"max(replicas)": vector(2), "sum(load)": vector("NaN"), "depth": vector("NaN")}
@@ -168,7 +168,8 @@ def test_series_and_routes_are_those_of_the_binary(daemon, scripted):
 
     names = first_column((ROOT / "docs/metrics.md").read_text())
     served = re.findall(r"^# TYPE (?!depth )(\w+)", daemon.get("/metrics").text, re.M)
-    source = "".join(file.read_text() for file in (ROOT / "exporter").rglob("*.cpp"))
+    files = [ROOT / "core/names.h", *(ROOT / "exporter").rglob("*.cpp")]
+    source = "".join(file.read_text() for file in files)
     kinds = "external|write|annotation|watch|events|pool|unobtainable|budget|replica_capacity|fleet"
     kinds += "|pinned|frozen|status"
     only_with_a_cluster = set(

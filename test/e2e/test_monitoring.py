@@ -41,7 +41,7 @@ def test_every_dashboard_query_has_data_and_counts_nothing_twice(
     for each in both:
         each.start(
             header(scripted.url)
-            + target("web")
+            + target("web", more="forecast.apply = false")
             + target("api", load="huge")
             + target("beside", load="vector(100)", more="shadow = true")
         )

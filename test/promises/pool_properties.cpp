@@ -70,7 +70,9 @@ bool another_variant_stands_in_for_one_that_cannot_be_written(const Cycle& cycle
   const auto& cheap = cycle.recording.workloads[0].frames;
   const Frame& dear = cycle.recording.workloads[1].frames[cycle.number];
   const auto is_refused = [](const Frame& frame) { return frame.write_failed && frame.event == Event::none; };
-  if (cycle.number < 2 || !std::ranges::all_of(Frames(cheap).subspan(cycle.number - 2, 3), is_refused) ||
+  // Only a forecast asks for more than one variant can have while neither can be written.
+  if (cycle.number < 2 || (dear.setting.has_forecast && dear.decision && dear.decision->unobtainable() > 0) ||
+      !std::ranges::all_of(Frames(cheap).subspan(cycle.number - 2, 3), is_refused) ||
       dear.trouble != Trouble::none || dear.paused || dear.ready < dear.shown ||
       cycle.frame.desired() <= cycle.frame.shown) {
     return false;
@@ -101,7 +103,8 @@ bool unapplied_capacity_uses_no_rate_limit(const Cycle& cycle) {
   // Replicas are whole, so what runs can be above the demand that the limit is measured from.
   const double running = capacity_of(cycle, &Frame::replicas);
   RC_ASSERT(pool_in(cycle).desired <= running + limit);
-  RC_ASSERT(pool_in(cycle).desired > running + limit - largest_capacity);
+  RC_ASSERT(pool_in(cycle).desired >
+            std::min<double>(running + limit, needed_by(pool_in(cycle))) - largest_capacity);
   return true;
 }
 
@@ -109,7 +112,8 @@ bool unapplied_capacity_holds_no_window(const Cycle& cycle) {
   if (cycle.frame.checkpoint != Checkpoint::load_has_dropped) {
     return false;
   }
-  RC_ASSERT(pool_in(cycle).desired <= capacity_of(cycle, &Frame::replicas));
+  RC_ASSERT(pool_in(cycle).desired <=
+            std::max<double>(capacity_of(cycle, &Frame::replicas), recent_forecast(cycle)));
   return true;
 }
 
@@ -129,6 +133,11 @@ bool on_good_data_the_mix_settles_on_what_the_load_needs(const Cycle& cycle) {
   const Frame& frame = cycle.frame;
   if (frame.checkpoint != Checkpoint::settled) {
     return false;
+  }
+  // A forecast takes longer than a story to fade, which has a test of its own.
+  if (frame.setting.has_forecast) {
+    RC_ASSERT(capacity_of(cycle, &Frame::replicas) >= frame.load / load_per_replica);
+    return true;
   }
   for (const Timeline& workload : cycle.recording.workloads) {
     const Frame& each = workload.frames[cycle.number];

@@ -86,7 +86,7 @@ rc::detail::TestParams parameters(int percent) {
 }
 
 /// Plays each story once, for all the properties.
-void check(Kind kind, int percent, std::initializer_list<Properties> groups) {
+void check(Kind kind, int percent, std::initializer_list<Properties> groups, bool has_forecast = false) {
   Properties properties;
   for (const Properties& group : groups) {
     properties.insert(properties.end(), group.begin(), group.end());
@@ -95,7 +95,9 @@ void check(Kind kind, int percent, std::initializer_list<Properties> groups) {
   const rc::detail::TestParams params = parameters(percent);
   const rc::detail::TestResult result = rc::detail::checkTestable(
       [&] {
-        const Recording recording = play(*any_story(kind));
+        Story story = *any_story(kind);
+        story.setting.has_forecast = has_forecast;
+        const Recording recording = play(story);
         for (std::size_t index = 0; index < properties.size(); ++index) {
           reached[index] += check_story(properties[index], recording) ? 1 : 0;
         }
@@ -134,6 +136,29 @@ TEST(Promises, HoldForWorkloadsThatAreWritten) {
 
 TEST(Promises, HoldForAPool) {
   check(Kind::pool, 10, {common_properties(), neighbour_properties(), write_properties(), pool_properties()});
+}
+
+TEST(Promises, HoldForANamedTargetWithAForecast) {
+  check(Kind::named, 20, {common_properties(), target_properties(), forecast_properties()}, true);
+}
+
+TEST(Promises, HoldForFleetsWithAForecast) {
+  check(Kind::fleet, 5,
+        {common_properties(), target_properties(), neighbour_properties(), fleet_properties(),
+         forecast_properties()},
+        true);
+}
+
+TEST(Promises, HoldForWrittenWorkloadsWithAForecast) {
+  check(Kind::written, 15,
+        {common_properties(), target_properties(), neighbour_properties(), fleet_properties(),
+         zero_properties(), write_properties(), forecast_properties()},
+        true);
+}
+
+TEST(Promises, HoldForAPoolWithAForecast) {
+  check(Kind::pool, 5, {common_properties(), neighbour_properties(), write_properties(), pool_properties()},
+        true);
 }
 
 }  // namespace

@@ -51,8 +51,11 @@ Properties fleet_properties();
 Properties zero_properties();
 Properties write_properties();
 Properties pool_properties();
+Properties forecast_properties();
 
 bool is_bad_data(Trouble trouble);
+/// The most that the target's or the pool's forecast has asked for within the longest window; 0 if none has.
+Replicas recent_forecast(const Cycle& cycle);
 /// Whether the promise about restarts covers the one in this cycle.
 bool can_judge_restart(const Cycle& cycle);
 

@@ -21,8 +21,8 @@ std::string shaping_keys(const Setting& setting) {
   const std::string idle = setting.min == 0 || setting.is_watched()
                                ? fmt::format("idle_after = '{}s'\n", setting.idle_cycles * 15)
                                : "";
-  return fmt::format("scale_up = {{ {0} }}\nscale_down = {{ {0}, window = '{1}s' }}\n{2}", limit,
-                     setting.window_cycles * 15, idle);
+  return fmt::format("scale_up = {{ {0} }}\nscale_down = {{ {0}, window = '{1}s' }}\n{2}forecast = {3}\n",
+                     limit, setting.window_cycles * 15, idle, setting.has_forecast);
 }
 
 std::string breaker_keys(const Setting& setting) {
@@ -120,7 +120,7 @@ std::ostream& operator<<(std::ostream& out, const Setting& setting) {
         std::pair{setting.has_second_fleet, "has_second_fleet"},
         std::pair{setting.fleets_overlap, "fleets_overlap"},
         std::pair{setting.empty_is_zero, "empty_is_zero"}, std::pair{setting.watches_fleet, "watches_fleet"},
-        std::pair{setting.shares_name, "shares_name"}}) {
+        std::pair{setting.shares_name, "shares_name"}, std::pair{setting.has_forecast, "has_forecast"}}) {
     if (is_set) {
       out << ", " << flag;
     }

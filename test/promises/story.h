@@ -79,6 +79,7 @@ struct Setting {
   bool watches_fleet = false;
   /// The pool is named `web`, as the target beside it is.
   bool shares_name = false;
+  bool has_forecast = false;
   /// How often the target `web` has been pointed at another workload.
   int replacements = 0;
 

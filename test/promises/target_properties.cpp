@@ -46,7 +46,7 @@ bool an_unapplied_change_uses_no_rate_limit(const Cycle& cycle) {
   if (frame.checkpoint != Checkpoint::still_unapplied || frame.setting.rate_limit == 0) {
     return false;
   }
-  RC_ASSERT(frame.desired() == frame.replicas + frame.setting.rate_limit);
+  RC_ASSERT(frame.desired() == std::min(frame.replicas + frame.setting.rate_limit, frame.max));
   return true;
 }
 
@@ -75,7 +75,7 @@ bool an_unapplied_scale_up_is_given_up_after_settle(const Cycle& cycle) {
   if (frame.checkpoint != Checkpoint::load_has_dropped) {
     return false;
   }
-  RC_ASSERT(frame.desired() <= frame.replicas);
+  RC_ASSERT(frame.desired() <= std::max(frame.replicas, recent_forecast(cycle)));
   return true;
 }
 
@@ -121,8 +121,14 @@ bool on_good_data_the_count_settles_where_the_load_needs_it(const Cycle& cycle) 
   };
   const double dead_band = frame.setting.dead_band ? 0.1 : 0;
   RC_ASSERT(frame.decision->breaker == breaker::State::closed);
-  RC_ASSERT(frame.replicas == cycle.history.back().replicas);
   RC_ASSERT(frame.desired() >= bounded(frame.load / load_per_replica));
+  // A forecast takes longer than a story to fade, which has a test of its own.
+  if (frame.setting.has_forecast) {
+    RC_ASSERT(frame.desired() <=
+              bounded(std::max<double>(recent_forecast(cycle), frame.load / load_per_replica / 0.9)));
+    return true;
+  }
+  RC_ASSERT(frame.replicas == cycle.history.back().replicas);
   RC_ASSERT(frame.desired() <= bounded(frame.load / load_per_replica / 0.9));
   RC_ASSERT(std::abs(frame.desired() - frame.replicas) <= (dead_band * frame.replicas) + 1e-9);
   return true;

@@ -90,6 +90,11 @@ bool a_change_of_leader_causes_no_scale_down(const Cycle& cycle) {
   if (frame.event != Event::change_of_leader || !frame.is_readable()) {
     return false;
   }
+  // These instances read no history, so their forecasts differ, and only a window of some cycles bridges
+  // that.
+  if (frame.setting.has_forecast && frame.setting.window_cycles <= 1) {
+    return false;
+  }
   RC_ASSERT(frame.desired() >= std::min(frame.undisturbed, frame.shown));
   return true;
 }

@@ -37,7 +37,8 @@ bool work_wakes_a_workload_at_once(const Cycle& cycle) {
 
 bool an_idle_workload_ends_at_zero(const Cycle& cycle) {
   const Frame& frame = cycle.frame;
-  if (frame.checkpoint != Checkpoint::settled || frame.min > 0 || frame.load > 0) {
+  if (frame.checkpoint != Checkpoint::settled || frame.min > 0 || frame.load > 0 ||
+      recent_forecast(cycle) > 0) {
     return false;
   }
   RC_ASSERT(frame.desired() == 0 && frame.replicas == 0);

@@ -6,11 +6,11 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from bench import compression, fleet, hpa, llm, llm_live, pods, reads, reload, replay, teams
+from bench import compression, fleet, forecast, hpa, llm, llm_live, pods, reads, reload, replay, teams
 
 
 def pools(_folder: Path) -> None:
-    subprocess.run([fleet.BENCHMARKS, "--benchmark_filter=-floor"], check=True)
+    subprocess.run([fleet.BENCHMARKS, "--benchmark_filter=allocation"], check=True)
 
 
 def main() -> None:
@@ -24,13 +24,16 @@ def main() -> None:
         "teams": teams.run,
         "pools": pools,
         "replay": lambda folder: replay.run(folder, traces),
+        "forecast": lambda folder: forecast.run(folder, traces),
         "llm": lambda _folder: llm.run(arguments.traces),
         "llm-live": lambda folder: llm_live.run(folder, arguments.traces),
     }
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(parts)}; by default all")
     parser.add_argument(
-        "--traces", type=Path, help="for replay and llm: a folder of CSV files with a time and a value"
+        "--traces",
+        type=Path,
+        help="for replay, forecast and llm: a folder of CSV files with a time and a value",
     )
     arguments = parser.parse_args()
     traces: list[Path] = sorted(arguments.traces.glob("*.csv")) if arguments.traces else []

@@ -38,8 +38,8 @@ class Bench:
         config.write_text(POLICY.format(per_replica=per_replica))
         return output([BINARY, "replay", "--config", config, "--csv", data, "--startup=60s", *flags])
 
-    def figures(self, data: Path, per_replica: float, utilization: float = UTILIZATION) -> Any:
-        text = self.replay(data, per_replica, f"--utilization={utilization}", "--format=json")
+    def figures(self, data: Path, per_replica: float) -> Any:
+        text = self.replay(data, per_replica, f"--utilization={UTILIZATION}", "--format=json")
         return json.loads(text)["targets"][0]
 
     def write(self, cells: list[object]) -> Path:
@@ -64,17 +64,6 @@ def read_cycles(trace: Path) -> list[float]:
     return [*loads, rows[-1][1]]
 
 
-def hpa_at_equal_cost(bench: Bench, trace: Path, per_replica: float, hours: float) -> Any:
-    """Bisects the HPA's target, while a replica's capacity stays the same."""
-    low, high = 0.5, 1.5
-    tried = []
-    for _ in range(12):
-        factor = (low + high) / 2
-        tried.append(bench.figures(trace, per_replica * factor, UTILIZATION * factor)["hpa"])
-        low, high = (factor, high) if tried[-1]["replica_hours"] > hours else (low, factor)
-    return min(tried, key=lambda hpa: math.fabs(hpa["replica_hours"] - hours))
-
-
 def print_row(*cells: object) -> None:
     print("| " + " | ".join(map(str, cells)) + " |", flush=True)
 
@@ -92,7 +81,7 @@ def compare_on_clean_data(bench: Bench, traces: list[Path]) -> None:
         per_replica = max(read_cycles(trace)) / REPLICAS_AT_PEAK
         found = bench.figures(trace, per_replica)
         policy = found["policy"]
-        hpa = hpa_at_equal_cost(bench, trace, per_replica, policy["replica_hours"])
+        hpa = found["hpa_at_same_cost"]
         ratios.append(max(policy["unserved_share"], 1e-9) / max(hpa["unserved_share"], 1e-9))
         print_row(
             trace.stem,
@@ -143,11 +132,15 @@ def compare_on_bad_data(bench: Bench, traces: list[Path]) -> None:
     print("\nCost is replica-hours over those on the clean trace.")
 
 
-def time_a_month(bench: Bench) -> None:
+def daily_waves(days: int) -> list[object]:
     generator = random.Random(1)
     day = 86400 // INTERVAL
-    waves = (2000 + 1500 * math.sin(cycle * math.tau / day) for cycle in range(30 * day))
-    data = bench.write([round(wave * generator.uniform(0.9, 1.1), 2) for wave in waves])
+    waves = (2000 + 1500 * math.sin(cycle * math.tau / day) for cycle in range(days * day))
+    return [round(wave * generator.uniform(0.9, 1.1), 2) for wave in waves]
+
+
+def time_a_month(bench: Bench) -> None:
+    data = bench.write(daily_waves(30))
     report = bench.folder / "report.html"
     for name, flag in [
         ("table", "--format=table"),

@@ -652,6 +652,9 @@ spec:
                       optional:
                         description: An empty result is ignored until there has been a series.
                         type: boolean
+                      demand:
+                        description: With false, the forecast and a replay do not take the signal for load.
+                        type: boolean
                       jump:
                         description: The factor beyond which a change is doubted, by default 4; or false.
                         x-kubernetes-preserve-unknown-fields: true
@@ -961,6 +964,20 @@ spec:
                         message: a guard needs a query
                       - rule: has(self.above) || has(self.below)
                         message: a guard needs above or below
+                forecast:
+                  description: Has replicas ready before the load comes. It is true, or has these fields.
+                  x-kubernetes-preserve-unknown-fields: true
+                  properties:
+                    startup:
+                      description: How far ahead to be. By default it is measured, and 1m until then.
+                      type: string
+                      pattern: ^ *(0|([0-9]+(ms|[smhdwy]))+) *$
+                    risk:
+                      description: The share of the time in which the load may be above the ready replicas. By default 0.005.
+                      type: number
+                    apply:
+                      description: With false, the forecast is only shown.
+                      type: boolean
                 each:
                   description: Which series of a result are this target's. Without it, they all are.
                   type: object

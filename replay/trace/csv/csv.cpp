@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <ranges>
+#include <span>
 
 #include "core/file.h"
 #include "core/text.h"
 #include "replay/trace/csv/layout.h"
 #include "replay/trace/csv/numbers.h"
+#include "replay/trace/csv/pod_columns.h"
 #include "replay/trace/csv/time_column.h"
 #include "rules/target/decision.h"
 
@@ -83,11 +86,11 @@ class Reader {
   }
 
   /// Up to the first that cannot be read.
-  std::vector<Cell> numbers_by(std::size_t column, char decimal_mark) const {
+  std::vector<Cell> numbers_by(std::size_t column, char decimal_mark, double percent_in_one) const {
     std::vector<Cell> cells;
     cells.reserve(rows_.size());
     while (cells.size() < rows_.size()) {
-      auto number = read_number(cell(cells.size(), column), decimal_mark);
+      auto number = read_number(cell(cells.size(), column), decimal_mark, percent_in_one);
       if (!number) {
         break;
       }
@@ -97,10 +100,10 @@ class Reader {
   }
 
   // One decimal mark has to fit the whole column. Where both do, only the separator's usual one is trusted.
-  Result<std::vector<Cell>> read_numbers(std::size_t column) const {
+  Result<std::vector<Cell>> read_numbers(std::size_t column, double percent_in_one) const {
     const char usual = layout_.separator == ';' ? ',' : '.';
-    std::vector<Cell> cells = numbers_by(column, usual);
-    std::vector<Cell> other = numbers_by(column, usual == ',' ? '.' : ',');
+    std::vector<Cell> cells = numbers_by(column, usual, percent_in_one);
+    std::vector<Cell> other = numbers_by(column, usual == ',' ? '.' : ',', percent_in_one);
     if (other.size() > cells.size()) {
       cells = std::move(other);
     } else if (other.size() == rows_.size()) {
@@ -152,12 +155,40 @@ class Reader {
     return column;
   }
 
-  Result<Column> read_column(std::size_t column, std::string_view as) const {
+  Result<std::vector<Cell>> read_values(std::size_t column, const std::string& as, const CsvRequest& request,
+                                        Csv& csv) const {
+    const bool is_in_percent = request.in_percent.contains(as);
+    const std::string note =
+        fmt::format("For {}, 40% is read as {}.", quote(as), is_in_percent ? "40" : "0.4");
+    const auto is_percentage = [&](std::size_t row) { return sheet_.cell(row, column).ends_with('%'); };
+    if (std::ranges::count(csv.notes, note) == 0 && std::ranges::any_of(rows_, is_percentage)) {
+      csv.notes.push_back(note);
+    }
+    return read_numbers(column, is_in_percent ? 1 : 100);
+  }
+
+  Result<Column> read_column(std::size_t column, const std::string& as, const CsvRequest& request,
+                             Csv& csv) const {
     if (std::ranges::count(layout_.names, layout_.names[column]) > 1) {
       return fail("{}: several columns are named {}", layout_.line, quote(layout_.names[column]));
     }
-    return (as == rules::fact::state ? read_words(column) : read_numbers(column))
+    return (as == rules::fact::state ? read_words(column) : read_values(column, as, request, csv))
         .and_then(std::bind_front(&Reader::in_order, this));
+  }
+
+  Result<Column> read_pods(std::span<const std::size_t> columns, const std::string& as,
+                           const CsvRequest& request, Csv& csv) const {
+    PodColumns pods(rows_.size(), request.of_pods.at(as));
+    for (const std::size_t column : columns) {
+      const auto cells = read_values(column, as, request, csv);
+      if (!cells) {
+        return forward_error(cells);
+      }
+      pods.add(*cells);
+    }
+    csv.notes.push_back(
+        fmt::format("For {}, each of {} columns is taken for one pod's.", quote(as), columns.size()));
+    return in_order(pods.cells());
   }
 
   /// For each name, its column. The others are left in `spare`.
@@ -207,12 +238,27 @@ class Reader {
             .line = layout_.line};
     std::vector<std::size_t> spare;
     for (const auto& [name, index] : assign(request, spare)) {
-      auto column = read_column(index, name);
+      auto column = read_column(index, name, request, csv);
       if (!column) {
         return forward_error(column);
       }
       csv.table.emplace(name, std::move(*column));
     }
+    bool are_of_pods = false;
+    for (const std::string& name : std::views::keys(request.of_pods)) {
+      if (spare.size() > 1 && !csv.table.contains(name)) {
+        auto column = read_pods(spare, name, request, csv);
+        if (!column) {
+          return forward_error(column);
+        }
+        csv.table.emplace(name, std::move(*column));
+        are_of_pods = true;
+      }
+    }
+    return are_of_pods ? csv : note_unused(std::move(csv), spare);
+  }
+
+  Result<Csv> note_unused(Csv csv, std::span<const std::size_t> spare) const {
     for (const std::size_t column : spare) {
       if (const auto checked = check_names_one_series(column); !checked) {
         return forward_error(checked);

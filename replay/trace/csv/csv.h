@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <set>
 #include <string>
 #include <string_view>
@@ -7,6 +8,7 @@
 
 #include <cctz/time_zone.h>
 
+#include "breaker/screen.h"
 #include "core/result.h"
 #include "replay/trace/series.h"
 
@@ -19,6 +21,10 @@ struct CsvRequest {
   std::set<std::string> lone_signals;
   /// For times that name none.
   cctz::time_zone zone;
+  /// Those of the lone signals that several columns of other names serve, each of which is one pod's.
+  std::map<std::string, breaker::Reduce> of_pods;
+  /// The columns in which 40% is 40. In the others it is 0.4.
+  std::set<std::string> in_percent;
 };
 
 struct Csv {

@@ -25,6 +25,15 @@ std::string_view take_digits(std::string_view& text) {
   return digits;
 }
 
+std::string_view without_percent_sign(std::string_view text) {
+  for (const std::string_view sign : {" %", "\u00a0%", "\u202f%", "%"}) {
+    if (text.ends_with(sign)) {
+      return text.substr(0, text.size() - sign.size());
+    }
+  }
+  return text;
+}
+
 /// As `parse_number` wants it.
 std::optional<std::string> plain_form(std::string_view text, char decimal_mark) {
   std::string plain;
@@ -53,10 +62,11 @@ std::optional<std::string> plain_form(std::string_view text, char decimal_mark) 
 
 }  // namespace
 
-std::optional<Cell> read_number(std::string_view text, char decimal_mark) {
-  if (const auto plain = plain_form(text, decimal_mark)) {
+std::optional<Cell> read_number(std::string_view text, char decimal_mark, double percent_in_one) {
+  const std::string_view digits = without_percent_sign(text);
+  if (const auto plain = plain_form(digits, decimal_mark)) {
     if (const auto value = parse_number<double>(*plain)) {
-      return *value;
+      return digits.size() < text.size() ? *value / percent_in_one : *value;
     }
   }
   const std::string word = lower_case(text);

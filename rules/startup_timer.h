@@ -10,9 +10,10 @@ namespace trimtab::rules {
 /// Times how long a workload takes from a scale-up to the first of the new replicas being ready.
 class StartupTimer {
  public:
-  /// A wait of over `longest` was one for a node, and is left out.
-  void observe(Replicas current, Replicas ready, Instant now, Duration longest) {
-    if (wait_ && ready > wait_->ready && now - wait_->since <= longest) {
+  /// A wait of over `longest` was one for a node, and is left out. Gives whether one has just ended.
+  bool observe(Replicas current, Replicas ready, Instant now, Duration longest) {
+    const bool has_ended = wait_ && ready > wait_->ready && now - wait_->since <= longest;
+    if (has_ended) {
       measured_ = now - wait_->since;
     }
     if (wait_ && (ready != wait_->ready || current <= ready)) {
@@ -21,6 +22,7 @@ class StartupTimer {
       wait_ = {settled_->since, ready};
     }
     settled_ = current <= ready ? std::optional(Mark{now, ready}) : std::nullopt;
+    return has_ended;
   }
 
   std::optional<Duration> measured() const { return measured_; }
