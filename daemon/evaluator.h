@@ -58,9 +58,9 @@ class Evaluator : private rules::CycleSource {
     return poller_.under_way(source) + history_.under_way(source);
   }
 
-  /// How many range queries of others a source has room for. A cycle leaves none.
+  /// How many range queries of others a source has room for.  There is none while one of a cycle waits.
   std::size_t spare_room(const std::string& source) const {
-    const std::size_t room = idle() ? poller_.room_for_ranges(source) : 0;
+    const std::size_t room = poller_.room_for_ranges(source);
     return room - std::min(room, history_.under_way(source));
   }
   /// One of those has ended.

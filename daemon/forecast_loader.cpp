@@ -11,7 +11,7 @@ namespace trimtab::daemon {
 namespace {
 
 /// Each has one query under way at a time, and a second copy of its targets' forecasts.
-constexpr std::size_t most_jobs = 2;
+constexpr std::size_t most_jobs = 4;
 /// A fleet whose targets keep changing has its history read for a twentieth of the time.
 constexpr int rest_for_each_unit_of_work = 19;
 

@@ -13,7 +13,7 @@
 
 namespace trimtab::daemon {
 
-/// Reads the history that forecasts learn from, for a few rules at a time, in the time that the cycles leave.
+/// Reads the history that forecasts learn from, for a few rules at a time, in the room that the cycles leave.
 class ForecastLoader {
  public:
   struct Pacing {

@@ -33,6 +33,7 @@ std::optional<Steps> LoadReader::next() const {
 }
 
 void LoadReader::take(const HistoryPiece& piece) {
+  was_unreachable_ = false;
   for (int step = 0; step < piece.cycles; ++step) {
     history_.learn(piece.answers(plan_, history_.rule().id, step), next_++);
   }
@@ -42,14 +43,18 @@ void LoadReader::take(const HistoryPiece& piece) {
 
 // A store may refuse a time that is beyond its retention, and still have the days after it.
 void LoadReader::refuse(const Fault& fault) {
-  if (length_ > shortest_piece) {
+  const bool is_unreachable = fault.kind == FaultKind::unreachable;
+  // Each timeout keeps the other rules waiting.
+  const bool gives_up = std::exchange(was_unreachable_, is_unreachable) && is_unreachable;
+  if (length_ > shortest_piece && !gives_up) {
     length_ = ceiling_ = std::max(length_ / piece_factor, shortest_piece);
     return;
   }
   history_.note_failure(fmt::format("{}: {}", name(fault.kind), fault.detail));
   const rules::Minute left = history_.end() - next_;
-  next_ += left > 2 * rules::minutes_in_an_hour ? std::min<rules::Minute>(left / 2, rules::minutes_in_a_day)
-                                                : left;
+  next_ += left > 2 * rules::Minute{rules::minutes_in_an_hour} && !gives_up
+               ? std::min<rules::Minute>(left / 2, rules::minutes_in_a_day)
+               : left;
   ceiling_ = cycles_in_a_piece(1);
 }
 

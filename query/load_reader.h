@@ -32,6 +32,8 @@ class LoadReader {
   /// How many minutes to ask for, and the most that have not been refused.
   int length_;
   int ceiling_ = cycles_in_a_piece(1);
+  /// The last piece had no answer.
+  bool was_unreachable_ = false;
 };
 
 }  // namespace trimtab::query

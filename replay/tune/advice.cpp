@@ -28,7 +28,8 @@ std::string forecast_settings(const Tuning& tuning, Dialect dialect) {
   std::string text = fmt::format(dialect == Dialect::toml ? fmt::runtime("forecast.risk = {}\n")
                                                           : fmt::runtime("forecast:\n  risk: {}\n"),
                                  forecast->risk);
-  if (forecast->startup) {
+  // Without the key it is the same until it has been measured.
+  if (forecast->startup && *forecast->startup != rules::ForecastPolicy::assumed_startup) {
     text += fmt::format(dialect == Dialect::toml ? fmt::runtime("forecast.startup = \"{}\"\n")
                                                  : fmt::runtime("  startup: {}\n"),
                         format_duration(*forecast->startup));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <cmath>
 #include <future>
 #include <tuple>
 
@@ -118,7 +119,9 @@ class Climber {
 
 bool Goal::prefers(const Trial& trial, const Trial& other) const {
   const auto rank = [&](const Trial& one) {
-    return std::tuple(!is_met_by(one), std::max(one.unserved(), unserved), one.price(), one.score.changes);
+    // A few percent less unserved is not worth any price.
+    const double miss = one.unserved() > unserved ? std::floor(10 * std::log(one.unserved())) : -HUGE_VAL;
+    return std::tuple(!is_met_by(one), miss, one.price(), one.score.changes);
   };
   return rank(trial) < rank(other);
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include "core/small_vector.h"
 
@@ -21,6 +22,12 @@ using OfDays = SmallVector<double, days_in_a_week>;
 double middle(OfDays values) {
   std::ranges::sort(values);
   return values.empty() ? 0 : values[(values.size() - 1) / 2];
+}
+
+/// What one day alone shows counts for no more than `usual`.
+double most_believed(OfDays values, double usual) {
+  std::ranges::sort(values, std::greater());
+  return values.size() > 1 ? std::max(values[1], usual) : usual;
 }
 
 double hourly_rise(const LoadLog& log, Minute now, int horizon) {
@@ -76,13 +83,15 @@ Clues ClueFinder::find(const LoadLog& log, Minute now, int horizon) const {
     last_week = days_ago == days_in_a_week ? rises.back() : last_week;
   }
   const double last_hour = log.peak(now - minutes_in_an_hour + 1, minutes_in_an_hour).value_or(load);
+  const double most_peak = most_believed(peaks, daily_.value());
+  const double most_rise = most_believed(rises, daily_.value());
   const std::array all{quick_.value() - load,
                        level_.value() - load,
                        last_hour - load,
-                       middle(peaks),
-                       yesterday,
-                       last_week,
-                       middle(rises),
+                       std::min(middle(peaks), most_peak),
+                       std::min(yesterday, most_peak),
+                       std::min(last_week, most_rise),
+                       std::min(middle(rises), most_rise),
                        hourly_rise(log, now, horizon)};
   Clues clues;
   std::ranges::transform(all, clues.begin(), [](double clue) { return static_cast<float>(clue); });

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/text.h"
 #include "rules/target/recommendation.h"
 
 namespace trimtab::rules {
@@ -23,10 +24,33 @@ struct LoadRange {
   double most = 0;
 };
 
-std::optional<LoadRange> load_of(const Signal& signal, const SignalReading& reading) {
+/// What a value has to be read with, besides its own interpretation.
+struct Circumstances {
+  /// Null for a target.
+  const OfPool* pool;
+  /// Since some replica was last not ready.
+  Duration since_starting;
+};
+
+/// Pods use CPU and memory while they start, and a sum does not tell how much.
+bool may_count_starting_pods(const Signal& signal, Duration since_starting) {
+  if (signal.pods_per_replica || since_starting > signal.query.range + minutes(1)) {
+    return false;
+  }
+  const std::string promql = lower_case(signal.query.promql);
+  return promql.find("cpu") != std::string::npos || promql.find("memory") != std::string::npos;
+}
+
+std::optional<LoadRange> load_of(const Signal& signal, const SignalReading& reading,
+                                 const Circumstances& around) {
   const Interpretation* known = reading.interpretation.get();
+  if (signal.saturation) {
+    const auto load = around.pool != nullptr ? around.pool->arriving : std::nullopt;
+    return load ? std::optional(LoadRange{*load, *load}) : std::nullopt;
+  }
   if (std::holds_alternative<Backlog>(signal.kind)) {
-    if (known == nullptr || !known->queue || known->queue->certainty == QueueEstimate::Throughput::unknown) {
+    // Until a worker has been seen at its limit, the load would be just the count of workers.
+    if (known == nullptr || !known->queue || known->queue->certainty != QueueEstimate::Throughput::known) {
       return std::nullopt;
     }
     const double load = std::max(known->queue->arrivals, 0.0) / known->queue->throughput;
@@ -34,13 +58,16 @@ std::optional<LoadRange> load_of(const Signal& signal, const SignalReading& read
   }
   const double per_replica = signal.per_replica(reading.goal).value_or(1);
   const double all = reading.verdict.value_or(0);
+  if (may_count_starting_pods(signal, around.since_starting)) {
+    return LoadRange{0, all / per_replica};
+  }
   return LoadRange{
       std::min(known != nullptr && known->trusted ? known->trusted->sum : all, all) / per_replica,
       all / per_replica};
 }
 
 /// None unless each signal of demand is believed, or is absent where that is no fault.
-std::optional<LoadRange> believed_load(const Readings& readings) {
+std::optional<LoadRange> believed_load(const Readings& readings, const Circumstances& around) {
   if (readings.breaker != breaker::State::closed && readings.own_faults().any()) {
     return std::nullopt;
   }
@@ -54,7 +81,7 @@ std::optional<LoadRange> believed_load(const Readings& readings) {
     if (reading.is_fault()) {
       return std::nullopt;
     }
-    if (const auto load = reading.verdict ? load_of(signal, reading) : std::nullopt) {
+    if (const auto load = reading.verdict ? load_of(signal, reading, around) : std::nullopt) {
       const LoadRange others = highest.value_or(LoadRange());
       highest = {std::max(others.least, load->least), std::max(others.most, load->most)};
     }
@@ -100,7 +127,7 @@ ForecastReading ForecastMemory::follow(const Readings& readings, const Observati
     history_ = HistoryState::late;
   }
   time_startup(readings);
-  learn(readings);
+  learn(readings, observation);
   ForecastReading reading{history_, failure_, minutes(forecaster_->known_minutes()),
                           startup(*policy.forecast)};
   if (const std::optional<Outlook>& outlook = forecaster_->outlook()) {
@@ -135,6 +162,7 @@ void ForecastMemory::time_startup(const Readings& readings) {
   if (!ready || !readings.current.verdict) {
     return;
   }
+  last_starting_ = *ready < *readings.current.verdict ? readings.time.steady : last_starting_;
   if (timer_.observe(static_cast<Replicas>(*readings.current.verdict), *ready, readings.time.steady,
                      ForecastPolicy::longest_startup)) {
     startups_.erase(startups_.begin(),
@@ -157,10 +185,12 @@ Startup ForecastMemory::startup(const ForecastPolicy& policy) const {
 
 // Where pods that are starting may be part of a value, the load is taken to have moved as little as it can
 // have. Otherwise the forecast would learn its own scale-ups.
-void ForecastMemory::learn(const Readings& readings) {
+void ForecastMemory::learn(const Readings& readings, const Observation& observation) {
+  const Circumstances around{std::get_if<OfPool>(&observation.role),
+                             last_starting_ ? readings.time.steady - *last_starting_ : Duration::max()};
   const Minute now = minute_of(readings.time.wall);
   const std::optional<Outlook> last = forecaster_->outlook();
-  const auto load = !last || last->minute != now ? believed_load(readings) : std::nullopt;
+  const auto load = !last || last->minute != now ? believed_load(readings, around) : std::nullopt;
   if (!load) {
     return;
   }
@@ -173,7 +203,7 @@ void ForecastMemory::learn(const Readings& readings) {
       forecaster_->learn(between, last->load, reach);
     }
   }
-  forecaster_->learn(now, std::clamp(last ? last->load : 0, load->least, load->most), reach);
+  forecaster_->learn(now, std::clamp(last ? last->load : load->most, load->least, load->most), reach);
 }
 
 bool ForecastMemory::wants_history(Instant now) const {

@@ -55,7 +55,7 @@ class ForecastMemory {
  private:
   void follow_basis(const Readings& readings, const Observation& observation);
   void time_startup(const Readings& readings);
-  void learn(const Readings& readings);
+  void learn(const Readings& readings, const Observation& observation);
 
   std::unique_ptr<Forecaster> forecaster_;
   LoadBasis basis_;
@@ -70,6 +70,8 @@ class ForecastMemory {
   std::string failure_;
 
   StartupTimer timer_;
+  /// When some replica was last not ready.
+  std::optional<Instant> last_starting_;
   /// The last few, oldest first.
   std::vector<Duration> startups_;
 };

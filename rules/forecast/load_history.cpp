@@ -33,8 +33,8 @@ LoadHistory::LoadHistory(Rule rule, WallTime present) : rule_(std::move(rule)), 
     sources_.push_back({&signal, can_be_asked_again(signal)});
     if (sources_.back().is_own_query) {
       add_query(signal.query);
-      jump_factor_ = std::max(jump_factor_, signal.jump.factor);
-    } else if (std::holds_alternative<Backlog>(signal.kind)) {
+      jump_ = jump_.value_or(signal.jump);
+    } else if (std::holds_alternative<Backlog>(signal.kind) || signal.saturation) {
       add_query(own_gauge(is_pool ? pool_forecast_load_metric : forecast_load_metric, ""));
     } else {
       add_query(
@@ -113,10 +113,12 @@ void LoadHistory::learn(const Answers& answers, Minute minute) {
         recorded.front() <= to_seconds(ForecastPolicy::longest_startup)) {
       target.past.startup = std::chrono::round<Duration>(std::chrono::duration<double>(recorded.front()));
     }
-    const auto load = load_of(observer, id, target);
-    if (const auto sample = load ? target.spikes.pass({minute, *load}, jump_factor_) : std::nullopt) {
-      target.past.forecaster->learn(sample->minute, sample->load,
-                                    reach_of(policy, target.past.startup.value_or(target.startup)));
+    const Reach reach = reach_of(policy, target.past.startup.value_or(target.startup));
+    const auto take = [&forecaster = *target.past.forecaster, reach](SpikeFilter::Sample sample) {
+      forecaster.learn(sample.minute, sample.load, reach);
+    };
+    if (const auto load = load_of(observer, id, target)) {
+      target.spikes.pass({minute, *load}, jump_.value_or(breaker::JumpSettings{std::nullopt}), take);
     }
   }
 }

@@ -72,7 +72,8 @@ class LoadHistory {
   std::vector<const Guard*> guards_;
   /// The last query is for that.
   bool reads_startup_ = false;
-  std::optional<double> jump_factor_;
+  /// Of the first signal that is asked again.
+  std::optional<breaker::JumpSettings> jump_;
   std::map<TargetId, Learner> targets_;
   std::string failure_;
 };

@@ -2,15 +2,17 @@
 
 #include <algorithm>
 #include <bitset>
+#include <chrono>
 #include <optional>
-#include <utility>
+#include <vector>
 
+#include "breaker/jump.h"
 #include "rules/forecast/load_log.h"
 
 namespace trimtab::rules {
 
-/// Stands in for the jump check where there is only one sample a minute. A lone sample that is far from both
-/// of its neighbours is left out, unless there has been one at that time of day before.
+/// Stands in for the jump check where there is only one sample a minute. A jump that may have been over
+/// before it was confirmed is left out, unless there has been one at that time of day before.
 class SpikeFilter {
  public:
   struct Sample {
@@ -18,27 +20,31 @@ class SpikeFilter {
     double load;
   };
 
-  /// Gives the sample before this one, if that is believed. Without a `factor` each is.
-  std::optional<Sample> pass(Sample next, std::optional<double> factor) {
-    const std::optional<Sample> held = std::exchange(held_, next);
-    if (!held) {
-      return std::nullopt;
+  /// Calls `take` with each sample that is believed by now, oldest first.
+  void pass(Sample next, const breaker::JumpSettings& jump, const auto& take) {
+    const bool is_jump =
+        jump.factor && before_ &&
+        std::max(next.load, *before_) > *jump.factor * std::max(std::min(next.load, *before_), 1.0);
+    if (is_jump &&
+        (held_.empty() || std::chrono::minutes(next.minute - held_.front().minute) < jump.confirm)) {
+      held_.push_back(next);
+      return;
     }
-    const auto [low, high] = std::minmax({before_.value_or(next.load), next.load});
-    if (factor && (held->load > *factor * std::max(high, 1.0) || std::max(held->load, 1.0) * *factor < low)) {
-      auto has_been = seen_[place_in(minutes_in_a_day, held->minute)];
-      if (!has_been) {
-        has_been = true;
-        return std::nullopt;
+    for (const Sample& held : held_) {
+      if (is_jump || seen_[place_in(minutes_in_a_day, held.minute)]) {
+        take(held);
+      } else {
+        seen_.set(place_in(minutes_in_a_day, held.minute));
       }
     }
-    before_ = held->load;
-    return held;
+    held_.clear();
+    before_ = next.load;
+    take(next);
   }
 
  private:
   std::optional<double> before_;
-  std::optional<Sample> held_;
+  std::vector<Sample> held_;
   std::bitset<minutes_in_a_day> seen_;
 };
 

@@ -183,9 +183,9 @@ LearnedVariant SaturationWatch::learned(const Pool& pool, const Variant& variant
   return {capacity, variant.startup.value_or(own->second.startup.measured().value_or(usual_startup))};
 }
 
-std::optional<double> SaturationWatch::needed_for_demand(const Cycle& cycle,
-                                                         std::span<const VariantPods> pods,
-                                                         const Pace& pace) const {
+std::optional<SaturationEstimate> SaturationWatch::needed_for_demand(const Cycle& cycle,
+                                                                     std::span<const VariantPods> pods,
+                                                                     const Pace& pace) const {
   double parts = 0;
   double tokens = 0;
   double proven = 0;
@@ -210,7 +210,8 @@ std::optional<double> SaturationWatch::needed_for_demand(const Cycle& cycle,
   const double parts_a_token = parts / (share * tokens);
   const double kept = std::min(parts_a_token * demand_.worth_keeping(pace),
                                capacity_of(cycle.variants, &VariantFacts::current));
-  return std::max({parts_a_token * planned, std::min(one_step, one_fewer), kept});
+  return SaturationEstimate{std::max({parts_a_token * planned, std::min(one_step, one_fewer), kept}), false,
+                            parts_a_token * arriving};
 }
 
 // A pool that may go to zero does so after its `idle_after`, whatever peaks it remembers.
@@ -228,17 +229,18 @@ SaturationEstimate SaturationWatch::by_learning(const Cycle& cycle, std::span<co
   if (is_counted) {
     learn(cycle, pods, pace);
   }
-  const std::optional<double> needed = needed_for_demand(cycle, pods, pace);
+  const std::optional<SaturationEstimate> learned = needed_for_demand(cycle, pods, pace);
   const DemandWatch::Sample sum = add_up(pods, cycle.at_gateway.value_or(0));
-  if (is_idle(cycle, sum, pace) || !needed) {
+  if (is_idle(cycle, sum, pace) || !learned) {
     return by_thresholds;
   }
   const bool has_limits = signal_of(cycle.pool).saturation->thresholds.has_value();
   const double ready = capacity_of(cycle.variants, &VariantFacts::ready);
   // The limits ask for one more at a time, since they would multiply a queue into the count.
   const double bound = has_limits || !is_counted ? std::min(by_thresholds.needed, ready + 1) : 0;
-  return {std::max({*needed, std::min(*needed + capacity_without_counters(pods), ready), bound}),
-          sum.has_backlog || (has_limits && by_thresholds.saturated)};
+  return {
+      std::max({learned->needed, std::min(learned->needed + capacity_without_counters(pods), ready), bound}),
+      sum.has_backlog || (has_limits && by_thresholds.saturated), learned->arriving};
 }
 
 tl::expected<SaturationEstimate, Fault> SaturationWatch::estimate(const Cycle& cycle) {

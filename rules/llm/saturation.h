@@ -55,8 +55,8 @@ class SaturationWatch {
                                  SaturationEstimate by_thresholds);
   void learn(const Cycle& cycle, std::span<const VariantPods> pods, const Pace& pace);
   void compare_variants(const Cycle& cycle, std::span<const VariantPods> pods);
-  std::optional<double> needed_for_demand(const Cycle& cycle, std::span<const VariantPods> pods,
-                                          const Pace& pace) const;
+  std::optional<SaturationEstimate> needed_for_demand(const Cycle& cycle, std::span<const VariantPods> pods,
+                                                      const Pace& pace) const;
 
   std::map<TargetId, Known> variants_;
   DemandWatch demand_;

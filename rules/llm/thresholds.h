@@ -11,6 +11,8 @@ struct SaturationEstimate {
   double needed;
   /// The pods that report are short of room.
   bool saturated;
+  /// The capacity that the tokens which arrive take, without any caution. None without token counters.
+  std::optional<double> arriving;
 };
 
 /// What the limits on the cache and the queue ask for by themselves. With `just_grown`, the peaks are from

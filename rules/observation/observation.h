@@ -89,6 +89,8 @@ struct OfPool {
   Capacity largest_ready;
   /// Those that report need more room, which forbids a scale-down whatever is still loading.
   bool saturated = false;
+  /// With `saturation`, whose value goes by the count too: the units that the arriving tokens take.
+  std::optional<double> arriving;
 };
 
 /// All that is seen of one target or pool in one cycle, before any of it is compared with earlier cycles. A

@@ -188,6 +188,9 @@ Observation observe_demand(const Pool& pool, PoolState& state, const Members& me
   if (pods != nullptr) {
     const auto estimate = read_saturation(pool, state, members, *pods, load);
     sum.saturated = estimate && estimate->saturated;
+    if (estimate && estimate->arriving) {
+      sum.arriving = pool.policy.in_units(*estimate->arriving);
+    }
     load.signals.front().measured = {
         estimate.map([&](const SaturationEstimate& own) { return pool.policy.in_units(own.needed); })};
   }

@@ -79,7 +79,11 @@ TEST_F(ForecastHistory, HoldsTheCountUntilItHasBeenRead) {
 
 TEST_F(ForecastHistory, IsWaitedForTenMinutesAndDelaysNoCycle) {
   begin(target("other"));
-  next_cycles(39);
+  for (int piece = 0; piece < 9; ++piece) {
+    next_cycles(4);
+    loop.request(coarse_step).answer(std::string(no_history));
+  }
+  next_cycles(3);
   EXPECT_EQ(forecast().history, HistoryState::loading);
   EXPECT_EQ(decision("other").time.wall, loop.wall_now());
   next_cycles(1);
@@ -87,13 +91,18 @@ TEST_F(ForecastHistory, IsWaitedForTenMinutesAndDelaysNoCycle) {
   EXPECT_EQ(decision("web").counts->desired, 5);
 }
 
-TEST_F(ForecastHistory, IsAskedForOnlyBetweenCycles) {
+TEST_F(ForecastHistory, GoesOnBesideAQueryThatHangs) {
   begin();
   loop.advance(15s);
   loop.request(coarse_step).answer(std::string(no_history));
-  EXPECT_THAT(loop.requests(coarse_step), testing::IsEmpty());
-  run_cycles(1);
+  EXPECT_EQ(instant().size(), 2);
   EXPECT_EQ(loop.requests(coarse_step).size(), 1);
+}
+
+TEST_F(ForecastHistory, IsGivenUpAfterTwoTimeouts) {
+  begin();
+  next_cycles(17);
+  EXPECT_EQ(forecast().history, HistoryState::failed);
 }
 
 TEST_F(ForecastHistory, IsReadInPiecesThatTheServerTakes) {

@@ -42,7 +42,7 @@ TEST(Json, HasEachStep) {
       R"("desired":5,"recommended":1,"min":1,"max":50,"state":null,"action":"no_change","breaker":"closed","reason":"starting",)"
       R"("explanation":")" +
           sentence(scenario.decision()) +
-          R"(","workload":null,"write":null,"pin":null,"frozen_until":null,"shadow":null,)"
+          R"(","workload":null,"write":null,"pin":null,"frozen_until":null,"shadow":null,"forecast":null,)"
           R"("annotation_errors":[],"readings":[)"
           R"({"name":"current","verdict":"believed","value":5,"last_accepted":5,"fault":null,"detail":null},)"
           R"({"name":"load","verdict":"believed","value":100,"last_accepted":100,"fault":null,"detail":null,"fallback":null,"wants":1}],"steps":[)"

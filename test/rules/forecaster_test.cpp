@@ -82,8 +82,14 @@ TEST_F(Forecasting, ScalesTheBurstToALastingChangeOfLevel) {
 }
 
 TEST_F(Forecasting, DoesNotRepeatOneDaysSurge) {
-  const Load load = [](Minute minute) { return minute / day == 5 ? bursty(minute) : 10; };
-  EXPECT_LT(run_to((6 * day) + (9 * hour) - usual_reach.horizon, load), 16);
+  for (const double surge : {30.0, 1000.0}) {
+    forecaster = std::make_unique<Forecaster>();
+    next = 0;
+    const Load load = [&](Minute minute) { return minute / day == 5 && bursty(minute) > 10 ? surge : 10; };
+    for (const Minute midnight : {6 * day, 12 * day}) {
+      EXPECT_LT(run_to(midnight + (9 * hour) - usual_reach.horizon, load), surge < 100 ? 16 : 25) << surge;
+    }
+  }
 }
 
 TEST_F(Forecasting, FallsShortAboutAsOftenAsItsRiskSays) {
@@ -138,16 +144,25 @@ TEST(LoadLog, KeepsAWeekWithItsGaps) {
   EXPECT_EQ(log->known(), 3);
 }
 
-TEST(SpikeFilter, LeavesOutALoneSpikeUnlessItComesEachDay) {
+/// The minutes with a spike that are believed.
+std::vector<Minute> believed_spikes(Duration confirm) {
   SpikeFilter filter;
   std::vector<Minute> high;
+  const auto take = [&](SpikeFilter::Sample sample) {
+    if (sample.load > 5) {
+      high.push_back(sample.minute);
+    }
+  };
   for (Minute minute = 0; minute < 2 * day; ++minute) {
     const bool is_high = minute % day == 100 || minute == 200 || minute == 300 || minute == 301;
-    if (const auto sample = filter.pass({minute, is_high ? 500.0 : 5.0}, 4); sample && sample->load > 5) {
-      high.push_back(sample->minute);
-    }
+    filter.pass({minute, is_high ? 500.0 : 5.0}, {4, confirm}, take);
   }
-  EXPECT_EQ(high, (std::vector<Minute>{300, 301, day + 100}));
+  return high;
+}
+
+TEST(SpikeFilter, LeavesOutAnUnconfirmedJumpUnlessItComesEachDay) {
+  EXPECT_EQ(believed_spikes(std::chrono::seconds(15)), (std::vector<Minute>{300, 301, day + 100}));
+  EXPECT_EQ(believed_spikes(std::chrono::minutes(10)), (std::vector<Minute>{day + 100}));
 }
 
 }  // namespace

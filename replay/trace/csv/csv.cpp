@@ -178,6 +178,7 @@ class Reader {
 
   Result<Column> read_pods(std::span<const std::size_t> columns, const std::string& as,
                            const CsvRequest& request, Csv& csv) const {
+    std::vector<std::string> names;
     PodColumns pods(rows_.size(), request.of_pods.at(as));
     for (const std::size_t column : columns) {
       const auto cells = read_values(column, as, request, csv);
@@ -185,9 +186,10 @@ class Reader {
         return forward_error(cells);
       }
       pods.add(*cells);
+      names.push_back(quote(layout_.names[column]));
     }
-    csv.notes.push_back(
-        fmt::format("For {}, each of {} columns is taken for one pod's.", quote(as), columns.size()));
+    csv.notes.push_back(fmt::format("For {}, each of {} columns is taken for one pod's: {}.", quote(as),
+                                    columns.size(), printable(join(names, ", "), 500)));
     return in_order(pods.cells());
   }
 

@@ -8,9 +8,9 @@
 
 #include <cctz/time_zone.h>
 
-#include "breaker/screen.h"
 #include "core/result.h"
 #include "replay/trace/series.h"
+#include "rules/policy/query.h"
 
 namespace trimtab::replay {
 

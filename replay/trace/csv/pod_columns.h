@@ -3,8 +3,8 @@
 #include <cmath>
 #include <vector>
 
-#include "breaker/screen.h"
 #include "replay/trace/series.h"
+#include "rules/policy/query.h"
 
 namespace trimtab::replay {
 
