@@ -102,6 +102,7 @@ std::string curve(const Tuning& tuning) {
     dots += plot.has(trial.price()) ? plot.dot(trial, "tried", 3) : "";
   }
   std::vector<std::pair<double, double>> hpa;
+  hpa.reserve(tuning.hpa_curve.size());
   for (const Score& score : tuning.hpa_curve) {
     hpa.emplace_back(score.replica_hours, score.unserved_share().value_or(0));
   }

@@ -27,18 +27,8 @@ LoadHistory::LoadHistory(Rule rule, WallTime present) : rule_(std::move(rule)), 
   const ScalingPolicy& policy = *rule_.policy();
   const bool is_pool = rule_.as<Pool>() != nullptr;
   for (const Signal& signal : policy.signals) {
-    if (!signal.is_demand()) {
-      continue;
-    }
-    sources_.push_back({&signal, can_be_asked_again(signal)});
-    if (sources_.back().is_own_query) {
-      add_query(signal.query);
-      jump_ = jump_.value_or(signal.jump);
-    } else if (std::holds_alternative<Backlog>(signal.kind) || signal.saturation) {
-      add_query(own_gauge(is_pool ? pool_forecast_load_metric : forecast_load_metric, ""));
-    } else {
-      add_query(
-          own_gauge(is_pool ? pool_signal_value_metric : signal_value_metric, equals("signal", signal.name)));
+    if (signal.is_demand()) {
+      add_demand(signal);
     }
   }
   demands_ = queries_.size();
@@ -51,6 +41,20 @@ LoadHistory::LoadHistory(Rule rule, WallTime present) : rule_(std::move(rule)), 
   if (!policy.forecast->startup) {
     reads_startup_ = true;
     add_query(own_gauge(is_pool ? pool_forecast_startup_metric : forecast_startup_metric, ""));
+  }
+}
+
+void LoadHistory::add_demand(const Signal& signal) {
+  const bool is_pool = rule_.as<Pool>() != nullptr;
+  sources_.push_back({&signal, can_be_asked_again(signal)});
+  if (sources_.back().is_own_query) {
+    add_query(signal.query);
+    jump_ = jump_.value_or(signal.jump);
+  } else if (std::holds_alternative<Backlog>(signal.kind) || signal.saturation) {
+    add_query(own_gauge(is_pool ? pool_forecast_load_metric : forecast_load_metric, ""));
+  } else {
+    add_query(
+        own_gauge(is_pool ? pool_signal_value_metric : signal_value_metric, equals("signal", signal.name)));
   }
 }
 

@@ -59,6 +59,7 @@ class LoadHistory {
     bool is_own_query;
   };
 
+  void add_demand(const Signal& signal);
   void add_query(Query query);
   Query own_gauge(std::string_view metric, const std::string& matchers) const;
   std::optional<double> load_of(const Observer& observer, const TargetId& id, const Learner& target) const;

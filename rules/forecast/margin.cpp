@@ -14,8 +14,7 @@ constexpr double share_of_recent = 0.3;
 constexpr double share_of_daily = 0.3;
 constexpr double share_of_time = 1 - share_of_recent - share_of_daily;
 
-/// A record begins as if it had half a day of normally distributed errors.
-constexpr int assumed_minutes = minutes_in_a_day / 2;
+/// Of the errors that a record begins with.
 constexpr double assumed_deviation = 0.8;
 
 }  // namespace
@@ -45,7 +44,7 @@ double ErrorSize::of_the_day() const {
   return std::sqrt(daily_.value());
 }
 
-MarginRecord::MarginRecord() : minutes_(assumed_minutes) {
+MarginRecord::MarginRecord() {
   for (std::size_t bin = 0; bin < beyond_.size(); ++bin) {
     beyond_.at(bin) = static_cast<float>(
         std::erfc(static_cast<double>(bin) / bins_in_one / assumed_deviation / std::numbers::sqrt2) / 2);

@@ -37,7 +37,8 @@ class MarginRecord {
 
   /// The share of the time in which more was needed than each bin's lower edge.
   std::array<float, (highest * bins_in_one) + 1> beyond_{};
-  int minutes_;
+  /// It begins as if it had half a day of normally distributed errors.
+  int minutes_ = minutes_in_a_day / 2;
 };
 
 }  // namespace trimtab::rules

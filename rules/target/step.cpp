@@ -83,7 +83,7 @@ void track_count(TargetState& state, Readings& readings) {
   }
   // The leader has had a whole cycle.
   if (readings.policy->write && workload.writer && workload.writer->status().state == WriteState::standby &&
-      !repeated && own_hpa(*previous) == nullptr) {
+      previous != nullptr && !repeated && own_hpa(*previous) == nullptr) {
     workload.history->fail_move();
   }
   if (readings.policy->write && workload.history->current() == 0 && readings.workload &&
@@ -341,6 +341,12 @@ void record(WorkloadState& workload, const Decision& decision, std::optional<Rep
   workload.counts = decision.counts;
 }
 
+bool applies_forecast(const Decision& decision) {
+  const Decision* pool = decision.pool();
+  const ScalingPolicy& policy = pool != nullptr ? *pool->policy : *decision.policy;
+  return policy.forecast && policy.forecast->apply;
+}
+
 void shape_and_record(WorkloadState& workload, Decision& decision, const Occasion& occasion) {
   History& history = *workload.history;
   const Replicas current = history.current();
@@ -357,8 +363,7 @@ void shape_and_record(WorkloadState& workload, Decision& decision, const Occasio
     recommended = shape(decision, workload, occasion);
   }
   // Two instances' forecasts differ a little, which must not show when this one takes over.
-  if (const auto& forecast = (decision.pool() != nullptr ? *decision.pool() : decision).policy->forecast;
-      occasion.stands_by && forecast && forecast->apply) {
+  if (occasion.stands_by && applies_forecast(decision)) {
     history.add_to_scale_down_window(current, decision.time.steady);
   }
   workload.claim = decision.budget ? std::optional(fit_into_budget(decision, workload)) : std::nullopt;

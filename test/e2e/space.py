@@ -63,7 +63,7 @@ def prepare(cluster):
     cluster.kubectl(
         "apply", "-f", "-", stdin="\n".join(json.dumps(definition(*each)) for each in CUSTOM.items())
     )
-    cluster.kubectl("wait", "crd", "--all", "--for=condition=Established")
+    cluster.wait_for_definitions()
     return cluster.kubectl("create", "token", "trimtab", "--namespace=trimtab", "--duration=3h").strip()
 
 

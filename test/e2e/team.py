@@ -11,7 +11,7 @@ def install_definition(cluster):
     """With the roles, as the chart has them."""
     chart = ["helm", "template", ROOT / "deploy/helm/trimtab", "--set=autoscalers.enabled=true"]
     cluster.kubectl("apply", "-f", "-", stdin=output([*chart, "--show-only=templates/autoscalers.yaml"]))
-    cluster.kubectl("wait", "crd/autoscalers.trimtab.dev", "--for=condition=Established")
+    cluster.wait_for_definitions()
     wait_for(
         "the role edit to have them",
         lambda: cluster.get("/apis/rbac.authorization.k8s.io/v1/clusterroles/edit").text.count("trimtab.dev")

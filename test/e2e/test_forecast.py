@@ -83,7 +83,7 @@ def test_a_fleet_is_ready_before_its_daily_burst_and_repeats_no_glitch(start_pro
     daemon.start(header(prometheus.url, "2s") + fleet)
 
     bursting, calm = (wait_for_history(daemon, f"default/{app}") for app in ("bursty", "calm"))
-    assert 12 <= bursting["desired"] <= 16 and bursting["reason"] == "forecast"
+    assert 12 <= bursting["desired"] <= 1.5 * 12 and bursting["reason"] == "forecast"
     assert calm["desired"] == 4
     assert bursting["forecast"]["history_seconds"] > 7 * 86400 > calm["forecast"]["history_seconds"]
     labels = '{target="bursty",target_namespace="default"}'

@@ -13,7 +13,7 @@ def test_report_shows_the_reason_under_the_pointer(browser, tmp_path):
     rows = load_rows([400] * 40 + [1000] * 40 + ["NaN"] * 40 + [1000] * 40)
     assert replay(tmp_path, target("web"), rows, "--report", tmp_path / "a.html").returncode == 0
     browser.get((tmp_path / "a.html").as_uri())
-    assert browser.texts(".figures td:first-child") == ["policy", "stock HPA"]
+    assert browser.texts(".figures td:first-child") == ["policy", "stock HPA", "HPA at the same cost"]
     assert "Permission is hereby granted" in browser.page_source
 
     browser.pointer_at(300).perform()

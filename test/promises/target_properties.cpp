@@ -46,7 +46,13 @@ bool an_unapplied_change_uses_no_rate_limit(const Cycle& cycle) {
   if (frame.checkpoint != Checkpoint::still_unapplied || frame.setting.rate_limit == 0) {
     return false;
   }
-  RC_ASSERT(frame.desired() == std::min(frame.replicas + frame.setting.rate_limit, frame.max));
+  // A forecast may have kept the count so high that less than the limit is wanted, or allowed.
+  const Replicas limit = frame.replicas + frame.setting.rate_limit;
+  const Replicas wanted = std::min(frame.decision->counts->recommended, frame.max);
+  if (frame.setting.has_forecast && wanted < limit) {
+    return false;
+  }
+  RC_ASSERT(frame.desired() == limit);
   return true;
 }
 

@@ -38,7 +38,7 @@ def send(cluster: Cluster, method: str, path: str, body: object) -> None:
 
 def populate(cluster: Cluster) -> None:
     cluster.kubectl("apply", "-f", "-", stdin=output([BINARY, "manifests", "--for", "crd"]))
-    cluster.kubectl("wait", "crd", "--all", "--for=condition=Established")
+    cluster.wait_for_definitions()
     for index in range(OBJECTS):
         namespace, name = identity(index)
         if index < NAMESPACES:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from rig import pki, web
-from rig.process import PROGRAMS, Process, free_port, output
+from rig.process import PROGRAMS, Process, free_port, output, wait_for
 
 NEEDED = ("etcd", "kube-apiserver", "kube-controller-manager", "kubectl", "helm")
 
@@ -153,6 +153,16 @@ class Cluster:
 
     def kubectl_command(self, *arguments: str | Path) -> list[str | Path]:
         return ["kubectl", *flags(kubeconfig=self.kubeconfig, cache_dir=self.folder / "cache"), *arguments]
+
+    def wait_for_definitions(self) -> None:
+        """`kubectl wait` fails on one that has no conditions yet."""
+
+        def is_established(definition: Any) -> bool:
+            conditions = definition["status"].get("conditions") or []
+            return any(each["type"] == "Established" and each["status"] == "True" for each in conditions)
+
+        path = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
+        wait_for("the definitions", lambda: all(map(is_established, self.get(path).json()["items"])))
 
     def kubectl(self, *arguments: str | Path, stdin: str = "") -> str:
         return output(self.kubectl_command(*arguments), stdin)
