@@ -1,7 +1,6 @@
 #include "config/import/fields.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <map>
 #include <utility>
@@ -10,32 +9,10 @@
 #include "core/number.h"
 #include "core/overloaded.h"
 #include "core/text.h"
+#include "kube/pods/pod_reader.h"
 
 namespace trimtab::config {
 namespace {
-
-std::optional<double> parse_quantity(std::string_view text) {
-  using Suffix = std::pair<std::string_view, double>;
-  constexpr std::array<Suffix, 12> suffixes{{{"", 1},
-                                             {"n", 1e-9},
-                                             {"u", 1e-6},
-                                             {"m", 1e-3},
-                                             {"k", 1e3},
-                                             {"M", 1e6},
-                                             {"G", 1e9},
-                                             {"T", 1e12},
-                                             {"Ki", 0x1p10},
-                                             {"Mi", 0x1p20},
-                                             {"Gi", 0x1p30},
-                                             {"Ti", 0x1p40}}};
-  const std::optional<double> number = take_number<double>(text);
-  const auto* suffix = std::ranges::find(suffixes, text, &Suffix::first);
-  if (!number || !std::isfinite(*number) || suffix == suffixes.end()) {
-    return std::nullopt;
-  }
-  // A product with 0.001 would not be the nearest number to 0.7.
-  return suffix->second < 1 ? *number / std::round(1 / suffix->second) : *number * suffix->second;
-}
 
 /// `${NAME:-default}` gives its default, and `${MY_NAME}` gives `my-name`.
 std::string with_stand_ins(std::string text) {
@@ -121,7 +98,7 @@ std::string Fields::name() const {
 }
 
 std::optional<double> Fields::number() const {
-  const std::optional<double> number = parse_quantity(with_stand_ins(text()));
+  const std::optional<double> number = kube::parse_quantity(with_stand_ins(text()));
   if (number && has_placeholder()) {
     name();
   } else if (!number && exists()) {

@@ -1,5 +1,6 @@
 #include "kube/pods/pod_reader.h"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <string>
@@ -84,13 +85,13 @@ std::vector<rules::ContainerRequests> containers_of(const JsonView& spec) {
 }  // namespace
 
 std::optional<double> parse_quantity(std::string_view text) {
-  const auto number = take_number<double>(text);
-  for (const auto& [suffix, factor] : suffixes) {
-    if (number && std::isfinite(*number) && text == suffix) {
-      return *number * factor;
-    }
+  const std::optional<double> number = take_number<double>(text);
+  const auto* suffix = std::ranges::find(suffixes, text, &decltype(suffixes)::value_type::first);
+  if (!number || !std::isfinite(*number) || suffix == suffixes.end()) {
+    return std::nullopt;
   }
-  return std::nullopt;
+  // A product with 0.001 would not be the nearest number to 0.7.
+  return suffix->second < 1 ? *number / std::round(1 / suffix->second) : *number * suffix->second;
 }
 
 std::optional<PodFacts> read_pod(const JsonView& pod) {
