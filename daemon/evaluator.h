@@ -58,7 +58,7 @@ class Evaluator : private rules::CycleSource {
     return poller_.under_way(source) + history_.under_way(source);
   }
 
-  /// How many range queries of others a source has room for.  There is none while one of a cycle waits.
+  /// How many range queries of others a source has room for. There is none while one of a cycle waits.
   std::size_t spare_room(const std::string& source) const {
     const std::size_t room = poller_.room_for_ranges(source);
     return room - std::min(room, history_.under_way(source));
