@@ -7,6 +7,7 @@ build_packages=(
   libboost1.81-dev libboost-json1.81-dev libcli11-dev libcurl4-openssl-dev libexpected-dev libfmt-dev
   libsimdjson-dev libspdlog-dev libssl-dev libtomlplusplus-dev libyaml-cpp-dev prometheus-cpp-dev zlib1g-dev
   libcctz-dev tzdata libcsv-dev libjs-dygraphs libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev
+  libprotozero-dev libpugixml-dev libsnappy-dev
 )
 package_packages=(dpkg-dev file)
 rig_packages=(python3 openssl)
