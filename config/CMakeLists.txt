@@ -3,6 +3,7 @@ trimtab_module(config
     load.cpp time_zone.cpp
     autoscalers/catalogue.cpp autoscalers/claims.cpp autoscalers/definition.cpp autoscalers/files.cpp
     autoscalers/keys.cpp autoscalers/roster.cpp autoscalers/spec.cpp autoscalers/terms_schema.cpp
+    back_ends/access.cpp back_ends/issuer.cpp back_ends/remote_write.cpp back_ends/source.cpp
     document/files.cpp document/json.cpp document/place.cpp document/problem.cpp document/section.cpp
     document/toml.cpp document/value.cpp document/yaml.cpp
     import/adapter.cpp import/behavior.cpp import/common.cpp import/draft.cpp import/fields.cpp import/hpa.cpp import/import.cpp
@@ -10,6 +11,6 @@ trimtab_module(config
     schema/bounds.cpp schema/budget.cpp schema/engine_query.cpp schema/forecast.cpp schema/identity.cpp
     schema/pods.cpp schema/policy.cpp schema/pool.cpp schema/query.cpp
     schema/record.cpp schema/rule_parts.cpp schema/saturation.cpp schema/shaping.cpp schema/signal.cpp
-    schema/signal_kind.cpp schema/source.cpp schema/target.cpp schema/watch.cpp
+    schema/signal_kind.cpp schema/target.cpp schema/watch.cpp
   PUBLIC trimtab::kube trimtab::net trimtab::query trimtab::rules
   PRIVATE Boost::json PkgConfig::toml yaml-cpp)

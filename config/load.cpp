@@ -5,11 +5,12 @@
 #include <set>
 
 #include "config/autoscalers/terms_schema.h"
+#include "config/back_ends/remote_write.h"
+#include "config/back_ends/source.h"
 #include "config/document/section.h"
 #include "config/document/toml.h"
 #include "config/schema/budget.h"
 #include "config/schema/policy.h"
-#include "config/schema/source.h"
 #include "core/text.h"
 
 namespace trimtab::config {
@@ -92,6 +93,7 @@ Settings read_settings(Section root, Problems& problems) {
   settings.compression = server.choice<net::Compression>("compression").value_or(settings.compression);
   server.finish();
   settings.sources = read_sources(root, settings.interval);
+  settings.receivers = read_receivers(root);
   const PodWatching pods = read_kubernetes(root.table("kubernetes"), settings);
   settings.external_metrics = read_external_metrics(root, settings.listen, settings.kubernetes);
   Context context{settings.sources,       settings.broken_queries,           settings.interval,

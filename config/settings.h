@@ -10,6 +10,7 @@
 #include "core/log.h"
 #include "kube/settings.h"
 #include "net/address.h"
+#include "query/receiver.h"
 #include "query/source.h"
 #include "rules/policy/rule.h"
 
@@ -35,6 +36,7 @@ struct Settings {
   net::ListenAddress listen{"127.0.0.1", 9789};
   net::Compression compression = net::Compression::none;
   query::Sources sources;
+  std::vector<query::Receiver> receivers;
   kube::ClusterSettings kubernetes;
   kube::LeaseSettings lease;
   FreezeFollowing freezes = FreezeFollowing::if_allowed;

@@ -31,6 +31,7 @@ CycleLoop::CycleLoop(net::EventLoop& loop, exporter::SnapshotStore& snapshots,
                  {std::bind_front(&Evaluator::spare_room, &evaluator_),
                   std::bind_front(&Evaluator::send_more, &evaluator_)}),
       webhooks_(loop, metrics, std::bind_front(&rules::Engine::set_webhook_advice, &engine_)),
+      remote_writes_(loop, metrics),
       next_cycle_(loop),
       next_publication_(loop),
       next_reload_(loop) {}
@@ -121,6 +122,7 @@ void CycleLoop::apply_waiting_settings() {
   snapshots_.set_compression(settings->compression);
   forecasts_.forget(edits);
   client_.configure(settings->sources);
+  remote_writes_.configure(settings->receivers, settings->listen);
   evaluator_.edit(edits);
   pass_on(report);
   if (cluster_) {
@@ -150,10 +152,12 @@ void CycleLoop::connect_to_cluster(const kube::ClusterSettings& settings) {
 }
 
 void CycleLoop::stop(std::function<void()> on_done) {
-  if (cluster_ && !std::exchange(stopping_, true)) {
-    cluster_->leave(std::move(on_done));
-  } else {
+  if (std::exchange(stopping_, true)) {
     on_done();
+  } else if (cluster_) {
+    cluster_->leave([this, on_done = std::move(on_done)] { remote_writes_.stop(on_done); });
+  } else {
+    remote_writes_.stop(std::move(on_done));
   }
 }
 
@@ -227,6 +231,7 @@ void CycleLoop::on_cycle_end() {
     cluster_->note_cycle();
   }
 
+  remote_writes_.send(*snapshot, time_.wall);
   forecasts_.run();
   if (!next_cycle_.running()) {
     next_cycle_.start(cadence_.wait(now, interval_), [this] { start_cycle(); });

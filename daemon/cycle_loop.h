@@ -8,6 +8,7 @@
 #include "daemon/cluster.h"
 #include "daemon/evaluator.h"
 #include "daemon/forecast_loader.h"
+#include "daemon/remote_writes.h"
 #include "daemon/teams/quick_lanes.h"
 #include "daemon/webhooks.h"
 #include "exporter/metrics/process_metrics.h"
@@ -26,7 +27,7 @@ class CycleLoop {
   /// change are then decided, and no other.
   void configure(config::Settings settings);
 
-  /// `on_done` follows once the Lease is free, or within a second.
+  /// `on_done` follows once the Lease is free and the last samples are sent, or within three seconds.
   void stop(std::function<void()> on_done);
 
  private:
@@ -52,6 +53,7 @@ class CycleLoop {
   QuickLanes quick_lanes_;
   ForecastLoader forecasts_;
   Webhooks webhooks_;
+  RemoteWrites remote_writes_;
   /// While the settings need one.
   std::optional<Cluster> cluster_;
   Cadence cadence_;

@@ -16,16 +16,21 @@
 #include "daemon/services.h"
 #include "daemon/systemd.h"
 #include "kube/auth/credentials.h"
+#include "net/credentials/authorized_client.h"
 #include "net/file_watch.h"
-#include "query/access.h"
 
 namespace trimtab::daemon {
 namespace {
 
 Result<void> check_credentials(const config::Settings& settings) {
   for (const auto& [name, source] : settings.sources) {
-    if (const auto access = query::read_access(source); !access) {
+    if (const auto access = net::check_access(source.access); !access) {
       return fail("{}: {}", query::key_of_source(name), access.error().message);
+    }
+  }
+  for (std::size_t index = 0; index < settings.receivers.size(); ++index) {
+    if (const auto access = net::check_access(settings.receivers[index].access); !access) {
+      return fail("remote_write {}: {}", index + 1, access.error().message);
     }
   }
   const auto credentials =

@@ -84,6 +84,7 @@ void Client::transmit(Exchange& exchange, const std::shared_ptr<const Credential
       .timeout = timeout,
       .size_limit = request.size_limit,
       .tls = {credentials, &credentials->tls},
+      .proxy = {credentials, &credentials->proxy},
       .on_line = request.on_line,
       .on_open = request.on_open};
   if (!credentials->token.empty()) {

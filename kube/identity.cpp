@@ -10,12 +10,14 @@
 
 namespace trimtab::kube {
 
+std::string host_name() {
+  std::array<char, 65> host{};
+  ::gethostname(host.data(), host.size() - 1);
+  return printable(host.data());
+}
+
 const std::string& instance_name() {
-  static const std::string name = [] {
-    std::array<char, 65> host{};
-    ::gethostname(host.data(), host.size() - 1);
-    return fmt::format("{}_{:08x}", printable(host.data()), std::random_device()());
-  }();
+  static const std::string name = fmt::format("{}_{:08x}", host_name(), std::random_device()());
   return name;
 }
 

@@ -1,5 +1,7 @@
 #include "net/tls.h"
 
+#include <vector>
+
 #include <openssl/err.h>
 #include <openssl/pem.h>
 #include <openssl/ssl.h>
@@ -92,6 +94,24 @@ Result<void> check_key_pair(std::string_view certificate, std::string_view key) 
     return fail("{}", take_tls_error());
   }
   return {};
+}
+
+Result<std::string> sign_with_rsa(std::string_view key, std::string_view content) {
+  const Owned<EVP_PKEY, EVP_PKEY_free> secret(
+      PEM_read_bio_PrivateKey(reader_of(key).get(), nullptr, no_password, nullptr));
+  if (!secret || EVP_PKEY_is_a(secret.get(), "RSA") != 1) {
+    take_tls_error();
+    return fail("it is not an unencrypted RSA key in PEM format");
+  }
+  const Owned<EVP_MD_CTX, EVP_MD_CTX_free> signer(EVP_MD_CTX_new());
+  std::vector<unsigned char> signature(static_cast<std::size_t>(EVP_PKEY_get_size(secret.get())));
+  std::size_t size = signature.size();
+  if (EVP_DigestSignInit(signer.get(), nullptr, EVP_sha256(), nullptr, secret.get()) != 1 ||
+      EVP_DigestSignUpdate(signer.get(), content.data(), content.size()) != 1 ||
+      EVP_DigestSignFinal(signer.get(), signature.data(), &size) != 1) {
+    return fail("{}", take_tls_error());
+  }
+  return std::string(signature.begin(), signature.end());
 }
 
 bool Peer::has_certificate() const {

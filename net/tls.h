@@ -34,6 +34,9 @@ class ServerIdentity {
 /// Fails unless both are PEM, and the key is unencrypted and the certificate's own.
 Result<void> check_key_pair(std::string_view certificate, std::string_view key);
 
+/// The RS256 signature of a JSON Web Token, by an unencrypted key in PEM.
+Result<std::string> sign_with_rsa(std::string_view key, std::string_view content);
+
 /// The other end of one TLS connection.
 class Peer {
  public:

@@ -5,7 +5,7 @@
 
 #include "core/log.h"
 #include "core/text.h"
-#include "query/access.h"
+#include "net/credentials/authorized_client.h"
 
 namespace trimtab::query {
 namespace {
@@ -30,17 +30,11 @@ std::optional<Fault> clock_fault(const net::ClientResponse& response, Moment sen
 
 /// A source, with what its queries share.
 struct Client::Server {
-  Server(net::EventLoop& loop, std::string source_name, const Prometheus& source)
-      : name(std::move(source_name)),
-        settings(source),
-        access(loop, access_provider(source)),
-        throttles(source.urls.size()) {}
-
   std::string name;
   Prometheus settings;
-  AccessSource access;
+  std::shared_ptr<net::AuthorizedClient> http;
   /// For each URL.
-  std::vector<Throttle> throttles;
+  std::vector<Throttle> throttles = std::vector<Throttle>(settings.urls.size());
   /// A source that tells tenants apart may ask one of them alone for fewer queries.
   std::map<std::pair<std::string, std::size_t>, Throttle> tenants_throttles;
   /// The next failover is logged from then.
@@ -58,17 +52,13 @@ class Client::Attempts {
 
   Attempts(Client& client, std::shared_ptr<Server> server, Question question, Handlers handlers)
       : loop_(client.loop_),
-        http_(client.http_),
         server_(std::move(server)),
         source_(server_->settings),
         question_(std::move(question)),
         handlers_(std::move(handlers)),
         next_(client.loop_) {}
 
-  void begin() {
-    wait_ = server_->access.get(source_.timeout,
-                                [this](const AccessSource::Outcome& access) { take_access(access); });
-  }
+  void begin() { try_next(); }
 
   /// Why the answer that has just come is not the first URL's, if it is not.
   std::optional<std::string> cause_of_failover() const {
@@ -84,28 +74,23 @@ class Client::Attempts {
   }
 
  private:
-  void take_access(const AccessSource::Outcome& access) {
-    if (access) {
-      access_ = *access;
-      try_next();
-    } else {
-      next_.start(Duration::zero(),
-                  [this, message = access.error().message] { give_up({FaultKind::query_error, message}); });
-    }
-  }
-
   Throttle& throttle_of(std::size_t index) const {
     return question_.tenant.empty() ? server_->throttles[index]
                                     : server_->tenants_throttles[{question_.tenant, index}];
   }
 
-  void name_tenant(std::vector<std::string>& headers) const {
+  net::ClientRequest request_to(std::size_t index) const {
+    const Duration spent = index == 0 ? Duration::zero() : loop_.steady_now() - began_;
+    net::ClientRequest request{.url = source_.urls[index] + question_.path,
+                               .headers = {"Accept: application/json", net::form_content_type},
+                               .body = question_.form,
+                               .timeout = std::max(question_.timeout - spent, Duration(1)),
+                               .size_limit = question_.size_limit,
+                               .compression = source_.compression};
     if (!question_.tenant.empty() && !source_.tenant_header.empty()) {
-      const std::string start = lower_case(source_.tenant_header) + ':';
-      std::erase_if(headers,
-                    [&](const std::string& header) { return lower_case(header).starts_with(start); });
-      headers.push_back(fmt::format("{}: {}", source_.tenant_header, question_.tenant));
+      request.headers.push_back(fmt::format("{}: {}", source_.tenant_header, question_.tenant));
     }
+    return request;
   }
 
   void try_next() {
@@ -116,18 +101,8 @@ class Client::Attempts {
                   [this, index, why = throttle.why()] { take_fault(index, {FaultKind::unreachable, why}); });
       return;
     }
-    net::ClientRequest request = *access_;
-    request.url = source_.urls[index] + question_.path;
-    request.body = question_.form;
-    request.size_limit = question_.size_limit;
-    name_tenant(request.headers);
-    // The first may have waited for credentials. That counts in whole seconds, so that a repeated timeout is
-    // told of in the same words.
-    const Duration spent = loop_.steady_now() - began_;
-    const Duration counted = index == 0 ? std::chrono::floor<std::chrono::seconds>(spent) : spent;
-    request.timeout = std::max(question_.timeout - counted, Duration(1));
-    transfers_.push_back(http_.send(
-        std::move(request), [this, index](const net::TransferResult& result) { take(index, result); }));
+    transfers_.push_back(server_->http->send(
+        request_to(index), [this, index](const net::TransferResult& result) { take(index, result); }));
     if (transfers_.size() < source_.urls.size()) {
       next_.start(source_.timeout / std::ssize(source_.urls), [this] { try_next(); });
     } else {
@@ -168,13 +143,10 @@ class Client::Attempts {
   void give_up(Fault fault) { std::exchange(handlers_.give_up, nullptr)(std::move(fault)); }
 
   net::EventLoop& loop_;
-  net::HttpClient& http_;
   std::shared_ptr<Server> server_;
   const Prometheus& source_;
   Question question_;
   Handlers handlers_;
-  net::CredentialWait wait_;
-  AccessSource::Shared access_;
   Instant began_ = loop_.steady_now();
   std::size_t answering_ = 0;
   net::Timer next_;
@@ -186,9 +158,15 @@ void Client::configure(const Sources& sources) {
   sources_ = sources;
   const auto old = std::exchange(servers_, {});
   for (const auto& [name, source] : sources_) {
-    const auto& server = servers_[name] = std::make_shared<Server>(loop_, name, source);
-    if (old.contains(name) && old.at(name)->settings == source) {
-      server->throttles = old.at(name)->throttles;
+    const Server* before = old.contains(name) ? old.at(name).get() : nullptr;
+    // A token outlasts a reload, which may come while its service is down.
+    const auto http =
+        before != nullptr && before->settings.access == source.access
+            ? before->http
+            : std::make_shared<net::AuthorizedClient>(loop_, http_, source.access, key_of_source(name));
+    const auto& server = servers_[name] = std::make_shared<Server>(Server{name, source, http});
+    if (before != nullptr && before->settings == source) {
+      server->throttles = before->throttles;
     }
   }
 }

@@ -27,7 +27,7 @@ class Client {
       : loop_(loop), http_(loop), on_failover_(std::move(on_failover)) {}
 
   /// A query that is under way goes on with the settings that it began with, and an unchanged source stays
-  /// throttled.
+  /// throttled and keeps its token.
   void configure(const Sources& sources);
   const Sources& sources() const { return sources_; }
 

@@ -230,8 +230,8 @@ void fit(simdjson::dom::parser& json, std::size_t size) {
 tl::expected<Node, Fault> read_transfer(const net::TransferResult& transfer, simdjson::dom::parser& json,
                                         std::span<const std::string> ignored_warnings) {
   if (!transfer) {
-    const bool answered = transfer.error().kind == net::TransferFailure::Kind::too_large;
-    return make_fault(answered ? FaultKind::query_error : FaultKind::unreachable, transfer.error().message);
+    const bool is_silent = transfer.error().kind == net::TransferFailure::Kind::no_answer;
+    return make_fault(is_silent ? FaultKind::unreachable : FaultKind::query_error, transfer.error().message);
   }
   fit(json, transfer->body.size());
   return read_response(*transfer, json.parse(transfer->body), ignored_warnings);

@@ -1,35 +1,15 @@
 #pragma once
 
-#include <filesystem>
 #include <map>
 #include <optional>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "core/duration.h"
 #include "net/compression.h"
+#include "net/credentials/access.h"
 
 namespace trimtab::query {
-
-/// A path is empty where there is no such file.
-struct BasicAuth {
-  std::string username;
-  std::filesystem::path username_file;
-  std::filesystem::path password_file;
-
-  bool operator==(const BasicAuth&) const = default;
-};
-
-struct ClientTls {
-  std::filesystem::path ca_file;
-  std::filesystem::path cert_file;
-  std::filesystem::path key_file;
-  std::string server_name;
-  bool verify = true;
-
-  bool operator==(const ClientTls&) const = default;
-};
 
 struct Prometheus {
   /// In the order in which they are tried. Each has any path prefix, and no closing slash.
@@ -40,12 +20,8 @@ struct Prometheus {
   /// How far the `Date` of a reply may be from this machine's clock. Absent if it is not checked.
   std::optional<Duration> max_clock_skew = std::chrono::seconds(10);
   net::Compression compression = net::Compression::none;
-  /// Each as `Name: value`.
-  std::vector<std::string> headers;
-  std::vector<std::pair<std::string, std::string>> parameters;
-  std::filesystem::path bearer_token_file;
-  std::optional<BasicAuth> basic_auth;
-  ClientTls tls;
+  net::Access access;
+  net::Parameters parameters;
   /// How often its samples are renewed.
   std::optional<Duration> scrape_interval;
   /// Label matchers for the queries that Trimtab writes itself.

@@ -5,9 +5,10 @@
 
 #include "config/autoscalers/keys.h"
 #include "config/autoscalers/spec.h"
+#include "config/back_ends/access.h"
+#include "config/back_ends/source.h"
 #include "config/schema/budget.h"
 #include "config/schema/identity.h"
-#include "config/schema/source.h"
 #include "config/schema/target.h"
 #include "config/schema/watch.h"
 #include "core/text.h"

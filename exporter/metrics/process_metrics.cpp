@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "core/log.h"
+#include "core/text.h"
 #include "core/version.h"
 
 namespace trimtab::exporter {
@@ -34,18 +35,53 @@ prometheus::MetricFamily counter_at(double value, std::string name, std::string 
   return {std::move(name), std::move(help), prometheus::MetricType::Counter, {metric}};
 }
 
+void write_metric(const prometheus::MetricFamily& family, const prometheus::ClientMetric& metric,
+                  SampleSink& sink) {
+  Labels labels;
+  for (const auto& [name, value] : metric.label) {
+    labels.emplace(name, value);
+  }
+  const auto add = [&](const char* suffix, double value) {
+    sink.begin_subject({}, labels);
+    FamilySamples(sink, {family.name + suffix}, 1).add(value);
+  };
+  if (family.type != prometheus::MetricType::Histogram) {
+    add("", family.type == prometheus::MetricType::Counter ? metric.counter.value : metric.gauge.value);
+    return;
+  }
+  add("_count", static_cast<double>(metric.histogram.sample_count));
+  add("_sum", metric.histogram.sample_sum);
+  for (const auto& bucket : metric.histogram.bucket) {
+    labels["le"] = format_number(bucket.upper_bound);
+    add("_bucket", static_cast<double>(bucket.cumulative_count));
+  }
+}
+
 }  // namespace
 
 struct ProcessMetrics::Registry {
   prometheus::Family<Counter>& counters(const std::string& name, const std::string& help) {
     return prometheus::BuildCounter().Name(name).Help(help).Register(all);
   }
+  prometheus::Family<Gauge>& gauges(const std::string& name, const std::string& help) {
+    return prometheus::BuildGauge().Name(name).Help(help).Register(all);
+  }
   Gauge& gauge(const std::string& name, const std::string& help, const prometheus::Labels& labels = {}) {
-    return prometheus::BuildGauge().Name(name).Help(help).Register(all).Add(labels);
+    return gauges(name, help).Add(labels);
   }
   Histogram& durations(const std::string& name, const std::string& help) {
     return prometheus::BuildHistogram().Name(name).Help(help).Register(all).Add(
         {}, Histogram::BucketBoundaries{0.001, 0.005, 0.025, 0.1, 0.5, 2.5, 10, 60});
+  }
+  std::vector<prometheus::MetricFamily> collect() {
+    resident.Set(resident_bytes());
+    std::vector<prometheus::MetricFamily> families = all.Collect();
+    families.push_back(counter_at(static_cast<double>(std::clock()) / CLOCKS_PER_SEC,
+                                  "process_cpu_seconds_total", "User and system CPU time spent."));
+    families.push_back(counter_at(static_cast<double>(log::dropped_lines()),
+                                  "trimtab_log_lines_dropped_total",
+                                  "Lines lost because the log was not read."));
+    return families;
   }
 
   prometheus::Registry all;
@@ -75,12 +111,14 @@ struct ProcessMetrics::Registry {
   prometheus::Family<Counter>& watch_errors =
       counters("trimtab_watch_errors_total", "Failures to list or watch a kind.");
   prometheus::Family<Counter>& events = counters("trimtab_events_total", "Kubernetes Events.");
-  prometheus::Family<Gauge>& autoscalers = prometheus::BuildGauge()
-                                               .Name("trimtab_autoscalers")
-                                               .Help("The Autoscalers that this instance serves.")
-                                               .Register(all);
+  prometheus::Family<Gauge>& autoscalers =
+      gauges("trimtab_autoscalers", "The Autoscalers that this instance serves.");
   prometheus::Family<Counter>& status_writes =
       counters("trimtab_status_writes_total", "Writes of the status of Autoscalers.");
+  prometheus::Family<Counter>& remote_samples =
+      counters("trimtab_remote_write_samples_total", "Samples for remote write, by what has become of them.");
+  prometheus::Family<Gauge>& remote_queues =
+      gauges("trimtab_remote_write_pending_samples", "Samples that a receiver has not taken yet.");
   Gauge& resident = gauge("process_resident_memory_bytes", "Resident memory.");
 };
 
@@ -154,14 +192,26 @@ void ProcessMetrics::record_status_write(bool successful) {
   registry_->status_writes.Add({{"result", successful ? "success" : "error"}}).Increment();
 }
 
+void ProcessMetrics::record_remote_write(const std::string& receiver, std::string_view result,
+                                         std::size_t samples) {
+  registry_->remote_samples.Add({{"receiver", receiver}, {"result", std::string(result)}})
+      .Increment(static_cast<double>(samples));
+}
+
+void ProcessMetrics::record_remote_queue(const std::string& receiver, std::size_t samples) {
+  registry_->remote_queues.Add({{"receiver", receiver}}).Set(static_cast<double>(samples));
+}
+
 std::string ProcessMetrics::serialize() const {
-  registry_->resident.Set(resident_bytes());
-  std::vector<prometheus::MetricFamily> families = registry_->all.Collect();
-  families.push_back(counter_at(static_cast<double>(std::clock()) / CLOCKS_PER_SEC,
-                                "process_cpu_seconds_total", "User and system CPU time spent."));
-  families.push_back(counter_at(static_cast<double>(log::dropped_lines()), "trimtab_log_lines_dropped_total",
-                                "Lines lost because the log was not read."));
-  return prometheus::TextSerializer().Serialize(families);
+  return prometheus::TextSerializer().Serialize(registry_->collect());
+}
+
+void ProcessMetrics::write_samples(SampleSink& sink) const {
+  for (const prometheus::MetricFamily& family : registry_->collect()) {
+    for (const prometheus::ClientMetric& metric : family.metric) {
+      write_metric(family, metric, sink);
+    }
+  }
 }
 
 }  // namespace trimtab::exporter

@@ -8,6 +8,7 @@
 
 #include "core/fault.h"
 #include "core/time.h"
+#include "exporter/metrics/samples.h"
 
 namespace trimtab::exporter {
 
@@ -41,9 +42,13 @@ class ProcessMetrics {
   void record_event(std::string_view result);
   void record_autoscalers(std::size_t ready, std::size_t unready);
   void record_status_write(bool successful);
+  void record_remote_write(const std::string& receiver, std::string_view result, std::size_t samples);
+  void record_remote_queue(const std::string& receiver, std::size_t samples);
 
   /// In Prometheus's text format.
   std::string serialize() const;
+  /// The same series.
+  void write_samples(SampleSink& sink) const;
 
  private:
   struct Registry;

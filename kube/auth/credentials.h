@@ -15,6 +15,7 @@ namespace trimtab::kube {
 struct Credentials {
   std::string server;
   net::ClientTls tls;
+  net::Proxy proxy;
   /// May be empty.
   std::string token;
   /// Gives the token or the certificate, where the kubeconfig has neither.

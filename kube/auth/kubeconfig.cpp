@@ -60,6 +60,17 @@ Result<void> read_pem(const YAML::Node& map, const std::string& key, const fs::p
   return {};
 }
 
+Result<void> read_proxy(const YAML::Node& cluster, net::Proxy& proxy) {
+  if (const std::string text = text_at(cluster, "proxy-url"); !text.empty()) {
+    const auto url = net::parse_proxy_url(text, net::UserInUrl::allowed);
+    if (!url) {
+      return fail("`proxy-url`: {}", url.error().message);
+    }
+    proxy = net::proxy_at(*url);
+  }
+  return {};
+}
+
 Result<void> read_cluster(const YAML::Node& cluster, const fs::path& folder, Credentials& credentials) {
   auto server = net::parse_base_url(text_at(cluster, "server"));
   if (!server) {
@@ -67,7 +78,12 @@ Result<void> read_cluster(const YAML::Node& cluster, const fs::path& folder, Cre
   }
   credentials.server = std::move(*server);
   credentials.tls.verify_server = !cluster["insecure-skip-tls-verify"].as<bool>(false);
-  return refuse_keys(cluster, {"proxy-url", "tls-server-name"}).and_then([&] {
+  credentials.tls.server_name = text_at(cluster, "tls-server-name");
+  if (const std::string& name = credentials.tls.server_name;
+      !name.empty() && !is_dns_subdomain(lower_case(name))) {
+    return fail("`tls-server-name`: {} is not a host's name", quote(name));
+  }
+  return read_proxy(cluster, credentials.proxy).and_then([&] {
     return read_pem(cluster, "certificate-authority", folder, credentials.tls.authority);
   });
 }

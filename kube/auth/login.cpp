@@ -53,7 +53,8 @@ Source::Renewal complete(Credentials credentials, const Result<std::string>& out
 }
 
 bool is_same_login(const Credentials& one, const Credentials& other) {
-  return one.plugin == other.plugin && one.server == other.server && one.tls.authority == other.tls.authority;
+  return one.plugin == other.plugin && one.server == other.server && one.tls == other.tls &&
+         one.proxy == other.proxy;
 }
 
 }  // namespace

@@ -14,7 +14,9 @@ std::string plugin_request(std::string_view api_version, const Credentials* clus
     const std::vector<unsigned char> authority(cluster->tls.authority.begin(), cluster->tls.authority.end());
     spec["cluster"] = {{"server", cluster->server},
                        {"certificate-authority-data", YAML::EncodeBase64(authority.data(), authority.size())},
-                       {"insecure-skip-tls-verify", !cluster->tls.verify_server}};
+                       {"insecure-skip-tls-verify", !cluster->tls.verify_server},
+                       {"tls-server-name", cluster->tls.server_name},
+                       {"proxy-url", cluster->proxy.for_https}};
   }
   return boost::json::serialize(boost::json::object{
       {"apiVersion", api_version}, {"kind", "ExecCredential"}, {"spec", std::move(spec)}});

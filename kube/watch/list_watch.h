@@ -4,9 +4,9 @@
 #include <optional>
 #include <string>
 
-#include "kube/backoff.h"
 #include "kube/client.h"
 #include "kube/watch/watch_format.h"
+#include "net/backoff.h"
 
 namespace trimtab::kube {
 
@@ -76,7 +76,7 @@ class ListWatch {
   bool just_listed_ = false;
   Instant watch_began_;
   EventParser parser_;
-  Backoff backoff_;
+  net::Backoff backoff_;
   net::Timer next_;
   net::Timer proof_;
   Client::Call call_;

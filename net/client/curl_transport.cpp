@@ -40,11 +40,10 @@ void set_tls(CURL* easy, const ClientTls& tls) {
   curl_easy_setopt(easy, CURLOPT_SSL_VERIFYHOST, tls.verify_server ? 2L : 0L);
 }
 
-std::string part_of(CURLU* url, CURLUPart part) {
-  char* text = nullptr;
-  curl_url_get(url, part, &text, 0);
-  const std::unique_ptr<char, decltype(&curl_free)> owned(text, curl_free);
-  return text != nullptr ? text : "";
+// Each is set even if empty, or libcurl would take it from the environment.
+void set_proxy(CURL* easy, const Proxy* proxy, std::string_view url) {
+  curl_easy_setopt(easy, CURLOPT_PROXY, proxy != nullptr ? proxy->url_for(url).c_str() : "");
+  curl_easy_setopt(easy, CURLOPT_NOPROXY, proxy != nullptr ? proxy->no_proxy.c_str() : "");
 }
 
 /// So that one cause is always told in the same words, and logged once.
@@ -58,7 +57,6 @@ void set_common_options(CURL* easy) {
   static const std::string user_agent = fmt::format("trimtab/{}", version());
   curl_easy_setopt(easy, CURLOPT_USERAGENT, user_agent.c_str());
   curl_easy_setopt(easy, CURLOPT_PROTOCOLS_STR, "http,https");
-  curl_easy_setopt(easy, CURLOPT_PROXY, "");
   curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
   // Otherwise, giving up during a DNS lookup waits for the resolver's thread, and the loop with it.
   curl_easy_setopt(easy, CURLOPT_QUICK_EXIT, 1L);
@@ -161,6 +159,7 @@ class Pending : public std::enable_shared_from_this<Pending> {
     curl_easy_setopt(easy(), CURLOPT_WRITEFUNCTION, on_data);
     curl_easy_setopt(easy(), CURLOPT_WRITEDATA, this);
     curl_easy_setopt(easy(), CURLOPT_ERRORBUFFER, error_.data());
+    set_proxy(easy(), request_.proxy.get(), request_.url);
     if (request_.tls && !request_.tls->server_name.empty()) {
       ask_for_other_name();
     }
@@ -195,16 +194,11 @@ class Pending : public std::enable_shared_from_this<Pending> {
   // libcurl checks a certificate against the URL's host, so that gets the name, and the connection is sent
   // elsewhere.
   void ask_for_other_name() {
-    const std::unique_ptr<CURLU, decltype(&curl_url_cleanup)> url(curl_url(), curl_url_cleanup);
-    curl_url_set(url.get(), CURLUPART_URL, request_.url.c_str(), 0);
-    const std::string host = part_of(url.get(), CURLUPART_HOST);
-    const std::string port = part_of(url.get(), CURLUPART_PORT);
-    curl_url_set(url.get(), CURLUPART_HOST, request_.tls->server_name.c_str(), 0);
-    curl_easy_setopt(easy(), CURLOPT_URL, part_of(url.get(), CURLUPART_URL).c_str());
-    route_.reset(curl_slist_append(nullptr, fmt::format("::{}:", host).c_str()));
+    const UrlParts url = split_url(request_.url);
+    curl_easy_setopt(easy(), CURLOPT_URL, with_host(request_.url, request_.tls->server_name).c_str());
+    route_.reset(curl_slist_append(nullptr, fmt::format("::{}:", url.host).c_str()));
     curl_easy_setopt(easy(), CURLOPT_CONNECT_TO, route_.get());
-    // Of several, libcurl sends the first.
-    request_.headers.push_back(fmt::format("Host: {}{}{}", host, port.empty() ? "" : ":", port));
+    add_headers(request_, {"Host: " + url.authority()});
   }
 
   static std::size_t on_data(const char* data, std::size_t /*one*/, std::size_t size,

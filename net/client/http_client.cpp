@@ -6,6 +6,30 @@
 
 namespace trimtab::net {
 
+std::string_view ClientRequest::method_in_effect() const {
+  if (!method.empty()) {
+    return method;
+  }
+  return body ? "POST" : "GET";
+}
+
+ClientRequest form_post(std::string url, const Parameters& form) {
+  return {.url = std::move(url), .headers = {form_content_type}, .body = encode_parameters(form)};
+}
+
+void add_headers(ClientRequest& request, const std::vector<std::string>& headers) {
+  const auto name_of = [](std::string_view header) { return header.substr(0, header.find(':')); };
+  const auto own = std::ssize(request.headers);
+  for (const std::string& header : headers) {
+    if (std::none_of(request.headers.begin(), request.headers.begin() + own, [&](const std::string& other) {
+          return std::ranges::equal(name_of(header), name_of(other), {}, lower_case_letter,
+                                    lower_case_letter);
+        })) {
+      request.headers.push_back(header);
+    }
+  }
+}
+
 Result<std::string> clean_token(std::string_view token) {
   token = trim(token);
   if (token.empty() ||

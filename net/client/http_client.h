@@ -13,8 +13,10 @@
 #include "core/file.h"
 #include "core/result.h"
 #include "core/time.h"
+#include "net/client/proxy.h"
 #include "net/compression.h"
 #include "net/event_loop.h"
+#include "net/url.h"
 
 namespace trimtab::net {
 
@@ -27,6 +29,8 @@ struct ClientTls {
   bool verify_server = true;
   /// If set, the server's certificate has to be for this, and not for the URL's host.
   std::string server_name;
+
+  bool operator==(const ClientTls&) const = default;
 };
 
 struct ClientRequest {
@@ -44,11 +48,21 @@ struct ClientRequest {
   /// That the reply may come in. `size_limit` is of what it unpacks to.
   Compression compression = Compression::none;
   std::shared_ptr<const ClientTls> tls;
+  /// Null for none, whatever the environment says.
+  std::shared_ptr<const Proxy> proxy;
   /// Takes each line of a 200 reply as it arrives, instead of the body.
   std::function<void(std::string_view)> on_line;
   /// With `on_line`: the head of a 200 reply has come.
   std::function<void()> on_open;
+
+  std::string_view method_in_effect() const;
 };
+
+inline constexpr const char* form_content_type = "Content-Type: application/x-www-form-urlencoded";
+
+ClientRequest form_post(std::string url, const Parameters& form);
+/// Adds those whose names the request does not have yet.
+void add_headers(ClientRequest& request, const std::vector<std::string>& headers);
 
 /// Without the blanks around it, and fit to stand in a header.
 Result<std::string> clean_token(std::string_view token);
@@ -64,7 +78,7 @@ struct ClientResponse {
 };
 
 struct TransferFailure {
-  enum class Kind : std::uint8_t { no_answer, too_large };
+  enum class Kind : std::uint8_t { no_answer, too_large, no_credentials };
 
   static TransferFailure timed_out(Duration timeout);
 
@@ -85,7 +99,7 @@ class Transport {
   virtual Transfer send(ClientRequest request, Callback on_done) = 0;
 };
 
-/// HTTP on an event loop, with connections kept open. It follows no redirect and uses no proxy.
+/// HTTP on an event loop, with connections kept open. It follows no redirect.
 class HttpClient {
  public:
   /// Dropping it cancels the request: no callback runs after that. It must not outlive its client.

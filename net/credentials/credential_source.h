@@ -26,6 +26,9 @@ struct RenewalError : Error {
   Duration retry_after;
 };
 
+/// How soon a change to a file with a secret is noticed.
+inline constexpr Duration file_look_period = std::chrono::seconds(1);
+
 inline constexpr const char* no_credentials_in_time = "there were no credentials in time";
 
 /// Dropping it cancels the wait for credentials.
@@ -42,12 +45,13 @@ class CredentialSource {
   using Callback = std::function<void(const Outcome&)>;
   using Renewal = tl::expected<Grant<Value>, RenewalError>;
   using Deliver = std::function<void(const Renewal&)>;
-  /// Dropping it cancels a renewal, which `Deliver` does too. Null if the provider has delivered at once.
+  /// Dropping it cancels a renewal, which `Deliver` does too. Null if there is nothing to cancel.
   using Work = std::shared_ptr<const void>;
+  /// Delivers once, at once or later. `old` is null unless there are credentials that are still valid.
+  using Renew = std::function<Work(const Shared& old, Deliver deliver)>;
 
   struct Provider {
-    /// Delivers once, at once or later. `old` is null unless there are credentials that are still valid.
-    std::function<Work(const Shared& old, Deliver deliver)> renew;
+    Renew renew;
     /// Hears that a renewal has failed, and that the old credentials stay in use. It may be empty.
     std::function<void(const Error&)> on_keeping_old;
     /// However often servers refuse what it gives, it is not asked again sooner than this.
@@ -75,10 +79,22 @@ class CredentialSource {
       on_done(outcome);
       return nullptr;
     }
-    const auto waiter = std::make_shared<Waiter>(loop_, std::move(on_done));
-    waiter->tell_after(patience, tl::unexpected(too_late()));
-    waiters_.push_back(waiter);
-    return waiter;
+    return wait(patience, std::move(on_done));
+  }
+
+  /// As `get`, after a server has refused these. It gives them again if it is too soon to renew them. Unlike
+  /// `reject`, it leaves them to other requests until there are new ones, since the refusal may be a fluke.
+  [[nodiscard]] CredentialWait replace(const Shared& refused, Duration patience, Callback on_done) {
+    if (refused != value_) {
+      return get(patience, std::move(on_done));
+    }
+    renew_at_ = has_failed_ ? renew_at_ : std::min(renew_at_, renewed_at_ + provider_.rest);
+    const Outcome outcome = current();
+    if (is_renewing_) {
+      return wait(patience, std::move(on_done));
+    }
+    on_done(has_failed_ ? tl::unexpected(error_) : outcome);
+    return nullptr;
   }
 
   /// A server has refused these. If they have been replaced since, nothing is renewed.
@@ -111,6 +127,13 @@ class CredentialSource {
   static Error too_late() { return {no_credentials_in_time}; }
   bool is_valid() const { return value_ != nullptr && (!expires_at_ || loop_.steady_now() < *expires_at_); }
 
+  CredentialWait wait(Duration patience, Callback on_done) {
+    const auto waiter = std::make_shared<Waiter>(loop_, std::move(on_done));
+    waiter->tell_after(patience, tl::unexpected(too_late()));
+    waiters_.push_back(waiter);
+    return waiter;
+  }
+
   void renew() {
     is_renewing_ = true;
     work_ = provider_.renew(is_valid() ? value_ : nullptr, [this](const Renewal& renewal) { take(renewal); });
@@ -118,6 +141,7 @@ class CredentialSource {
 
   void take(const Renewal& renewal) {
     is_renewing_ = false;
+    has_failed_ = !renewal;
     renewed_at_ = loop_.steady_now();
     renew_at_ = renewed_at_ + (renewal ? renewal->renew_after : renewal.error().retry_after);
     if (renewal) {
@@ -151,6 +175,7 @@ class CredentialSource {
   Instant renew_at_ = Instant::min();
   std::optional<Instant> expires_at_;
   bool is_renewing_ = false;
+  bool has_failed_ = false;
   Work work_;
   std::vector<std::weak_ptr<Waiter>> waiters_;
 };

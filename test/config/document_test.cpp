@@ -99,7 +99,7 @@ target:
   EXPECT_EQ(yaml->log.level, log::Level::warn);
   EXPECT_EQ(yaml->lease, toml->lease);
   EXPECT_EQ(yaml->sources.at("").urls, toml->sources.at("").urls);
-  EXPECT_EQ(yaml->sources.at("").headers, toml->sources.at("").headers);
+  EXPECT_EQ(yaml->sources.at("").access.headers, toml->sources.at("").access.headers);
   const rules::Rule& rule = yaml->rules.at(0);
   EXPECT_EQ(rule.origin, "shop/web: spec.target[0]");
   EXPECT_TRUE(*rule.kind == *toml->rules.at(0).kind);
@@ -134,7 +134,8 @@ target:
 
 TEST(Document, AnObjectsNameIsNoFolder) {
   const Loaded loaded = check_yaml("prometheus: {url: 'http://a', bearer_token_file: token}");
-  EXPECT_EQ(loaded.value().sources.at("").bearer_token_file, "token");
+  EXPECT_EQ(std::get<net::BearerTokenFile>(loaded.value().sources.at("").access.authentication).path,
+            "token");
 }
 
 TEST(Document, ADateIsOfNoKeysType) {

@@ -119,10 +119,11 @@ def test_keys_are_those_of_the_binary(tmp_path):
         "`[[pool]]`": "[[pool]]\n",
         "`[[pool.variant]]`": "[[pool]]\n[[pool.variant]]\n",
         "`[[budget]]`": "[[budget]]\n",
+        "`[[remote_write]]`": "[[remote_write]]\n",
         "`[[record]]`": "[[record]]\n",
         "A query": "[[target]]\n[target.current]\n",
     }
-    documented = {"target", "signal", "guard", "schedule", "record", "pool", "variant"}
+    documented = {"target", "signal", "guard", "schedule", "record", "pool", "variant", "remote_write"}
     for heading, prefix in tables.items():
         for key in first_column(section("docs/configuration.md", heading)):
             assert (
@@ -160,6 +161,7 @@ def test_series_and_routes_are_those_of_the_binary(daemon, scripted):
         + "fallback.value = 1\n"
         + record
         + target("beside", more='shadow = true\nforecast.startup = "1m"')
+        + f'[[remote_write]]\nurl = "{dead_url()}"'
     )
     daemon.wait_for_target("default/web", current=1)
     scripted.replies |= {"max(replicas)": vector(2), "sum(load)": vector("NaN"), "depth": vector("NaN")}

@@ -17,6 +17,7 @@
 #include "kube/watch/object_reader.h"
 #include "kube/watch/store.h"
 #include "kube/watch/watch_format.h"
+#include "net/credentials/token_reply.h"
 #include "net/server/request_reader.h"
 #include "query/join.h"
 #include "replay/rule_test/notation.h"
@@ -176,6 +177,21 @@ void objects(std::string_view text) {
           "an imported configuration is valid");
 }
 
+void token(std::string_view body) {
+  const auto fits_a_header = [](const std::string& text) { return net::clean_token(text) == text; };
+  for (const int status : {200, 400}) {
+    const net::ClientResponse response{status, "text/plain", std::string(body)};
+    if (const auto issued = net::read_oauth_reply(response, {})) {
+      require(status == 200 && fits_a_header(std::get<net::Bearer>(issued->secret).token),
+              "a token is one word");
+    }
+    for (const auto& issued : {net::read_sts_reply(response, ""), net::read_container_reply(response, "")}) {
+      require(!issued || fits_a_header(std::get<net::AwsKeys>(issued->secret).session_token),
+              "so is a session's");
+    }
+  }
+}
+
 void (*chosen)(std::string_view) = nullptr;
 
 }  // namespace
@@ -184,15 +200,12 @@ void (*chosen)(std::string_view) = nullptr;
 // NOLINTBEGIN(readability-identifier-naming,readability-non-const-parameter): as libFuzzer declares them.
 extern "C" int LLVMFuzzerInitialize(int* count, char*** arguments) {
   using namespace trimtab;
-  const std::map<std::string_view, decltype(chosen)> parsers{{"--parser=selector", selector},
-                                                             {"--parser=duration", duration},
-                                                             {"--parser=csv", csv},
-                                                             {"--parser=notation", notation},
-                                                             {"--parser=reply", reply},
-                                                             {"--parser=watch", watch},
-                                                             {"--parser=objects", objects},
-                                                             {"--parser=request", request},
-                                                             {"--parser=configuration", configuration}};
+  const std::map<std::string_view, decltype(chosen)> parsers{
+      {"--parser=selector", selector}, {"--parser=duration", duration},
+      {"--parser=csv", csv},           {"--parser=notation", notation},
+      {"--parser=reply", reply},       {"--parser=watch", watch},
+      {"--parser=objects", objects},   {"--parser=request", request},
+      {"--parser=token", token},       {"--parser=configuration", configuration}};
   for (const std::string_view argument : std::span(*arguments, static_cast<std::size_t>(*count))) {
     chosen = parsers.contains(argument) ? parsers.at(argument) : chosen;
   }

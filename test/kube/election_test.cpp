@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
-#include "kube/backoff.h"
 #include "kube/write/events.h"
+#include "net/backoff.h"
 
 namespace trimtab::kube {
 namespace {
@@ -117,6 +117,7 @@ TEST(Election, AHolderThatSeesAgainTurnsTheRequestDown) {
 }
 
 TEST(Backoff, GrowsToItsLimitAndHeedsTheServer) {
+  using net::Backoff;
   Backoff backoff;
   Instant now;
   EXPECT_LE(backoff.next(now), Backoff::shortest);

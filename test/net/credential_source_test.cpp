@@ -12,7 +12,7 @@ using testing::ElementsAre;
 using testing::IsEmpty;
 
 /// The body of each reply of a token service is a token for a minute, which is renewed after 40 s.
-class TokenSource : public testing::Test {
+class TextSource : public testing::Test {
  protected:
   using Source = CredentialSource<std::string>;
 
@@ -42,13 +42,13 @@ class TokenSource : public testing::Test {
   HttpClient http{loop};
   std::vector<std::string> warnings;
   Source source{loop,
-                {std::bind_front(&TokenSource::ask_service, this),
+                {std::bind_front(&TextSource::ask_service, this),
                  [this](const Error& error) { warnings.push_back(error.message); }, 1s}};
   std::vector<CredentialWait> waits;
   std::vector<std::string> heard;
 };
 
-TEST_F(TokenSource, AllWhoWaitShareOneRenewalAndEachMayLeave) {
+TEST_F(TextSource, AllWhoWaitShareOneRenewalAndEachMayLeave) {
   get();
   get();
   get();
@@ -60,7 +60,7 @@ TEST_F(TokenSource, AllWhoWaitShareOneRenewalAndEachMayLeave) {
   EXPECT_THAT(heard, ElementsAre("a", "a"));
 }
 
-TEST_F(TokenSource, AWaitTimesOutAndTheLateTokenServesTheNextRequest) {
+TEST_F(TextSource, AWaitTimesOutAndTheLateTokenServesTheNextRequest) {
   get();
   loop.advance(5s);
   loop.request().answer("a");
@@ -68,7 +68,7 @@ TEST_F(TokenSource, AWaitTimesOutAndTheLateTokenServesTheNextRequest) {
   EXPECT_THAT(heard, ElementsAre("there were no credentials in time", "a"));
 }
 
-TEST_F(TokenSource, RenewsAheadOfTimeAndNobodyWaitsUntilTheTokenExpires) {
+TEST_F(TextSource, RenewsAheadOfTimeAndNobodyWaitsUntilTheTokenExpires) {
   obtain("a");
   loop.advance(40s - 1ms);
   get();
@@ -84,7 +84,7 @@ TEST_F(TokenSource, RenewsAheadOfTimeAndNobodyWaitsUntilTheTokenExpires) {
   EXPECT_THAT(heard, ElementsAre("a", "a", "a", "b"));
 }
 
-TEST_F(TokenSource, AFailedRenewalKeepsTheTokenUntilItExpiresAndThenNamesTheCause) {
+TEST_F(TextSource, AFailedRenewalKeepsTheTokenUntilItExpiresAndThenNamesTheCause) {
   obtain("a");
   loop.advance(58s);
   get();
@@ -100,7 +100,7 @@ TEST_F(TokenSource, AFailedRenewalKeepsTheTokenUntilItExpiresAndThenNamesTheCaus
   EXPECT_THAT(warnings, ElementsAre("down"));
 }
 
-TEST_F(TokenSource, ARefusedTokenIsReplacedOnceAndNotBeforeTheProviderHasRested) {
+TEST_F(TextSource, ARefusedTokenIsReplacedOnceAndNotBeforeTheProviderHasRested) {
   obtain("a");
   const Source::Shared refused = source.current().value();
   source.reject(refused);
@@ -116,7 +116,7 @@ TEST_F(TokenSource, ARefusedTokenIsReplacedOnceAndNotBeforeTheProviderHasRested)
   EXPECT_THAT(loop.requests(), IsEmpty());
 }
 
-TEST_F(TokenSource, StartingOverVoidsTheTokenAndARenewalButKeepsThoseWhoWait) {
+TEST_F(TextSource, StartingOverVoidsTheTokenAndARenewalButKeepsThoseWhoWait) {
   obtain("a");
   source.start_over();
   get();
@@ -127,7 +127,7 @@ TEST_F(TokenSource, StartingOverVoidsTheTokenAndARenewalButKeepsThoseWhoWait) {
   EXPECT_THAT(heard, ElementsAre("c"));
 }
 
-TEST_F(TokenSource, AWaitThatIsDroppedJustAfterTheTokenHasComeHearsNothing) {
+TEST_F(TextSource, AWaitThatIsDroppedJustAfterTheTokenHasComeHearsNothing) {
   const CredentialWait first = source.get(5s, [this](const Source::Outcome& /*token*/) { waits.clear(); });
   get();
   loop.request().answer("a");

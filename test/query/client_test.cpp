@@ -169,7 +169,9 @@ TEST_F(QueryClient, TakesANewTokenWithinASecondAndKeepsItWhileItsFileIsBroken) {
     ask_again();
     return loop.request()->headers.back();
   };
-  client.configure({{"", {.urls = {"http://only"}, .bearer_token_file = folder.path() / "token"}}});
+  client.configure({{"",
+                     {.urls = {"http://only"},
+                      .access = {.authentication = net::BearerTokenFile{folder.path() / "token"}}}}});
   ask_again();
   EXPECT_THAT(heard, IsEmpty());
   EXPECT_EQ(token_after("old", 1s), "Authorization: Bearer old");

@@ -6,7 +6,20 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from bench import compression, fleet, forecast, hpa, llm, llm_live, pods, reads, reload, replay, teams
+from bench import (
+    compression,
+    fleet,
+    forecast,
+    hpa,
+    llm,
+    llm_live,
+    pods,
+    reads,
+    reload,
+    remote_write,
+    replay,
+    teams,
+)
 
 
 def pools(_folder: Path) -> None:
@@ -17,6 +30,7 @@ def main() -> None:
     parts: dict[str, Callable[[Path], None]] = {
         "fleet": fleet.run,
         "compression": compression.run,
+        "remote-write": remote_write.run,
         "reload": reload.run,
         "reads": reads.run,
         "hpa": hpa.run,

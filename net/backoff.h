@@ -5,9 +5,9 @@
 
 #include "core/time.h"
 
-namespace trimtab::kube {
+namespace trimtab::net {
 
-/// How long to wait before connecting again. The jitter keeps instances apart.
+/// How long to wait before trying again. The jitter keeps instances apart.
 class Backoff {
  public:
   static constexpr std::chrono::milliseconds shortest{400};
@@ -32,4 +32,4 @@ class Backoff {
   std::minstd_rand jitter_{std::random_device()()};
 };
 
-}  // namespace trimtab::kube
+}  // namespace trimtab::net

@@ -1,9 +1,9 @@
-#include "config/schema/source.h"
+#include "config/back_ends/source.h"
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 
+#include "config/back_ends/access.h"
 #include "core/promql.h"
 #include "core/text.h"
 #include "net/url.h"
@@ -15,8 +15,6 @@ constexpr std::size_t most_urls = 8;
 constexpr int most_concurrency = 1024;
 /// Prometheus's lookback, after which a series has no value.
 constexpr Duration longest_scrape_interval = std::chrono::minutes(5);
-constexpr std::array<std::string_view, 5> own_headers{"accept", "content-length", "content-type", "expect",
-                                                      "transfer-encoding"};
 constexpr std::array<std::string_view, 6> own_parameters{"query", "time", "start", "end", "step", "timeout"};
 
 std::vector<std::string> read_urls(Section& section) {
@@ -34,33 +32,8 @@ std::vector<std::string> read_urls(Section& section) {
   return urls;
 }
 
-bool is_header_name(std::string_view name) {
-  return !name.empty() && std::ranges::all_of(name, [](unsigned char letter) {
-    return std::isalnum(letter) != 0 || letter == '-' || letter == '_' || letter == '.';
-  });
-}
-
-// No message repeats a value, which may be a secret.
-std::vector<std::string> read_headers(Section section, bool has_credentials) {
-  std::vector<std::string> headers;
-  for (const std::string_view name : section.keys()) {
-    if (const auto parsed = parse_header_name(name); !parsed) {
-      section.report(name, parsed.error().message);
-    } else if (has_credentials && lower_case(name) == "authorization") {
-      section.report(name, "this header contradicts `bearer_token_file` or `basic_auth`");
-    }
-    for (const std::string& value : section.words(name)) {
-      if (trim(value).empty() || printable(value, value.size()) != value) {
-        section.report(name, "a header's value must be one line of text");
-      }
-      headers.push_back(fmt::format("{}: {}", name, value));
-    }
-  }
-  return headers;
-}
-
-std::vector<std::pair<std::string, std::string>> read_parameters(Section section) {
-  std::vector<std::pair<std::string, std::string>> parameters;
+net::Parameters read_parameters(Section section) {
+  net::Parameters parameters;
   for (const std::string_view name : section.keys()) {
     if (const auto parsed = parse_parameter_name(name); !parsed) {
       section.report(name, parsed.error().message);
@@ -70,46 +43,6 @@ std::vector<std::pair<std::string, std::string>> read_parameters(Section section
     }
   }
   return parameters;
-}
-
-query::BasicAuth read_basic_auth(Section section) {
-  section.require({"password_file"});
-  query::BasicAuth settings{section.text("username").value_or(""), section.path("username_file").value_or(""),
-                            section.path("password_file").value_or("")};
-  if (section.has("username") == section.has("username_file")) {
-    section.report_missing("`basic_auth` needs one of `username` and `username_file`");
-  }
-  section.finish();
-  return settings;
-}
-
-query::ClientTls read_tls(Section section) {
-  query::ClientTls settings{section.path("ca_file").value_or(""), section.path("cert_file").value_or(""),
-                            section.path("key_file").value_or(""), section.text("server_name").value_or(""),
-                            !section.flag("insecure_skip_verify")};
-  if (section.has("cert_file") != section.has("key_file")) {
-    section.report_missing("`cert_file` and `key_file` go together");
-  }
-  if (!settings.server_name.empty() && !is_dns_subdomain(lower_case(settings.server_name))) {
-    section.report("server_name", fmt::format("{} is not a host's name", quote(settings.server_name)));
-  }
-  section.finish();
-  return settings;
-}
-
-void read_access(Section& section, query::Prometheus& settings) {
-  settings.bearer_token_file = section.path("bearer_token_file").value_or("");
-  if (section.has("basic_auth")) {
-    settings.basic_auth = read_basic_auth(section.table("basic_auth"));
-    section.report_unused("bearer_token_file", "a source without `basic_auth`");
-  }
-  settings.headers =
-      read_headers(section.table("headers"), settings.basic_auth || !settings.bearer_token_file.empty());
-  settings.tls = read_tls(section.table("tls"));
-  const auto is_plain = [](const std::string& url) { return lower_case(url).starts_with("http:"); };
-  if (!settings.urls.empty() && std::ranges::all_of(settings.urls, is_plain)) {
-    section.report_unused("tls", "a URL that starts with https://");
-  }
 }
 
 void read_transfers(Section& section, query::Prometheus& settings) {
@@ -134,7 +67,7 @@ query::Prometheus read_prometheus(Section section, std::string_view path, Durati
     section.report("timeout", fmt::format("`timeout` ({}) is longer than `interval` ({})",
                                           format_duration(settings.timeout), format_duration(interval)));
   }
-  read_access(section, settings);
+  settings.access = read_access(section, settings.urls, Purpose::query);
   read_transfers(section, settings);
   settings.scrape_interval = section.duration("scrape_interval", Duration(1), longest_scrape_interval);
   settings.selector = section.parsed("selector", parse_matchers).value_or("");
@@ -161,13 +94,6 @@ query::Sources read_sources(Section& root, Duration interval) {
     }
   }
   return sources;
-}
-
-Result<std::string> parse_header_name(std::string_view name) {
-  if (!is_header_name(name) || std::ranges::count(own_headers, lower_case(name)) > 0) {
-    return fail("{} is not a header that can be set", quote(name));
-  }
-  return std::string(name);
 }
 
 Result<std::string> parse_parameter_name(std::string_view name) {

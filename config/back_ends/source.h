@@ -8,8 +8,7 @@ namespace trimtab::config {
 /// `[prometheus]`, and every `[source.NAME]`.
 query::Sources read_sources(Section& root, Duration interval);
 
-/// Each refuses a name that is Trimtab's to set.
-Result<std::string> parse_header_name(std::string_view name);
+/// Refuses a name that is Trimtab's to set.
 Result<std::string> parse_parameter_name(std::string_view name);
 
 }  // namespace trimtab::config
