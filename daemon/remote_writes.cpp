@@ -80,7 +80,7 @@ void RemoteWrites::send(const rules::Snapshot& snapshot, WallTime cycle) {
     }
     Labels added = stream.queue.receiver().labels;
     added.insert(identity_.begin(), identity_.end());
-    exporter::SeriesTable table = stream.encoder.new_table(std::move(added));
+    exporter::SeriesTable table = stream.encoder.new_table(added);
     exporter::write_samples(snapshot, table);
     metrics_.write_samples(table);
     const bool clock_was_set_back = last && cycle < *last;
@@ -102,7 +102,7 @@ void RemoteWrites::stop(std::function<void()> on_done) {
 void RemoteWrites::retire(Streams streams, Duration patience) {
   const Instant deadline = loop_.steady_now() + patience;
   for (Stream& stream : streams) {
-    push(stream, exporter::SeriesTable({}), std::max(loop_.wall_now(), stream.earliest));
+    push(stream, exporter::SeriesTable(Labels()), std::max(loop_.wall_now(), stream.earliest));
     stream.give_up_at = deadline;
   }
   retiring_.splice(retiring_.end(), streams);

@@ -21,4 +21,11 @@ inline std::size_t size_of(std::size_t content) {
   return 1 + static_cast<std::size_t>(protozero::length_of_varint(content)) + content;
 }
 
+/// Writes the head of such a field, and gives the place for its bytes.
+inline char* begin(char* out, protozero::pbf_tag_type field, std::size_t content) {
+  *out++ =
+      static_cast<char>((field << 3) | static_cast<unsigned>(protozero::pbf_wire_type::length_delimited));
+  return out + protozero::add_varint_to_buffer(out, content);
+}
+
 }  // namespace trimtab::exporter::fields

@@ -16,7 +16,7 @@ namespace trimtab::exporter {
 class SeriesTable final : public SampleSink {
  public:
   /// Each series gets `added`. As in a scrape, a label of its own with such a name becomes `exported_NAME`.
-  explicit SeriesTable(Labels added) : added_(std::move(added)) {}
+  explicit SeriesTable(const Labels& added) : added_(added.begin(), added.end()) {}
 
   std::size_t add_family(const Family& family, std::size_t usual_size) override;
   void begin_subject(std::initializer_list<LabelPair> first, const Labels& rest) override;
@@ -27,12 +27,14 @@ class SeriesTable final : public SampleSink {
 
   std::size_t size() const { return rows_.size(); }
   double value(std::size_t row) const { return rows_[row].value; }
-  /// Of all the series's labels. It is the same in every table.
-  std::uint64_t hash(std::size_t row) const;
-  /// Of what `append_labels` gives.
-  std::size_t labels_size(std::size_t row) const;
-  /// The `labels` fields of a TimeSeries, sorted by name.
-  void append_labels(std::size_t row, std::string& out) const;
+  /// Of all the series's labels, and of its subject's. They are the same in every table.
+  std::uint64_t hash(std::size_t row) const { return (31 * subject_hash(row)) + runs_[rows_[row].kind].hash; }
+  std::uint64_t subject_hash(std::size_t row) const { return runs_[rows_[row].subject].hash; }
+  std::size_t labels_size(std::size_t row) const {
+    return runs_[rows_[row].subject].size() + runs_[rows_[row].kind].size();
+  }
+  /// Writes the `labels` fields of a TimeSeries, sorted by name, and gives their end.
+  char* copy_labels(std::size_t row, char* out) const;
 
  private:
   /// Places in `text_`.
@@ -47,7 +49,11 @@ class SeriesTable final : public SampleSink {
     std::uint32_t count;
     std::uint32_t start;
     std::uint32_t end;
+    /// All its labels sort after `__name__`, as they do unless one starts with a capital.
+    bool follows_name;
     std::uint64_t hash;
+
+    std::size_t size() const { return end - start; }
   };
   struct Row {
     std::uint32_t subject;
@@ -63,9 +69,11 @@ class SeriesTable final : public SampleSink {
 
   void gather(LabelPair label, const Labels& beside);
   std::uint32_t store_gathered();
-  std::string_view name_of(const Label& label) const { return {&text_[label.name_start], label.name_size}; }
+  std::string_view name_of(const Label& label) const {
+    return {text_.data() + label.name_start, label.name_size};
+  }
 
-  Labels added_;
+  std::vector<std::pair<std::string, std::string>> added_;
   std::string text_;
   std::vector<Label> labels_;
   std::vector<Run> runs_;

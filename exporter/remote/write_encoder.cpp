@@ -1,5 +1,6 @@
 #include "exporter/remote/write_encoder.h"
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
 #include <utility>
@@ -13,8 +14,7 @@
 namespace trimtab::exporter {
 namespace {
 
-/// Prometheus's own default, and half of the size that Amazon takes.
-constexpr std::size_t most_batch_samples = 2000;
+/// Before compression. It is half of what Amazon and Azure take.
 constexpr std::size_t full_batch_size = std::size_t{512} * 1024;
 constexpr std::uint64_t stale_marker = 0x7ff0000000000002;
 
@@ -31,15 +31,16 @@ class BatchWriter {
   /// `value` has the bits of a double.
   void add(const SeriesTable& table, std::size_t row, std::uint64_t value) {
     static_assert(std::endian::native == std::endian::little);
-    std::memcpy(&sample_field_[sample_field_.size() - sizeof value], &value, sizeof value);
-    {
-      protozero::pbf_writer request(plain_);
-      const protozero::pbf_writer series(request, fields::request_series,
-                                         table.labels_size(row) + sample_field_.size());
-      table.append_labels(row, plain_);
-      plain_ += sample_field_;
+    const std::size_t size = table.labels_size(row) + sample_field_.size();
+    if (const std::size_t needed = used_ + size + protozero::max_varint_length + 1; needed > plain_.size()) {
+      plain_.resize(2 * needed);
     }
-    if (++samples_ == most_batch_samples || plain_.size() >= full_batch_size) {
+    char* out = fields::begin(&plain_[used_], fields::request_series, size);
+    out = std::ranges::copy(sample_field_, table.copy_labels(row, out)).out;
+    std::memcpy(out - sizeof value, &value, sizeof value);
+    used_ = static_cast<std::size_t>(out - plain_.data());
+    ++samples_;
+    if (used_ >= full_batch_size) {
       end_batch();
     }
   }
@@ -54,34 +55,41 @@ class BatchWriter {
  private:
   // Snappy makes room for the worst case, and only what it has used is to wait in the queue.
   void end_batch() {
-    compressed_.resize(std::max(compressed_.size(), snappy::MaxCompressedLength(plain_.size())));
+    compressed_.resize(std::max(compressed_.size(), snappy::MaxCompressedLength(used_)));
     std::size_t size = 0;
-    snappy::RawCompress(plain_.data(), plain_.size(), compressed_.data(), &size);
+    snappy::RawCompress(plain_.data(), used_, compressed_.data(), &size);
     batches_.push_back({compressed_.substr(0, size), std::exchange(samples_, 0)});
-    plain_.clear();
+    used_ = 0;
   }
 
   /// It ends with the value, which is all that differs between two.
   std::string sample_field_;
   std::string plain_;
+  std::size_t used_ = 0;
   std::string compressed_;
   std::size_t samples_ = 0;
   std::vector<WriteBatch> batches_;
 };
 
-/// Most series keep their row from one cycle to the next, and need no lookup.
+/// Most series keep their order from one cycle to the next, and need no lookup. Where a subject has gained or
+/// lost one, the two tables are in step again at the next subject.
 std::vector<std::size_t> retired_rows(const SeriesTable& last, const SeriesTable& present) {
   std::vector<std::size_t> rows;
   boost::unordered_flat_set<std::uint64_t> moved;
-  for (std::size_t row = 0; row < std::max(last.size(), present.size()); ++row) {
-    if (row < last.size() && row < present.size() && last.hash(row) == present.hash(row)) {
-      continue;
-    }
-    if (row < last.size()) {
-      rows.push_back(row);
-    }
-    if (row < present.size()) {
-      moved.insert(present.hash(row));
+  std::uint64_t subject = 0;
+  for (std::size_t old = 0, fresh = 0; old < last.size() || fresh < present.size();) {
+    const bool has_old = old < last.size();
+    const bool has_fresh = fresh < present.size();
+    if (has_old && has_fresh && last.hash(old) == present.hash(fresh)) {
+      subject = last.subject_hash(old++);
+      ++fresh;
+    } else if (!has_fresh || (has_old && last.subject_hash(old) == subject)) {
+      rows.push_back(old++);
+    } else if (!has_old || present.subject_hash(fresh) == subject) {
+      moved.insert(present.hash(fresh++));
+    } else {
+      rows.push_back(old++);
+      moved.insert(present.hash(fresh++));
     }
   }
   std::erase_if(rows, [&](std::size_t row) { return moved.contains(last.hash(row)); });
@@ -90,8 +98,8 @@ std::vector<std::size_t> retired_rows(const SeriesTable& last, const SeriesTable
 
 }  // namespace
 
-SeriesTable WriteEncoder::new_table(Labels added) const {
-  SeriesTable table(std::move(added));
+SeriesTable WriteEncoder::new_table(const Labels& added) const {
+  SeriesTable table(added);
   table.reserve_like(last_);
   return table;
 }

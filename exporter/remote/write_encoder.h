@@ -12,13 +12,13 @@ namespace trimtab::exporter {
 class WriteEncoder {
  public:
   /// For the next samples.
-  SeriesTable new_table(Labels added) const;
+  SeriesTable new_table(const Labels& added) const;
 
   /// All its samples at that time, and a stale marker for each series that only the last table had.
   std::vector<WriteBatch> encode(SeriesTable table, WallTime time);
 
  private:
-  SeriesTable last_{{}};
+  SeriesTable last_{Labels()};
 };
 
 }  // namespace trimtab::exporter

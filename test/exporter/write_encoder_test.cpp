@@ -1,5 +1,9 @@
 #include "exporter/remote/write_encoder.h"
 
+#include <array>
+#include <random>
+#include <set>
+
 #include <gmock/gmock.h>
 
 #include "test/support/written_samples.h"
@@ -43,7 +47,38 @@ TEST(WriteEncoder, ARetiredSeriesIsMarkedOnceAndOneThatHasMovedIsNot) {
   EXPECT_TRUE(encode_targets(encoder, {}, 5).empty());
 }
 
-TEST(WriteEncoder, BatchesAreBoundedInSamplesAndInSize) {
+TEST(WriteEncoder, ExactlyTheSeriesThatHaveEndedAreMarked) {
+  std::minstd_rand random(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp): each run is to be the same.
+  WriteEncoder encoder;
+  std::set<std::string> before;
+  for (int cycle = 0; cycle < 200; ++cycle) {
+    SeriesTable table = encoder.new_table({});
+    const std::array families{FamilySamples(table, {"m"}, 0), FamilySamples(table, {"n"}, 0),
+                              FamilySamples(table, {"o"}, 0)};
+    for (const char* target : {"a", "b", "c", "d"}) {
+      table.begin_subject({{"t", target}}, {});
+      for (const FamilySamples& family : families) {
+        if (random() % 3 > 0) {
+          family.add(1);
+        }
+      }
+    }
+    std::set<std::string> live;
+    std::vector<std::string> marked;
+    for (const std::string& sample : test::written_samples(encoder.encode(std::move(table), {}).at(0).body)) {
+      const std::string series = sample.substr(0, sample.find(' '));
+      if (sample.ends_with("stale @0")) {
+        marked.push_back(series);
+      } else {
+        live.insert(series);
+      }
+    }
+    std::erase_if(before, [&](const std::string& series) { return live.contains(series); });
+    EXPECT_THAT(marked, testing::UnorderedElementsAreArray(std::exchange(before, live)));
+  }
+}
+
+TEST(WriteEncoder, ABatchEndsAtHalfAMebibyte) {
   const auto sizes = [](std::size_t label_size) {
     std::vector<std::string> targets(4001, std::string(label_size, 'x'));
     WriteEncoder encoder;
@@ -54,8 +89,9 @@ TEST(WriteEncoder, BatchesAreBoundedInSamplesAndInSize) {
     }
     return counts;
   };
-  EXPECT_THAT(sizes(1), ElementsAre(2000, 2000, 1));
-  EXPECT_THAT(sizes(1000), testing::Each(testing::Le(512)));
+  EXPECT_THAT(sizes(1), ElementsAre(4001));
+  // With the other label, the sample and their heads, each of these takes 256 bytes.
+  EXPECT_THAT(sizes(216), ElementsAre(2048, 1953));
 }
 
 }  // namespace
