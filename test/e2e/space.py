@@ -31,7 +31,10 @@ CUSTOM = {
 
 
 def definition(kind, count_field):
-    api_version, plural = KINDS[kind]
+    return definition_of(kind, *KINDS[kind], count_field)
+
+
+def definition_of(kind, api_version, plural, count_field=None):
     group, version = api_version.split("/")
     scale = {"scale": {"specReplicasPath": count_field, "statusReplicasPath": ".status.replicas"}}
     served = {

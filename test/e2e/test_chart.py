@@ -3,15 +3,18 @@
 import base64
 import json
 import re
+import shutil
 
 import pytest
 import yaml
 from rig.process import ROOT, free_port, output, wait_for
 from rig.provider import API
-from settings import trimtab
+from settings import header, target, trimtab
+from space import definition_of
 
 CHART = ROOT / "deploy/helm/trimtab"
 API_SERVICE = "/apis/apiregistration.k8s.io/v1/apiservices/v1beta1.external.metrics.k8s.io"
+DEFAULTS = yaml.safe_load((CHART / "values.yaml").read_text())
 EVERYTHING = {
     "rbac": {
         "kinds": ["RoleBasedGroupScalingAdapter", "widgets.example.com"],
@@ -27,6 +30,54 @@ EVERYTHING = {
     "secrets": ["login"],
     "config": '# {{ fail "text" }} "quoted"\n  ---\n',
 }
+MONITORING = {"namespaceSelector": {"matchLabels": {"kubernetes.io/metadata.name": "monitoring"}}}
+CONTROL_PLANE = {"ipBlock": {"cidr": "192.0.2.0/28"}}
+ODD_TEXT = {"example.com/note": '{{ fail "text" }}: "no"\n# 1e3'}
+FOR_REVIEW = {
+    "existingConfigMap": "1",
+    "image": {"digest": "sha256:" + "0" * 64},
+    "serviceAccount": {"annotations": ODD_TEXT},
+    "podLabels": {"azure.workload.identity/use": "true", "no": "1e3"},
+    "extraEnv": [
+        {"name": "ON", "value": "no"},
+        {"name": "POD", "valueFrom": {"fieldRef": {"fieldPath": "metadata.name"}}},
+    ],
+    "extraVolumes": [
+        {"name": "token", "projected": {"sources": [{"serviceAccountToken": {"path": "token"}}]}}
+    ],
+    "extraVolumeMounts": [{"name": "token", "mountPath": "/var/run/token"}],
+    "extraContainers": [
+        {
+            "name": "proxy",
+            "image": "proxy",
+            "securityContext": {
+                "runAsUser": 1000000000,
+                "allowPrivilegeEscalation": False,
+                "capabilities": {"drop": ["ALL"]},
+            },
+        }
+    ],
+    "affinity": {
+        "podAntiAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": [{"topologyKey": "rack"}]}
+    },
+    "topologySpreadConstraints": [
+        {"maxSkew": 1, "topologyKey": "zone", "whenUnsatisfiable": "DoNotSchedule"},
+        {"maxSkew": 2, "topologyKey": "rack", "whenUnsatisfiable": "DoNotSchedule", "labelSelector": {}},
+    ],
+    "networkPolicy": {
+        "enabled": True,
+        "from": [MONITORING],
+        "externalMetricsFrom": [CONTROL_PLANE],
+        "egress": [{"to": [MONITORING, CONTROL_PLANE]}],
+    },
+    "ingress": {
+        "enabled": True,
+        "host": "*.example.com",
+        "className": "no",
+        "annotations": ODD_TEXT,
+        "tlsSecret": "1e3",
+    },
+}
 
 
 def with_values(folder, values):
@@ -34,14 +85,15 @@ def with_values(folder, values):
     return [CHART, f"--values={folder}/values.json"]
 
 
-def rendered(folder, values):
-    documents = yaml.safe_load_all(output(["helm", "template", "scaler", *with_values(folder, values)]))
+def rendered(folder, values, *flags):
+    text = output(["helm", "template", "scaler", *with_values(folder, values), *flags])
+    documents = yaml.safe_load_all(text)
     return {(each["kind"], each["metadata"]["name"]): each for each in documents if each}
 
 
 @pytest.mark.unsanitized
 def test_it_renders_each_part_only_when_asked(kubernetes_programs, tmp_path):
-    for values in ({}, EVERYTHING):
+    for values in ({}, EVERYTHING, FOR_REVIEW):
         output(["helm", "lint", "--strict", *with_values(tmp_path, values)])
     least = {"ConfigMap", "Deployment", "PodDisruptionBudget", "Service", "ServiceAccount"}
     assert {kind for kind, name in rendered(tmp_path, {})} == least
@@ -73,6 +125,105 @@ def test_a_numeric_tag_and_any_release_name_give_valid_objects(kubernetes_progra
     assert objects["Deployment"]["spec"]["template"]["spec"]["containers"][0]["image"].endswith(":20260102")
 
 
+def by_kind(folder, values):
+    return {kind: each for (kind, name), each in rendered(folder, values).items()}
+
+
+@pytest.mark.unsanitized
+def test_values_reach_the_pod_as_they_are_written(kubernetes_programs, tmp_path):
+    objects = by_kind(tmp_path, FOR_REVIEW)
+    assert objects["ServiceAccount"]["metadata"]["annotations"] == ODD_TEXT
+    own_pods, template = (objects["Deployment"]["spec"][key] for key in ("selector", "template"))
+    assert (FOR_REVIEW["podLabels"] | own_pods["matchLabels"]).items() <= template["metadata"][
+        "labels"
+    ].items()
+    pod = template["spec"]
+    main, *others = pod["containers"]
+    assert main["image"] == "trimtab@" + FOR_REVIEW["image"]["digest"]
+    found = {
+        "extraEnv": main["env"],
+        "extraVolumeMounts": main["volumeMounts"][1:],
+        "extraVolumes": pod["volumes"][1:],
+        "extraContainers": others,
+        "affinity": pod["affinity"],
+    }
+    assert found == {key: FOR_REVIEW[key] for key in found}
+    zones, racks = FOR_REVIEW["topologySpreadConstraints"]
+    assert pod["topologySpreadConstraints"] == [zones | {"labelSelector": own_pods}, racks]
+
+
+@pytest.mark.unsanitized
+def test_the_ingress_has_only_the_page(kubernetes_programs, tmp_path):
+    ingress = by_kind(tmp_path, FOR_REVIEW)["Ingress"]
+    assert ingress["metadata"]["annotations"] == ODD_TEXT
+    backend = {"service": {"name": "scaler-trimtab", "port": {"name": "http"}}}
+    page = {"path": "/", "pathType": "Exact", "backend": backend}
+    assert ingress["spec"] == {
+        "ingressClassName": "no",
+        "tls": [{"hosts": ["*.example.com"], "secretName": "1e3"}],
+        "rules": [{"host": "*.example.com", "http": {"paths": [page]}}],
+    }
+
+
+@pytest.mark.unsanitized
+def test_the_network_policy_opens_only_what_is_listed(kubernetes_programs, tmp_path):
+    def policy(values, external):
+        objects = by_kind(tmp_path, {"networkPolicy": values, "externalMetrics": {"enabled": external}})
+        spec = objects["NetworkPolicy"]["spec"]
+        assert spec.pop("podSelector") == objects["Deployment"]["spec"]["selector"]
+        return spec
+
+    def ports(number, protocols=("TCP",)):
+        return {"ports": [{"protocol": protocol, "port": number} for protocol in protocols]}
+
+    assert policy({"enabled": True}, external=False) == {"policyTypes": ["Ingress"], "ingress": None}
+    assert policy({"enabled": True}, external=True) == {"policyTypes": ["Ingress"], "ingress": [ports(9790)]}
+    assert policy(FOR_REVIEW["networkPolicy"], external=True) == {
+        "policyTypes": ["Ingress", "Egress"],
+        "ingress": [ports(9789) | {"from": [MONITORING]}, ports(9790) | {"from": [CONTROL_PLANE]}],
+        "egress": [ports(53, ("UDP", "TCP")), {"to": [MONITORING, CONTROL_PLANE]}],
+    }
+
+
+@pytest.mark.unsanitized
+def test_on_the_host_network_it_finds_services_and_rolls_without_a_spare_node(kubernetes_programs, tmp_path):
+    spec = by_kind(tmp_path, {"hostNetwork": True})["Deployment"]["spec"]
+    assert {"hostNetwork": True, "dnsPolicy": "ClusterFirstWithHostNet"}.items() <= spec["template"][
+        "spec"
+    ].items()
+    assert spec["strategy"]["rollingUpdate"] == {"maxUnavailable": 1, "maxSurge": 0}
+
+
+@pytest.mark.unsanitized
+@pytest.mark.parametrize(
+    "values, message",
+    [
+        ({"image": {"digest": "0" * 64}}, "image.digest.*does not match"),
+        ({"podLabels": {"app.kubernetes.io/name": "x"}}, "podLabels: the chart sets app.kubernetes.io/name"),
+        ({"podLabels": {"use": True}}, "podLabels.use.*string"),
+        ({"extraEnv": [{"name": "PORT", "value": 1}]}, "extraEnv.0.value.*string"),
+        ({"extraVolumes": [{"name": "config"}]}, 'extraVolumes: the name "config"'),
+        ({"extraVolumeMounts": [{"name": "token"}]}, "extraVolumeMounts.0.*mountPath"),
+        ({"extraContainers": [{"name": "trimtab", "image": "x"}]}, 'extraContainers: the name "trimtab"'),
+        ({"existingConfigMap": "scaler-trimtab"}, "existingConfigMap: .* the chart's own"),
+        ({"ingress": {"enabled": True}}, "needs ingress.host"),
+        ({"ingress": {"host": "https://example.com"}}, "ingress.host.*does not match"),
+        ({"networkPolicy": {"from": [{"podSelector": {"app": "x"}}]}}, "from.0.podSelector.*app"),
+        ({"networkPolicy": {"enabled": True}, "serviceMonitor": {"enabled": True}}, "from is empty"),
+    ],
+)
+def test_a_bad_value_is_refused_by_name(kubernetes_programs, tmp_path, values, message):
+    with pytest.raises(ChildProcessError, match=message):
+        rendered(tmp_path, values)
+
+
+@pytest.mark.unsanitized
+def test_it_renders_with_only_the_values_that_an_upgrade_reuses(kubernetes_programs, tmp_path):
+    chart = shutil.copytree(CHART, tmp_path / "chart")
+    shutil.copy(ROOT / "test/released/0.1.0/chart/defaults.values.yaml", chart / "values.yaml")
+    assert output(["helm", "template", chart]) == output(["helm", "template", CHART])
+
+
 class Release:
     def __init__(self, space, daemon):
         self.space, self.daemon = space, daemon
@@ -94,6 +245,15 @@ class Release:
             self.space.cluster.kubectl("get", kind, *filter(None, [name]), "-ojson", "-n", self.namespace)
         )
 
+    def files_of(self, volume):
+        if "configMap" in volume:
+            return self.get("configmap", volume["configMap"]["name"])["data"]
+        if "secret" in volume:
+            encoded = self.get("secret", volume["secret"]["secretName"])["data"]
+            return {name: base64.b64decode(text).decode() for name, text in encoded.items()}
+        sources = volume["projected"]["sources"] if "projected" in volume else []
+        return {name: text for source in sources for name, text in self.files_of(source).items()}
+
     def run_as_its_pod(self):
         """With its volumes in a folder, and its service account's token in a kubeconfig."""
         pod = wait_for("two pods", lambda: self.get("pods")["items"][1:])[0]["spec"]
@@ -102,14 +262,8 @@ class Release:
             mount["name"]: root / mount["mountPath"][1:] for mount in pod["containers"][0]["volumeMounts"]
         }
         for volume in pod["volumes"]:
-            files = {}
-            if "configMap" in volume:
-                files = self.get("configmap", volume["configMap"]["name"])["data"]
-            elif "secret" in volume:
-                encoded = self.get("secret", volume["secret"]["secretName"])["data"]
-                files = {name: base64.b64decode(text).decode() for name, text in encoded.items()}
             mounts[volume["name"]].mkdir(parents=True)
-            for name, text in files.items():
+            for name, text in self.files_of(volume).items():
                 (mounts[volume["name"]] / name).write_text(text)
         token = self.space.cluster.kubectl("create", "token", pod["serviceAccountName"], "-n", self.namespace)
         kubeconfig = self.space.cluster.write_kubeconfig(root / "pod.kubeconfig", {"token": token})
@@ -187,6 +341,86 @@ def test_it_serves_autoscalers_and_freezes_with_what_the_chart_gives_it(
     )
     daemon.process.wait_for("the freeze", lambda: daemon.target(f"{space.name}/web")["frozen_until"])
     assert "forbidden" not in daemon.process.log()
+
+
+@pytest.mark.parametrize("values, targets", [({}, {"web"}), ({"config": target("api")}, {"web", "api"})])
+def test_the_daemon_reads_an_existing_config_map(release, space, daemon, exporter, values, targets):
+    exporter.update({"replicas": 4, "load": 900})
+    text = header(space.prometheus.url) + target("web")
+    space.cluster.kubectl(
+        "create", "configmap", "mine", f"--from-literal=trimtab.toml={text}", "-n", release.namespace
+    )
+    release.install(existingConfigMap="mine", **values)
+    release.run_as_its_pod()
+    for name in targets:
+        daemon.wait_for_target(f"default/{name}", current=4, desired=9)
+
+
+def left_at_default(values, defaults):
+    for key, default in defaults.items():
+        if default and isinstance(default, dict):
+            yield from (f"{key}.{inner}" for inner in left_at_default(values.get(key, {}), default))
+        elif values.get(key, default) == default:
+            yield key
+
+
+def every_value(namespace):
+    issuer = {"enabled": True, "issuerRef": {"name": "own", "kind": "ClusterIssuer"}}
+    image = {"repository": "example.com:5000/t", "tag": 7, "pullPolicy": "Always", "pullSecrets": ["login"]}
+    return {
+        **EVERYTHING,
+        **FOR_REVIEW,
+        "image": image | FOR_REVIEW["image"],
+        "replicas": 3,
+        "address": "[::]",
+        "port": 8080,
+        "hostNetwork": True,
+        "autoscalers": {"enabled": True, "install": False},
+        "rbac": EVERYTHING["rbac"] | {"freeze": True, "namespace": namespace},
+        "externalMetrics": {"enabled": True, "port": 8443, "certManager": issuer},
+        "serviceMonitor": EVERYTHING["serviceMonitor"] | {"interval": "5s"},
+        "alerts": {"enabled": True, "labels": {"release": "monitoring"}},
+        "dashboards": {"enabled": True, "labels": {"grafana_dashboard": "2"}},
+        "resources": {"requests": {"cpu": 1, "memory": "1Gi"}},
+        "podAnnotations": ODD_TEXT,
+        "priorityClassName": "system-cluster-critical",
+        "nodeSelector": {"pool": "system"},
+        "tolerations": [{"operator": "Exists"}],
+    }
+
+
+def define_operators_kinds(cluster):
+    kinds = [
+        ("cert-manager.io/v1", "Certificate"),
+        ("monitoring.coreos.com/v1", "ServiceMonitor"),
+        ("monitoring.coreos.com/v1", "PrometheusRule"),
+    ]
+    definitions = (definition_of(kind, version, f"{kind.lower()}s") for version, kind in kinds)
+    cluster.kubectl("apply", "-f", "-", stdin="\n".join(map(json.dumps, definitions)))
+    cluster.wait_for_definitions()
+
+
+@pytest.mark.unsanitized
+def test_the_api_server_takes_every_value_and_admits_the_pod_as_restricted(release, space, tmp_path):
+    def dry_run(*objects):
+        arguments = ["--dry-run=server", "--validate=strict", "-oname", "-f", "-"]
+        return space.cluster.kubectl("create", *arguments, stdin="\n".join(map(json.dumps, objects))).split()
+
+    def objects_and_pod(values):
+        objects = rendered(tmp_path, values, f"--namespace={release.namespace}")
+        pod = objects["Deployment", "scaler-trimtab"]["spec"]["template"]
+        metadata = pod["metadata"] | {"name": "one", "namespace": release.namespace}
+        return objects.values(), pod | {"apiVersion": "v1", "kind": "Pod", "metadata": metadata}
+
+    values = every_value(space.name)
+    assert list(left_at_default(values, DEFAULTS)) == []
+    define_operators_kinds(space.cluster)
+    objects, pod = objects_and_pod(values)
+    assert len(dry_run(*objects)) == len(objects)
+    space.cluster.kubectl("create", "serviceaccount", "scaler-trimtab", "-n", release.namespace)
+    with pytest.raises(ChildProcessError, match='violates PodSecurity "restricted.*hostNetwork=true'):
+        dry_run(pod)
+    assert dry_run(objects_and_pod(values | {"hostNetwork": False})[1]) == ["pod/one"]
 
 
 def test_it_never_takes_over_another_provider(release, space):

@@ -41,3 +41,33 @@ subjects:
 {{- define "trimtab.usesKubernetes" -}}
 {{- if or (include "trimtab.servesTeams" .) .Values.rbac.freeze .Values.rbac.kinds .Values.externalMetrics.enabled }}true{{ end -}}
 {{- end }}
+
+{{- define "trimtab.image" -}}
+{{- $image := .Values.image -}}
+{{- $tag := $image.tag | default (ternary .Chart.AppVersion "" (empty $image.digest)) -}}
+{{ $image.repository }}
+{{- with $tag }}:{{ ternary . (int64 .) (kindIs "string" .) }}{{ end }}
+{{- with $image.digest }}@{{ . }}{{ end }}
+{{- end }}
+
+{{/* Refuses a name that the chart uses itself, since an upgrade would merge the two without a word. */}}
+{{- define "trimtab.checkPod" -}}
+{{- range $key, $_ := include "trimtab.labels" . | fromYaml }}
+{{- if hasKey ($.Values.podLabels | default dict) $key }}
+{{- fail (printf "podLabels: the chart sets %s itself" $key) }}
+{{- end }}
+{{- end }}
+{{- range .Values.extraVolumes }}
+{{- if regexMatch "^(config|tls|secret-[0-9]+)$" .name }}
+{{- fail (printf "extraVolumes: the name %q is kept for a volume of the chart" .name) }}
+{{- end }}
+{{- end }}
+{{- range .Values.extraContainers }}
+{{- if eq .name "trimtab" }}
+{{- fail "extraContainers: the name \"trimtab\" is that of the chart's container" }}
+{{- end }}
+{{- end }}
+{{- if eq (.Values.existingConfigMap | default "") (include "trimtab.name" .) }}
+{{- fail (printf "existingConfigMap: %q is the name of the chart's own ConfigMap" .Values.existingConfigMap) }}
+{{- end }}
+{{- end }}

@@ -18,4 +18,9 @@ data:
     external_metrics.cert_file = "../tls/tls.crt"
     external_metrics.key_file = "../tls/tls.key"
     {{- end }}
+  {{- if not .Values.existingConfigMap }}
   trimtab.toml: {{ .Values.config | toJson }}
+  {{- else if ne (trim (.Values.config | default "")) `prometheus.url = "http://prometheus-operated.monitoring:9090"` }}
+  {{- /* The default would clash with the address in the user's files, and the usual key with one of their names. */}}
+  chart-config.toml: {{ .Values.config | default "" | toJson }}
+  {{- end }}

@@ -20,6 +20,9 @@
 apiVersion: v1
 kind: ServiceAccount
 {{ include "trimtab.metadata" . }}
+  {{- with (.Values.serviceAccount).annotations }}
+  annotations: {{ toJson . }}
+  {{- end }}
 {{- if $rbac.kinds }}
 {{- $role := ternary "ClusterRole" "Role" (empty $rbac.namespace) }}
 ---
