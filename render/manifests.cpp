@@ -14,6 +14,9 @@ namespace {
 constexpr int scale_down_cycles = 4;
 constexpr std::chrono::seconds longest_window(3600);
 constexpr std::chrono::minutes longest_scrape_interval(1);
+/// KEDA refuses a longer name, for a ScaledObject and for its HPA.
+constexpr std::size_t longest_keda_name = 63;
+constexpr std::string_view keda_hpa_prefix = "keda-hpa-";
 
 /// A name such as `no` or `1e3` has to stay a string.
 std::string yaml_string(const std::string& text) {
@@ -108,8 +111,16 @@ std::string hpa_spec(const TargetId& target, const rules::TargetPolicy& policy) 
          behavior(policy, "  ");
 }
 
+/// Where KEDA's own name for the HPA would be too long, the HPA is named as its ScaledObject is.
+std::string keda_hpa_name(const std::string& name) {
+  return keda_hpa_prefix.size() + name.size() > longest_keda_name
+             ? fmt::format("      name: {}\n", yaml_string(name))
+             : "";
+}
+
 // KEDA's Prometheus scaler would take a missing gauge for 0. This one holds on an error.
-std::string keda_spec(const TargetId& target, const rules::TargetPolicy& policy, const std::string& url) {
+std::string keda_spec(const std::string& name, const TargetId& target, const rules::TargetPolicy& policy,
+                      const std::string& url) {
   const std::string route = fmt::format("{}/api/v1/targets/{}/{}/desired", url,
                                         percent_encode(target.name_space), percent_encode(target.name));
   return fmt::format(R"(  minReplicaCount: {}
@@ -129,7 +140,7 @@ std::string keda_spec(const TargetId& target, const rules::TargetPolicy& policy,
                      lowest(policy), highest(policy),
                      std::chrono::ceil<std::chrono::seconds>(policy.interval).count(),
                      window_of(policy).count(), yaml_string(route)) +
-         behavior(policy, "      ");
+         keda_hpa_name(name) + behavior(policy, "      ");
 }
 
 }  // namespace
@@ -164,6 +175,10 @@ Result<void> Manifests::add(const TargetId& target, const rules::TargetPolicy& p
       seen != nullptr ? seen->object
                       : policy.workload.value_or(rules::Workload{{"apps", "Deployment"}, "v1", target.name});
   const std::string& name = is_dns_subdomain(target.name) ? target.name : workload.name;
+  if (keda_url_ && name.size() > longest_keda_name) {
+    return fail("{} is too long for a ScaledObject: give the target a `name` in lower case, without _",
+                quote(name));
+  }
   return check_names(target, workload)
       .and_then([&] {
         return claim(fmt::format("{} {}/{}", workload.kind.name, target.name_space, workload.name), target);
@@ -171,7 +186,7 @@ Result<void> Manifests::add(const TargetId& target, const rules::TargetPolicy& p
       .and_then([&] { return claim(fmt::format("HPA {}/{}", target.name_space, name), target); })
       .map([&] {
         text_ += keda_url_ ? head("keda.sh/v1alpha1", "ScaledObject", name, target, workload) +
-                                 keda_spec(target, policy, *keda_url_)
+                                 keda_spec(name, target, policy, *keda_url_)
                            : head("autoscaling/v2", "HorizontalPodAutoscaler", name, target, workload) +
                                  hpa_spec(target, policy);
       });

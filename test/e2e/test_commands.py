@@ -129,6 +129,21 @@ def test_manifests_prints_all_or_nothing(write, other, cause):
     assert cause in result.stderr
 
 
+def test_manifests_for_keda_have_names_that_it_takes(write):
+    def printed(targets):
+        return trimtab("manifests", "--for", "keda", "--config", write(header(dead_url()) + targets))
+
+    result = printed("".join(target("1" * length) for length in (54, 55, 63)))
+    hpas = [
+        each["spec"]["advanced"]["horizontalPodAutoscalerConfig"]
+        for each in yaml.safe_load_all(result.stdout)
+    ]
+    assert [hpa.get("name") for hpa in hpas] == [None, "1" * 55, "1" * 63]
+    result = printed(target("Web", more=f'workload = "Deployment/{"x" * 64}"'))
+    assert (result.returncode, result.stdout) == (1, "")
+    assert "too long for a ScaledObject" in result.stderr
+
+
 def test_status_and_explain(daemon, prometheus):
     daemon.start(header(prometheus.url, "1h") + target("web", "4", "550") + target("a b", "4", "0/0"))
     url = ("--url", f"http://127.0.0.1:{daemon.port}")
