@@ -5,7 +5,6 @@
 #include <numeric>
 
 #include <boost/locale/utf.hpp>
-#include <boost/url/encode.hpp>
 #include <boost/url/rfc/unreserved_chars.hpp>
 #include <fmt/core.h>
 
@@ -71,8 +70,15 @@ std::string count_of(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
+// After Boost 1.81, `urls::encode` needs one more shared library.
 std::string percent_encode(std::string_view text) {
-  return boost::urls::encode(text, boost::urls::unreserved_chars);
+  std::string result;
+  for (const char letter : text) {
+    result += boost::urls::unreserved_chars(letter)
+                  ? std::string(1, letter)
+                  : fmt::format("%{:02X}", static_cast<unsigned char>(letter));
+  }
+  return result;
 }
 
 std::string lower_case(std::string_view text) {
