@@ -15,7 +15,8 @@ struct Describer {
   std::string operator()(bool flag) const { return flag ? "true" : "false"; }
   std::string operator()(std::int64_t whole) const { return std::to_string(whole); }
   std::string operator()(double number) const {
-    return std::isfinite(number) ? fmt::format("{:#}", number) : format_number(number);
+    const std::string text = std::isfinite(number) ? fmt::format("{:#}", number) : format_number(number);
+    return text.ends_with('.') ? text + '0' : text;  // fmt 10 writes `2.`
   }
   std::string operator()(const std::string& text) const { return "the string " + quote(text); }
   std::string operator()(const Array& /*array*/) const { return "an array"; }
