@@ -5,6 +5,7 @@
 #include <string>
 
 #include "core/result.h"
+#include "rules/observation/workload.h"
 #include "rules/policy/rule.h"
 
 namespace trimtab::render {
