@@ -397,7 +397,9 @@ def define_operators_kinds(cluster):
     ]
     definitions = (definition_of(kind, version, f"{kind.lower()}s") for version, kind in kinds)
     cluster.kubectl("apply", "-f", "-", stdin="\n".join(map(json.dumps, definitions)))
-    cluster.wait_for_definitions()
+    wait_for(
+        "the kinds", lambda: {kind for _, kind in kinds} <= set(cluster.kubectl("api-resources").split())
+    )
 
 
 @pytest.mark.unsanitized
@@ -421,6 +423,13 @@ def test_the_api_server_takes_every_value_and_admits_the_pod_as_restricted(relea
     with pytest.raises(ChildProcessError, match='violates PodSecurity "restricted.*hostNetwork=true'):
         dry_run(pod)
     assert dry_run(objects_and_pod(values | {"hostNetwork": False})[1]) == ["pod/one"]
+
+
+@pytest.mark.unsanitized
+def test_it_warns_of_a_network_policy_on_the_host_network(cluster, tmp_path):
+    for on_the_host in (False, True):
+        values = with_values(tmp_path, {"hostNetwork": on_the_host, "networkPolicy": {"enabled": True}})
+        assert ("nodes' firewall" in cluster.helm("install", "t", "--dry-run", *values)) == on_the_host
 
 
 def test_it_never_takes_over_another_provider(release, space):
