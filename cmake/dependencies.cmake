@@ -1,4 +1,4 @@
-find_package(Boost 1.81 REQUIRED COMPONENTS json)
+find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS json)
 find_package(CLI11 REQUIRED)
 find_package(CURL 7.87 REQUIRED)
 find_package(fmt REQUIRED)

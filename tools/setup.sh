@@ -2,14 +2,23 @@
 # What ./dev needs, and how it gets it. Libraries and tools are installed with apt. Servers are unpacked
 # into .tools/ instead, because installing their packages would start them as system services.
 
+on_debian_12() { grep -qsx 'VERSION_CODENAME=bookworm' /etc/os-release; }
+
+# Debian 12's default Boost is too old, and has 1.81 beside it.
+boost=
+if on_debian_12; then
+  boost=1.81
+fi
+
 build_packages=(
   g++ cmake ninja-build ccache pkg-config ca-certificates
-  libboost1.81-dev libboost-json1.81-dev libcli11-dev libcurl4-openssl-dev libexpected-dev libfmt-dev
+  "libboost$boost-dev" "libboost-json$boost-dev" libcli11-dev libcurl4-openssl-dev libexpected-dev libfmt-dev
   libsimdjson-dev libspdlog-dev libssl-dev libtomlplusplus-dev libyaml-cpp-dev prometheus-cpp-dev zlib1g-dev
   libcctz-dev tzdata libcsv-dev libjs-dygraphs libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev
   libprotozero-dev libpugixml-dev libsnappy-dev
 )
 package_packages=(dpkg-dev file)
+image_packages=(buildah uidmap)
 rig_packages=(python3 openssl)
 test_packages=(python3-pytest python3-pytest-xdist python3-yaml python3-selenium chromium chromium-driver
   fonts-dejavu-core systemd man-db procps curl jq clang-tidy-22)
@@ -59,8 +68,8 @@ need_packages() {
 }
 
 need_all_packages() {
-  need_packages "${build_packages[@]}" "${package_packages[@]}" "${rig_packages[@]}" "${test_packages[@]}" \
-    "${sanitizer_packages[@]}" "${lint_packages[@]}"
+  need_packages "${build_packages[@]}" "${package_packages[@]}" "${image_packages[@]}" "${rig_packages[@]}" \
+    "${test_packages[@]}" "${sanitizer_packages[@]}" "${lint_packages[@]}"
 }
 
 unpack_programs() { # PACKAGE PROGRAM...
@@ -73,7 +82,7 @@ unpack_programs() { # PACKAGE PROGRAM...
   scratch=$(mktemp -d "$tools/unpack.XXXXXX")
   (cd "$scratch" && flock "$tools/../tools" apt-get download -qq -o APT::Sandbox::User="$(id -un)" "$package" && dpkg-deb -x ./*.deb .) || return 1
   for program in "$@"; do
-    mv "$scratch/usr/bin/$program" "$tools/bin/" || return 1
+    mv "$(PATH=$scratch/usr/bin:$scratch/usr/lib/podman type -P "$program")" "$tools/bin/" || return 1
   done
   rm -r "$scratch"
 }
@@ -81,6 +90,13 @@ unpack_programs() { # PACKAGE PROGRAM...
 need_prometheus() { unpack_programs prometheus prometheus promtool; }
 
 need_victoria_metrics() { unpack_programs victoria-metrics victoria-metrics; }
+
+# Debian 13's buildah does not start without it, even for a build that has no network.
+need_netavark() {
+  if command -v dpkg-query >/dev/null && ! on_debian_12; then
+    unpack_programs netavark netavark
+  fi
+}
 
 need_kubernetes() {
   unpack_programs etcd-server etcd || return 1
@@ -102,6 +118,6 @@ need_kubernetes() {
 }
 
 need_servers() {
-  need_prometheus && need_victoria_metrics || return 1
+  need_prometheus && need_victoria_metrics && need_netavark || return 1
   need_kubernetes || true # The tests that need it say so themselves, and under CI=true they fail.
 }

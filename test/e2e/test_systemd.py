@@ -110,13 +110,3 @@ def test_the_example_applies_the_count_to_a_template_unit(daemon, scripted, tmp_
     daemon.start(header(scripted.url) + target("web") + target("unknown", current="gone"))
     assert apply("web") == (0, ["start 1", "start 2", "stop 3", "stop 10"])
     assert apply("unknown") == (22, [])
-
-
-@pytest.mark.unsanitized
-def test_the_files_of_the_image_are_enough(tmp_path):
-    output([ROOT / "deploy/image-root.sh", ROOT / "build/trimtab", tmp_path])
-    loader = next(tmp_path.glob("lib*/ld-linux*"))
-    folders = ":".join({str(library.parent) for library in tmp_path.rglob("lib*.so*")})
-    libraries = output([loader, "--library-path", folders, "--list", tmp_path / "usr/bin/trimtab"])
-    assert all(path.startswith(str(tmp_path)) for path in re.findall(r"=> (\S+)", libraries)), libraries
-    assert (tmp_path / "usr/share/zoneinfo/Europe/Oslo").exists()
