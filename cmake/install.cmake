@@ -8,6 +8,14 @@ install(DIRECTORY docs examples deploy DESTINATION ${CMAKE_INSTALL_DOCDIR} PATTE
 file(READ LICENSE own_licence)
 file(READ ${dygraphs_licence} embedded_licence)
 file(WRITE ${PROJECT_BINARY_DIR}/copyright "${own_licence}\nThe program embeds dygraphs:\n\n${embedded_licence}")
+# These are all headers, so their code is in the program too.
+foreach(library cli11 protozero)
+  find_file(${library}_licence copyright PATHS /usr/share/doc/lib${library}-dev NO_DEFAULT_PATH)
+  if(${library}_licence)
+    file(READ ${${library}_licence} embedded_licence)
+    file(APPEND ${PROJECT_BINARY_DIR}/copyright "\nThe program embeds ${library}:\n\n${embedded_licence}")
+  endif()
+endforeach()
 install(FILES ${PROJECT_BINARY_DIR}/copyright DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
 configure_file(docs/trimtab.1 trimtab.1 COPYONLY)
