@@ -229,7 +229,8 @@ class Cloud:
         }, grant.session_token
 
     def _issue_token(self, request, kind, spell=int):
-        self.grants[token:=f"hush-{secrets.token_hex(8)}"] = Grant(kind, time.time() + self.lifetime)
+        token = f"hush-{secrets.token_hex(8)}"
+        self.grants[token] = Grant(kind, time.time() + self.lifetime)
         reply = {"access_token": token, "expires_in": spell(self.lifetime), "token_type": "Bearer"}
         request.reply(json.dumps(reply), "application/json")
 
@@ -238,7 +239,8 @@ class Cloud:
         demand(form["Version"] == "2011-06-15" and form["RoleSessionName"], "a parameter is wrong")
         if (action := form["Action"]) == "AssumeRoleWithWebIdentity":
             demand(form["RoleArn"] == POD_ROLE, "there is no such role")
-            self._identify(kind := "irsa", form["WebIdentityToken"])
+            kind = "irsa"
+            self._identify(kind, form["WebIdentityToken"])
         else:
             demand(
                 (action, form["RoleArn"], form["ExternalId"]) == ("AssumeRole", TOP_ROLE, "shop"),

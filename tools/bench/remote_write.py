@@ -40,9 +40,10 @@ def run(folder: Path) -> None:
             stack.enter_context(daemon.running(load.settings(queried, fleet.INTERVAL) + more))
         base, with_scrape, with_write = milliseconds_in_a_cycle(daemons)
         store.wait_for(f"count(trimtab_desired_replicas) == {2 * SIZE}")
+        scrape, write = with_scrape - base, with_write - base
         print(
-            f"{SIZE:,} targets: {base:.1f} ms a cycle; a scrape adds {with_scrape - base:.1f} ms, and remote"
-            f" write {with_write - base:.1f} ms: {(with_write - base) / (with_scrape - base):.2f} times as much"
+            f"{SIZE:,} targets: {base:.1f} ms a cycle; a scrape adds {scrape:.1f} ms, and remote"
+            f" write {write:.1f} ms: {write / scrape:.2f} times as much"
         )
         megabytes = (each.process.megabytes("VmHWM") for each in (alone, scraped, writing))
         print("Resident at most: {:.0f} MB alone, {:.0f} MB scraped, {:.0f} MB writing".format(*megabytes))
