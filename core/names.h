@@ -14,6 +14,14 @@ inline constexpr std::string_view forecast_startup_metric = "trimtab_forecast_st
 inline constexpr std::string_view pool_signal_value_metric = "trimtab_pool_signal_value";
 inline constexpr std::string_view pool_forecast_load_metric = "trimtab_pool_forecast_load_capacity";
 inline constexpr std::string_view pool_forecast_startup_metric = "trimtab_pool_forecast_startup_seconds";
+inline constexpr std::string_view breaker_state_metric = "trimtab_breaker_state";
+inline constexpr std::string_view decision_metric = "trimtab_decision_info";
+inline constexpr std::string_view pinned_metric = "trimtab_pinned_replicas";
+inline constexpr std::string_view frozen_metric = "trimtab_frozen_until_timestamp_seconds";
+inline constexpr std::string_view pool_desired_metric = "trimtab_pool_desired_capacity";
+inline constexpr std::string_view pool_decision_metric = "trimtab_pool_decision_info";
+inline constexpr std::string_view last_cycle_metric = "trimtab_last_cycle_timestamp_seconds";
+inline constexpr std::string_view process_start_metric = "process_start_time_seconds";
 inline constexpr std::string_view target_label = "target";
 inline constexpr std::string_view namespace_label = "target_namespace";
 /// Of llm-d's gauges, whose names start with one of `export.compat`.

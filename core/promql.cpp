@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/labels.h"
+#include "core/names.h"
 #include "core/text.h"
 
 namespace trimtab {
@@ -168,6 +169,14 @@ std::string series_in_promql(std::string_view name, std::string_view matchers) {
 std::string join_matchers(std::string_view first, std::string_view second) {
   return fmt::format("{}{}{}", first, first.empty() || second.empty() || first.ends_with(',') ? "" : ",",
                      second);
+}
+
+std::string equal_matcher(std::string_view label, std::string_view value) {
+  return fmt::format("{}={:?}", label, value);
+}
+
+std::string target_matchers(const TargetId& target) {
+  return equal_matcher(namespace_label, target.name_space) + ',' + equal_matcher(target_label, target.name);
 }
 
 }  // namespace trimtab

@@ -7,6 +7,7 @@
 
 #include "core/duration.h"
 #include "core/result.h"
+#include "core/target_id.h"
 
 namespace trimtab {
 
@@ -45,5 +46,9 @@ std::string label_in_promql(std::string_view name);
 std::string series_in_promql(std::string_view name, std::string_view matchers);
 /// Either may be empty.
 std::string join_matchers(std::string_view first, std::string_view second);
+/// `label="value"`, for any value.
+std::string equal_matcher(std::string_view label, std::string_view value);
+/// Those that choose one target's series among Trimtab's own gauges.
+std::string target_matchers(const TargetId& target);
 
 }  // namespace trimtab
