@@ -29,6 +29,9 @@ class Simulator : public rules::CycleSource {
   /// Returns whether to go on.
   Result<bool> run_cycle(const Frame& frame) {
     frame_ = &frame;
+    if (simulation_.freezes) {
+      engine_.set_freezes(simulation_.freezes(frame.time()));
+    }
     scheduler_.begin(moment_at(frame.time()));
     scheduler_.consider_all();
     while (!warm_starts_.empty()) {

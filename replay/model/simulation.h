@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "replay/model/workload_model.h"
+#include "rules/freezes.h"
 #include "rules/target/decision.h"
 
 namespace trimtab::replay {
@@ -35,6 +36,8 @@ struct Simulation {
   /// New targets first get the state that a daemon which started with the period would have, if the trace
   /// goes back.
   bool warm_start = false;
+  /// Those that are in force in a cycle. Without it, there are none.
+  std::function<rules::Freezes(WallTime time)> freezes;
 
   /// In each cycle: for each target in the order of their names, and then for each pool.
   std::function<void(const Outcome&)> on_outcome;
