@@ -35,8 +35,16 @@ struct Inquiry {
 };
 
 Exit status(const Inquiry& inquiry);
+
+/// As written on the command line.
+struct PastTime {
+  /// Without one, a running daemon is asked.
+  std::optional<std::string> at;
+  std::string timezone = "UTC";
+};
+
 /// `target` is `NAMESPACE/NAME`, or a name in the namespace `default`.
-Exit explain(const Inquiry& inquiry, std::string_view target);
+Exit explain(const Inquiry& inquiry, std::string_view target, const PastTime& past, const ConfigPaths& paths);
 
 /// As written on the command line. What was not given is empty.
 struct RecordingFlags {

@@ -2,6 +2,7 @@
 
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/explain_at_command.h"
 #include "core/text.h"
 #include "net/client/http_client.h"
 #include "net/url.h"
@@ -62,14 +63,17 @@ Exit status(const Inquiry& inquiry) {
   return show(inquiry, "");
 }
 
-Exit explain(const Inquiry& inquiry, std::string_view target) {
+Exit explain(const Inquiry& inquiry, std::string_view target, const PastTime& past,
+             const ConfigPaths& paths) {
   const std::vector<std::string_view> parts = split(target, '/');
   if (parts.empty() || parts.size() > 2 || std::ranges::any_of(parts, &std::string_view::empty)) {
     complain(quote(target) + " is not of the form NAMESPACE/NAME");
     return Exit::usage;
   }
-  return show(inquiry, fmt::format("/{}/{}", percent_encode(parts.size() == 2 ? parts.front() : "default"),
-                                   percent_encode(parts.back())));
+  const TargetId id{std::string(parts.size() == 2 ? parts.front() : "default"), std::string(parts.back())};
+  return past.at
+             ? explain_at(paths, id, past, inquiry.format == "json")
+             : show(inquiry, fmt::format("/{}/{}", percent_encode(id.name_space), percent_encode(id.name)));
 }
 
 }  // namespace trimtab::cli

@@ -79,8 +79,8 @@ class CommandLine {
   void add_inquiries() {
     CLI::App& list =
         add_command("status", "List the targets of a running daemon", [this] { return status(inquiry_); });
-    CLI::App& one = add_command("explain", "Show how a running daemon came to one target's count",
-                                [this] { return explain(inquiry_, target_); });
+    CLI::App& one = add_command("explain", "Show how a daemon came to one target's count, now or in the past",
+                                [this] { return explain(inquiry_, target_, past_, configs_); });
     one.add_option("target", target_, "The target")->type_name("NAMESPACE/NAME")->required();
     for (CLI::App* command : {&list, &one}) {
       command->add_option("--url", inquiry_.url, "The daemon's server.listen")
@@ -90,6 +90,16 @@ class CommandLine {
           ->check(CLI::IsMember({"table", "json"}))
           ->capture_default_str();
     }
+    add_past_time(one);
+  }
+
+  void add_past_time(CLI::App& command) {
+    CLI::Option* at = add_value(command, "--at", past_.at, "TIME",
+                                "Ask Prometheus about a past time, such as 2026-01-02T03:04:05Z or now-8h")
+                          ->excludes("--url");
+    // Each --config takes one path, so that the target may follow it.
+    at->needs(add_config(command)->required(false)->allow_extra_args(false)->needs(at));
+    add_value(command, "--timezone", past_.timezone, "ZONE", "For a time that names none")->needs(at);
   }
 
   void add_manifests() {
@@ -209,6 +219,7 @@ class CommandLine {
   ManifestFlags manifests_;
   Inquiry inquiry_;
   std::string target_;
+  PastTime past_;
   ReplayFlags replay_;
   TuneFlags tune_;
   std::vector<std::string> files_;

@@ -1,7 +1,9 @@
 #include "render/json.h"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
+#include <iterator>
 
 #include <boost/json/serialize.hpp>
 #include <boost/json/value.hpp>
@@ -134,9 +136,7 @@ json::value write_json(const Decision& decision) {
                       {"detail", detail.empty() ? json::value() : json::value(detail)}};
 }
 
-}  // namespace
-
-std::string target_json(const Decision& decision) {
+json::object target_object(const Decision& decision) {
   const auto problems = decision.annotation_problems();
   json::object labels;
   for (const auto& [key, value] : decision.policy->labels) {
@@ -174,6 +174,32 @@ std::string target_json(const Decision& decision) {
   } else if (decision.is_pool()) {
     target["variants"] = variants_json(decision);
   }
+  return target;
+}
+
+json::value publication_json(const Publication& published) {
+  const auto& [desired, reason, breaker] = published.said;
+  return json::object{{"job", published.job},
+                      {"instance", published.instance},
+                      {"time", format_rfc3339(published.cycle)},
+                      {"desired", or_null(desired, number)},
+                      {"reason", reason},
+                      {"breaker", or_null(breaker, [](breaker::State state) { return name(state); })},
+                      {"agrees", or_null(published.agrees(), std::identity())}};
+}
+
+}  // namespace
+
+std::string target_json(const Decision& decision) {
+  return json::serialize(target_object(decision));
+}
+
+std::string reconstruction_json(const Reconstruction& reconstruction) {
+  json::array published;
+  std::ranges::transform(reconstruction.published, std::back_inserter(published), publication_json);
+  json::object target = target_object(reconstruction.decision);
+  target["published"] = std::move(published);
+  target["assumptions"] = json::array(reconstruction.assumptions.begin(), reconstruction.assumptions.end());
   return json::serialize(target);
 }
 

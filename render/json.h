@@ -5,11 +5,14 @@
 #include <string_view>
 
 #include "core/result.h"
+#include "render/reconstruction.h"
 #include "rules/report.h"
 
 namespace trimtab::render {
 
 std::string target_json(const rules::Decision& decision);
+/// The same, with `published` and `assumptions`.
+std::string reconstruction_json(const Reconstruction& reconstruction);
 
 /// `{"targets": [...], "pools": [...], "unknown_fleets": [...]}` and a line's end, a piece at a time.
 class TargetsJson {

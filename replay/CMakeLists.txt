@@ -1,6 +1,8 @@
 trimtab_module(replay
   SOURCES
     reacting.cpp recording.cpp replay.cpp selection.cpp
+    explain/as_it_ran.cpp explain/assumptions.cpp explain/lead_in.cpp explain/narrowing.cpp explain/own_gauges.cpp
+    explain/past_workloads.cpp explain/publications.cpp explain/reconstruct.cpp explain/timeline.cpp
     llm/vllm_file.cpp llm/vllm_pool.cpp llm/vllm_replica.cpp llm/vllm_service.cpp
     model/first_count.cpp model/pod_set.cpp model/reacting_workload.cpp model/reaction.cpp
     model/reaction_file.cpp model/recorded_load.cpp model/scraped_series.cpp model/service.cpp

@@ -24,8 +24,8 @@ add_executable(unit_tests
   promises/zero_properties.cpp
   query/client_test.cpp query/plan_test.cpp query/query_test.cpp query/tenant_test.cpp
   render/words_test.cpp
-  replay/closed_loop_test.cpp replay/csv_test.cpp replay/notation_test.cpp replay/simulation_test.cpp
-  replay/stock_hpa_test.cpp replay/vllm_test.cpp
+  replay/closed_loop_test.cpp replay/csv_test.cpp replay/explain_test.cpp replay/notation_test.cpp
+  replay/simulation_test.cpp replay/stock_hpa_test.cpp replay/vllm_test.cpp
   rules/action_test.cpp rules/answer_test.cpp rules/bounds_test.cpp rules/budget_test.cpp
   rules/decision_test.cpp rules/learned_capacity_test.cpp rules/lost_history_test.cpp
   rules/fleet_test.cpp rules/forecast_test.cpp rules/forecaster_test.cpp

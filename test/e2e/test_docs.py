@@ -98,7 +98,8 @@ def test_every_command_in_the_manual_is_understood(tmp_path):
     lines = "".join(blocks("sh")) + "\n".join(first_column((ROOT / "docs/commands.md").read_text()))
     commands = re.findall(r"^\s*(?:build/)?trimtab ([^#|\n]*)", lines, re.M)
     for command in commands:
-        command += f" --url {dead_url()}" if command.startswith(("status", "explain")) else ""
+        if command.startswith(("status", "explain")) and "--at" not in command:
+            command += f" --url {dead_url()}"
         if command.startswith(("import", "freeze", "thaw")):
             command = command.partition(">")[0] + f" --kubeconfig {tmp_path}/absent"
         words = [
