@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "core/log.h"
+#include "core/names.h"
 #include "core/text.h"
 #include "core/version.h"
 
@@ -86,7 +87,7 @@ struct ProcessMetrics::Registry {
 
   prometheus::Registry all;
   Counter& cycles = counters("trimtab_cycles_total", "Cycles that have ended.").Add({});
-  Gauge& last_cycle = gauge("trimtab_last_cycle_timestamp_seconds", "When the last cycle ended.");
+  Gauge& last_cycle = gauge(std::string(last_cycle_metric), "When the last cycle ended.");
   Histogram& cycle_duration =
       durations("trimtab_cycle_duration_seconds", "From a cycle's start to its last decision.");
   Gauge& interval = gauge("trimtab_interval_seconds", "The configured time between two cycles.");
@@ -124,7 +125,7 @@ struct ProcessMetrics::Registry {
 
 ProcessMetrics::ProcessMetrics(WallTime started) : registry_(std::make_unique<Registry>()) {
   registry_->gauge("trimtab_build_info", "Always 1.", {{"version", std::string(version())}}).Set(1);
-  registry_->gauge("process_start_time_seconds", "When the process started.")
+  registry_->gauge(std::string(process_start_metric), "When the process started.")
       .Set(to_seconds(started.time_since_epoch()));
   registry_->reload_successful.Set(1);
   for (const FaultKind kind :

@@ -31,8 +31,8 @@ std::string hex_hash(std::string_view text) {
 
 Digest keyed_hash(const auto& key, std::string_view text) {
   Digest digest{};
-  HMAC(EVP_sha256(), key.data(), static_cast<int>(key.size()),
-       static_cast<const unsigned char*>(static_cast<const void*>(text.data())), text.size(), digest.data(),
+  const std::vector<unsigned char> bytes(text.begin(), text.end());
+  HMAC(EVP_sha256(), key.data(), static_cast<int>(key.size()), bytes.data(), bytes.size(), digest.data(),
        nullptr);
   return digest;
 }

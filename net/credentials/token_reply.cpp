@@ -31,10 +31,9 @@ std::string_view plain_explanation(const ClientResponse& response) {
 
 /// Azure's older endpoint gives it as a string.
 Result<Duration> stated_lifetime(const boost::json::value& expires_in) {
-  const std::optional<double> seconds = expires_in.is_null() ? assumed_seconds
-                                        : expires_in.is_string()
-                                            ? parse_number<double>(expires_in.get_string())
-                                            : parse_number<double>(boost::json::serialize(expires_in));
+  const std::string text =
+      expires_in.is_string() ? std::string(expires_in.get_string()) : boost::json::serialize(expires_in);
+  const std::optional<double> seconds = expires_in.is_null() ? 0 : parse_number<double>(text);
   if (!seconds || !(*seconds >= 0)) {
     return fail("the reply's `expires_in` is not a number of seconds");
   }
