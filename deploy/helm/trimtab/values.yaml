@@ -1,68 +1,74 @@
-# Trimtab's configuration. The chart sets `server`, `kubernetes` and `external_metrics` itself.
+# Trimtab's configuration, in TOML. Leave out `server`, `kubernetes` and `external_metrics`, which the chart sets.
 config: |
   prometheus.url = "http://prometheus-operated.monitoring:9090"
-# A ConfigMap of yours in the release's namespace, whose keys are configuration files, such as `shop.toml`. Keys that
-# start with `chart` are the chart's own. `config` is read beside those files only if you have changed it.
+# The name of your own ConfigMap in the release's namespace. Each of its keys is a configuration file, such as
+# `shop.toml`. Keys that start with `chart` are reserved for the chart. `config` is read in addition to these files
+# only if you have changed it from its default.
 existingConfigMap: ""
 
 image:
   repository: trimtab
-  # The chart's appVersion, if empty.
+  # If empty, the chart's appVersion is used.
   tag: ""
-  # As sha256:HEX. It decides what is pulled, whatever the tag.
+  # In the form sha256:HEX. If set, it takes precedence over the tag.
   digest: ""
   pullPolicy: IfNotPresent
   pullSecrets: []
 
 replicas: 2
-# The address that both ports listen on. Empty is every IPv4 interface, and "[::]" every interface.
+# The address that both ports listen on. Empty means all IPv4 interfaces, and "[::]" means all interfaces.
 address: ""
-# For gauges, health, JSON and the page.
+# The port for metrics, health checks, the JSON API and the status page.
 port: 9789
-# Listens on the node's own network, for an API server that cannot reach pods. Each replica then needs a node of its
-# own, and the namespace has to allow `privileged` pods.
+# Use the node's network. Set this if the API server cannot reach pods. Each replica then needs its own node, and the
+# namespace has to allow the `privileged` Pod Security Standard.
 hostNetwork: false
 
-# Secrets to mount, each at /etc/trimtab/secrets/NAME.
+# The names of Secrets to mount. Each is mounted at /etc/trimtab/secrets/NAME.
 secrets: []
 
 serviceAccount:
-  # For a cloud's workload identity, such as `eks.amazonaws.com/role-arn`.
+  # Annotations for a cloud's workload identity, such as `eks.amazonaws.com/role-arn`.
   annotations: {}
 
 autoscalers:
-  # Serves teams' Autoscaler objects, on the terms of `[autoscalers]` in `config`. It gives the rights of `rbac.write`,
-  # `rbac.pods` and `rbac.freeze`, for `rbac.kinds` or else for Deployments and StatefulSets.
+  # Serve teams' Autoscaler objects, within the limits that `[autoscalers]` in `config` sets. This also grants the
+  # permissions of `rbac.write`, `rbac.pods` and `rbac.freeze`. They cover the kinds in `rbac.kinds`, or Deployments
+  # and StatefulSets if that list is empty.
   enabled: false
-  # Installs their definition, and lets whoever has the role `edit` or `view` use them. Of several releases, one does.
+  # Install the Autoscaler CRD, and let users with the role `edit` write Autoscalers and those with `view` read them.
+  # If you run several releases, leave this true in only one.
   install: true
 
 rbac:
-  # The kinds that targets watch; with none, no target can. Deployment, StatefulSet, ReplicaSet, ReplicationController,
-  # LeaderWorkerSet, Rollout, RoleBasedGroupScalingAdapter, or any other as PLURAL.GROUP.
+  # The kinds of workload that Trimtab may watch. If empty, no target can watch a workload. Use Deployment,
+  # StatefulSet, ReplicaSet, ReplicationController, LeaderWorkerSet, Rollout or RoleBasedGroupScalingAdapter, and write
+  # any other kind as PLURAL.GROUP.
   kinds: []
-  # Some target has `write = true`.
+  # Set this if any target has `write = true`.
   write: false
-  # Some target has `state.temporal = true`.
+  # Set this if any target has `state.temporal = true`.
   temporal: false
-  # Some signal has `resource` or `each.pod`, or `kubernetes.pods` is true.
+  # Set this if any signal has `resource` or `each.pod`, or if `kubernetes.pods` is true.
   pods: false
-  # Follows `trimtab freeze`.
+  # Set this to have the release obey `trimtab freeze`.
   freeze: false
-  # If all watched targets are in one namespace, the rights can be for that alone.
+  # If all watched workloads are in one namespace, name it here to limit the permissions to that namespace.
   namespace: ""
 
 externalMetrics:
-  # Registers Trimtab as the cluster's one external metrics provider.
+  # Register Trimtab as the external metrics provider. A cluster can have only one.
   enabled: false
   port: 9790
-  # The chart makes a certificate for ten years, and keeps it on upgrade, unless cert-manager is to.
+  # By default the chart generates a certificate that is valid for ten years, and keeps it across upgrades. Enable this
+  # to have cert-manager issue the certificate instead.
   certManager:
     enabled: false
-    # As { name: ..., kind: ClusterIssuer }. If empty, the chart makes an authority of its own.
+    # For example { name: ..., kind: ClusterIssuer }. If empty, the chart creates its own certificate authority.
     issuerRef: {}
 
-# These two are for the Prometheus Operator. kube-prometheus-stack takes only those with the label `release: ITS-RELEASE`.
+# `serviceMonitor` and `alerts` need the Prometheus Operator. kube-prometheus-stack selects only objects that have the
+# label `release: ITS-RELEASE`, so add that to `labels`.
 serviceMonitor:
   enabled: false
   interval: 15s
@@ -71,23 +77,24 @@ alerts:
   enabled: false
   labels: {}
 
-# A ConfigMap for Grafana's sidecar.
+# Create a ConfigMap with the dashboards, for Grafana's sidecar to load.
 dashboards:
   enabled: false
   labels:
     grafana_dashboard: "1"
 
-# Closes the pods to all traffic but what is listed here. Peers and rules are written as in a NetworkPolicy.
+# Block all traffic to the pods except what is allowed here. Write peers and rules as in a NetworkPolicy.
 networkPolicy:
   enabled: false
-  # The peers that may reach `port`, such as Prometheus, KEDA and the ingress controller. If empty, none may.
+  # The peers that may reach `port`, such as Prometheus, KEDA and the ingress controller. If empty, nothing can.
   from: []
-  # The peers that may reach `externalMetrics.port`. If empty, all may, since only the API server can authenticate there.
+  # The peers that may reach `externalMetrics.port`. If empty, anything can, because only the API server is able to
+  # authenticate on that port.
   externalMetricsFrom: []
-  # If there are rules here, the pods can reach only those destinations and DNS. If empty, they can reach anything.
+  # If you list rules here, the pods can reach only those destinations and DNS. If empty, they can reach anything.
   egress: []
 
-# Publishes the page, and no other route. The page has no login, so have the ingress controller ask for one.
+# Publish the status page, and no other route. The page has no login, so have the ingress controller require one.
 ingress:
   enabled: false
   host: ""
@@ -104,10 +111,10 @@ priorityClassName: ""
 nodeSelector: {}
 tolerations: []
 affinity: {}
-# If empty, the replicas prefer different nodes. A constraint without a `labelSelector` gets that of Trimtab's pods.
+# If empty, the replicas prefer different nodes. A constraint without a `labelSelector` selects Trimtab's pods.
 topologySpreadConstraints: []
 
-# These are written as in a Pod. The variables and the mounts are for Trimtab's container.
+# Write these as in a Pod spec. The environment variables and the mounts apply to Trimtab's container.
 extraEnv: []
 extraVolumes: []
 extraVolumeMounts: []
