@@ -10,7 +10,7 @@ from rig.process import ROOT, output
 from scripted import vector
 from settings import dead_url, header, member, target, trimtab
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 # Those that need a cluster are tried with one.
 EXAMPLES = sorted(
     path
@@ -19,9 +19,9 @@ EXAMPLES = sorted(
 )
 
 
-def blocks(language):
+def blocks(language, pages=PAGES):
     return [
-        block for page in PAGES for block in re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.S)
+        block for page in pages for block in re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.S)
     ]
 
 
@@ -57,7 +57,7 @@ def test_links_lead_somewhere():
                 assert anchor in [
                     re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings
                 ], anchor
-    assert all(f"(docs/{page.name})" in PAGES[0].read_text() for page in PAGES[1:])
+    assert all(f"({page.relative_to(ROOT)})" in PAGES[0].read_text() for page in PAGES[1:])
 
 
 def test_every_configuration_in_the_manual_is_valid(tmp_path):
@@ -68,14 +68,17 @@ def test_every_configuration_in_the_manual_is_valid(tmp_path):
 
 
 def test_every_autoscaler_in_the_manual_is_valid(tmp_path):
-    (tmp_path / "all.yaml").write_text(
-        "---\n".join(block for block in blocks("yaml") if "kind: Autoscaler" in block)
-    )
-    assert "1 named target" in trimtab("check", "--config", tmp_path / "all.yaml").stdout
+    autoscalers = [block for block in blocks("yaml") if "kind: Autoscaler" in block]
+    assert autoscalers
+    for block in autoscalers:
+        (tmp_path / "one.yaml").write_text(block)
+        assert "1 named target" in trimtab("check", "--config", tmp_path / "one.yaml").stdout, block
 
 
 def test_the_values_in_the_manual_make_a_valid_configuration(kubernetes_programs, tmp_path):
-    (tmp_path / "values.yaml").write_text(next(block for block in blocks("yaml") if "config: |" in block))
+    """Those of the first page and the guides are installed by test_guides.py."""
+    values = blocks("yaml", [ROOT / "docs/install.md"])
+    (tmp_path / "values.yaml").write_text(next(block for block in values if "config: |" in block))
     chart = ["helm", "template", ROOT / "deploy/helm/trimtab", f"--values={tmp_path}/values.yaml"]
     files = yaml.safe_load(output([*chart, "--show-only=templates/configmap.yaml"]))["data"]
     for name, text in files.items():
@@ -98,7 +101,8 @@ def test_every_command_in_the_manual_is_understood(tmp_path):
     lines = "".join(blocks("sh")) + "\n".join(first_column((ROOT / "docs/commands.md").read_text()))
     commands = re.findall(r"^\s*(?:build/)?trimtab ([^#|\n]*)", lines, re.M)
     for command in commands:
-        command += f" --url {dead_url()}" if command.startswith(("status", "explain")) else ""
+        if command.startswith(("status", "explain")) and "--at" not in command:
+            command += f" --url {dead_url()}"
         if command.startswith(("import", "freeze", "thaw")):
             command = command.partition(">")[0] + f" --kubeconfig {tmp_path}/absent"
         words = [
