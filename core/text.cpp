@@ -74,7 +74,7 @@ std::string count_of(std::size_t count, std::string_view noun) {
 std::string percent_encode(std::string_view text) {
   std::string result;
   for (const char letter : text) {
-    result += boost::urls::unreserved_chars(letter)
+    result += boost::urls::unreserved_chars(static_cast<unsigned char>(letter))
                   ? std::string(1, letter)
                   : fmt::format("%{:02X}", static_cast<unsigned char>(letter));
   }
