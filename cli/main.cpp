@@ -83,10 +83,10 @@ class CommandLine {
                                 [this] { return explain(inquiry_, target_); });
     one.add_option("target", target_, "The target")->type_name("NAMESPACE/NAME")->required();
     for (CLI::App* command : {&list, &one}) {
-      command->add_option("--url", inquiry_.url, "The daemon's server.listen")
+      command->add_option("--url", inquiry_.url, "The daemon's address, as set in server.listen")
           ->type_name("URL")
           ->capture_default_str();
-      command->add_option("--format", inquiry_.format, "For a person, or for a program")
+      command->add_option("--format", inquiry_.format, "The output format")
           ->check(CLI::IsMember({"table", "json"}))
           ->capture_default_str();
     }
@@ -115,14 +115,14 @@ class CommandLine {
     auto* csv = add_value(command, "--csv", flags.csv, "FILE",
                           "The data: a time column, and a column for each signal");
     add_value(command, "--from", flags.from, "TIME",
-              "Or a period of Prometheus, from 2026-01-02T03:04:05Z or now-7d")
+              "Read Prometheus instead, starting at a time such as 2026-01-02T03:04:05Z or now-7d")
         ->excludes(csv);
-    add_value(command, "--to", flags.to, "TIME", "The end of that period")->excludes(csv);
-    add_value(command, "--timezone", flags.timezone, "ZONE", "For times that name none");
+    add_value(command, "--to", flags.to, "TIME", "The end of the period that --from starts")->excludes(csv);
+    add_value(command, "--timezone", flags.timezone, "ZONE", "The time zone of times that do not name one");
     add_value(command, "--target", flags.target, "[NAMESPACE/]NAME", "Only this target");
     add_value(command, "--startup", flags.startup, "DURATION", "How long a replica takes to become ready");
     add_value(command, "--utilization", flags.utilization, "SHARE",
-              "The share of a replica's capacity that per_replica is");
+              "per_replica as a fraction of a replica's full capacity");
     add_value(command, "--report", flags.report, "FILE", "Also write a chart, as one HTML file");
   }
 
@@ -134,10 +134,11 @@ class CommandLine {
     add_value(command, "--start", replay_.start, "N", "The replicas to start with")
         ->check(CLI::Range(0, trimtab::most_replicas));
     add_value(command, "--warm-up", replay_.warm_up, "DURATION",
-              "How much of the start is run and not scored");
-    add_value(command, "--model", replay_.model, "FILE", "A workload whose signals react to the replicas");
+              "How long to run at the start before scoring begins");
+    add_value(command, "--model", replay_.model, "FILE",
+              "A model of a workload whose signals react to the replica count");
     add_value(command, "--format", replay_.format, "TEXT",
-              "A summary, a row for each cycle, or all for a program")
+              "A summary (table), a row for each cycle (csv), or everything (json)")
         ->check(CLI::IsMember({"table", "csv", "json"}));
   }
 
@@ -148,7 +149,8 @@ class CommandLine {
     add_value(command, "--unserved", tune_.unserved, "PERCENT",
               "How much of the demand may go unserved, as 0.1%")
         ->required();
-    add_value(command, "--format", tune_.format, "TEXT", "For a [[target]], or for an Autoscaler")
+    add_value(command, "--format", tune_.format, "TEXT",
+              "Print the settings for a [[target]] (toml), or for an Autoscaler (yaml)")
         ->check(CLI::IsMember({"toml", "yaml"}));
   }
 
@@ -160,7 +162,9 @@ class CommandLine {
   }
 
   static void add_kubeconfig(CLI::App& command, std::string& path) {
-    command.add_option("--kubeconfig", path, "In place of $KUBECONFIG or ~/.kube/config")->type_name("FILE");
+    command
+        .add_option("--kubeconfig", path, "The kubeconfig to use instead of $KUBECONFIG or ~/.kube/config")
+        ->type_name("FILE");
   }
 
   void add_import() {
@@ -168,12 +172,13 @@ class CommandLine {
                                     [this] { return import_objects(import_); });
     command.add_option("file", import_.files, "YAML files; - or none is standard input")->type_name("FILE");
     command.add_flag("--cluster", import_.from_cluster, "Read the objects of a cluster");
-    command.add_option("--format", import_.format, "Autoscalers, or a whole configuration")
+    command
+        .add_option("--format", import_.format, "Print Autoscalers (yaml), or a whole configuration (toml)")
         ->check(CLI::IsMember({"yaml", "toml"}))
         ->capture_default_str();
     command
         .add_option("-n,--namespace", import_.name_space,
-                    "For objects that name none; with --cluster, the only one that is read")
+                    "The namespace of objects that name none; with --cluster, the only namespace to read")
         ->type_name("NAME");
     add_kubeconfig(command, import_.kubeconfig);
   }
@@ -181,7 +186,7 @@ class CommandLine {
   void add_freezes() {
     CLI::App& begin = add_command("freeze", "Allow no scale-down for a while",
                                   [this] { return freeze(freeze_, freeze_length_); });
-    CLI::App& end = add_command("thaw", "End a freeze before its time", [this] { return thaw(freeze_); });
+    CLI::App& end = add_command("thaw", "End a freeze early", [this] { return thaw(freeze_); });
     begin.add_option("--for", freeze_length_, "How long it lasts, up to 30d")
         ->type_name("DURATION")
         ->required();
@@ -190,11 +195,11 @@ class CommandLine {
           ->type_name("NAME");
       command
           ->add_option("--lease-namespace", freeze_.lease_namespace,
-                       "Where Trimtab has its Leases; by default wherever they are")
+                       "The namespace of Trimtab's Leases; by default all namespaces are searched")
           ->type_name("NAME");
       command
           ->add_option("-c,--config", freeze_.config,
-                       "Take that, and the kubeconfig, from a daemon's configuration")
+                       "Take the Leases' namespace and the kubeconfig from a daemon's configuration")
           ->type_name("PATH");
       add_kubeconfig(*command, freeze_.kubeconfig);
     }

@@ -122,8 +122,10 @@ class Daemon {
 
   void wait_for_content(const std::vector<std::string>& paths) {
     for (const std::string& path : paths) {
-      log::warn("{} is empty, and may be being written; if it still is after {}, that is taken as meant",
-                path, format_duration(EmptiedFiles::patience));
+      log::warn(
+          "{} is empty, perhaps because it is being written; if it is still empty after {}, it is loaded as "
+          "it is",
+          path, format_duration(EmptiedFiles::patience));
     }
     if (!second_try_.running()) {
       second_try_.start(EmptiedFiles::patience, [this] { reload(); });
@@ -138,7 +140,7 @@ class Daemon {
     if (loaded) {
       log::info("reloaded {}", config_path_.string());
     } else {
-      log::error("{} was refused; the last good configuration stands", config_path_.string());
+      log::error("{} was refused; the last good configuration is still in use", config_path_.string());
     }
   }
 

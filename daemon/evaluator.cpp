@@ -131,8 +131,8 @@ void Evaluator::read_history(rules::WarmStart& warm_start) {
 void Evaluator::end_history(const rules::Rule& rule, const std::optional<Fault>& failure) {
   if (failure) {
     log::warn(
-        "{}: starting without history, so nothing falls until that has been read or the window has filled "
-        "({})",
+        "{}: starting without history, so nothing scales down until the history has been read or the "
+        "scale-down window has filled ({})",
         rule.origin, render::describe(*failure));
   }
   scheduler_.end_warm_start(rule.id, !failure);

@@ -221,7 +221,7 @@ void Poller::take_miss(RequestId request, const Fault& fault, bool source_was_bu
 
 void Poller::cut_off(RequestId request) {
   const bool was_sent_late = loop_.steady_now() - began_ - age_of(request) > patience_with(request);
-  const std::string why = "no whole answer by the end of the cycle";
+  const std::string why = "no complete response by the end of the cycle";
   if (was_sent_late && lane_of(request).limit.has_answered() && !records_[request].hung) {
     leave_out(request, why);
   } else {

@@ -207,7 +207,7 @@ tl::expected<Node, Fault> read_response(const net::ClientResponse& response, con
     return make_fault(kind, "there is not enough memory to read the reply");
   }
   if (root.error() != simdjson::SUCCESS) {
-    return make_fault(kind, fmt::format("the reply ({}) is not whole, valid JSON", type));
+    return make_fault(kind, fmt::format("the reply ({}) is not complete, valid JSON", type));
   }
   if (status != "success") {
     return malformed("it has no `status`");

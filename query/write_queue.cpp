@@ -95,7 +95,7 @@ void WriteQueue::take(Place entry, const net::TransferResult& result) {
   if (delivery == Delivery::retried) {
     entry->transfer.reset();
     listener_(delivery, entry->batch.samples);
-    complain("the samples wait, and are sent again: " + trouble_of(result));
+    complain("the samples are queued, and will be sent again: " + trouble_of(result));
     if (!pause_.running()) {
       pause_.start(backoff_.next(loop_.steady_now(), result ? result->retry_after : Duration()),
                    [this] { send_more(); });

@@ -25,7 +25,7 @@ std::string detail(const Decision& decision, const rules::Reading& reading) {
   }
   std::string text = describe(reading.verdict.error());
   if (is_state) {
-    text += decision.state ? "; it was last " + *decision.state : "; the highest bounds of any state hold";
+    text += decision.state ? "; it was last " + *decision.state : "; the highest bounds of any state apply";
   }
   return text;
 }
@@ -37,8 +37,8 @@ std::string caution(const rules::SignalReading& reading) {
   const rules::TrustedPods& trusted = *reading.interpretation->trusted;
   return fmt::format(
       trusted.basis == rules::TrustedPods::Basis::settled
-          ? fmt::runtime("; a scale-up goes by the {} whose start is not in the value")
-          : fmt::runtime("; with more series than ready pods, a scale-up goes by the least loaded {}"),
+          ? fmt::runtime("; a scale-up uses only the {} whose start-up no longer affects the value")
+          : fmt::runtime("; with more series than ready pods, a scale-up uses only the least loaded {}"),
       count_of(trusted.pods, "pod"));
 }
 
@@ -77,7 +77,7 @@ std::string workload_line(const Decision& decision) {
   }
   return fmt::format(
       "{}Its workload is {}{}.\n", table_indent, decision.workload->object.path(),
-      decision.write ? fmt::format(", and the state of writing is {}", name(decision.write->state)) : "");
+      decision.write ? fmt::format(", and its write state is {}", name(decision.write->state)) : "");
 }
 
 std::string ended_pins(const Decision& decision) {
@@ -93,7 +93,7 @@ std::string ended_pins(const Decision& decision) {
 }
 
 std::string freeze_line(const Decision& decision) {
-  return decision.frozen_until ? fmt::format("{}A freeze is in force until {}.\n", table_indent,
+  return decision.frozen_until ? fmt::format("{}A freeze blocks scale-downs until {}.\n", table_indent,
                                              format_rfc3339(*decision.frozen_until))
                                : "";
 }
@@ -125,7 +125,7 @@ std::string variants(const Decision& pool) {
     rows.push_back({variant.target.path(), format_number(variant.cost),
                     fmt::to_string(pool.policy->in_units(share.size)), std::to_string(share.current),
                     std::to_string(share.ready), std::to_string(share.count),
-                    share.unobtainable > 0 ? fmt::format("{} cannot be had", share.unobtainable) : note});
+                    share.unobtainable > 0 ? fmt::format("{} unobtainable", share.unobtainable) : note});
   }
   return columns(std::move(rows), table_indent);
 }
@@ -137,10 +137,10 @@ std::string capacities(const Decision& pool) {
       text += fmt::format(
           "{}A replica of {} loads in {}, and {}.\n", table_indent,
           pool.as_pool()->pool->variants[index].target.path(), format_duration(learned->startup),
-          learned->capacity
-              ? fmt::format("carries {:.0f} tokens a second; it has been seen to carry {:.0f}% of that",
-                            learned->capacity->tokens, 100 * learned->capacity->confidence)
-              : "has not yet been seen to serve tokens");
+          learned->capacity ? fmt::format("can serve an estimated {:.0f} tokens per second; it has been seen "
+                                          "to serve {:.0f}% of that",
+                                          learned->capacity->tokens, 100 * learned->capacity->confidence)
+                            : "has not yet been seen to serve tokens");
     }
   }
   return text.empty() ? "" : '\n' + text;

@@ -16,7 +16,7 @@ std::string figures_sentence(const rules::Decision& decision) {
     return "There is no forecast until its history has been read.";
   }
   if (!forecast.figures || forecast.is_stale) {
-    return fmt::format("There is no forecast, since no load has been believed {}.",
+    return fmt::format("There is no forecast, since no load reading has been accepted {}.",
                        forecast.figures ? "in the last minute" : "yet");
   }
   const rules::ForecastPolicy& policy = *decision.policy->forecast;
@@ -36,7 +36,7 @@ std::string known_span(Duration known) {
 
 std::string history_sentence(const ForecastReading& forecast) {
   std::string text = fmt::format(
-      "It looks ahead by a start-up of {} ({}), and knows {} of the last week's load",
+      "It looks ahead by the start-up time of {} ({}), and has {} of the last week's load history",
       format_duration(forecast.startup.length), name(forecast.startup.origin), known_span(forecast.known));
   if (forecast.history == HistoryState::late) {
     text += "; the rest is still being read";

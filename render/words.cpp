@@ -64,7 +64,7 @@ std::string rate_limit_clause(const Decision& decision, const rules::Step& step)
                                      decision.is_pool() ? "unit" : "replica")) +
                      (shares_period ? "" : " in " + format_duration(rate->period)));
   }
-  return fmt::format("it may {} by {}", up ? "rise" : "fall",
+  return fmt::format("the rate limit allows a {} of {}", up ? "scale-up" : "scale-down",
                      join(limits, limit.select == rules::Select::max ? " or " : " and "));
 }
 
@@ -72,21 +72,22 @@ std::string bound_origin(const Decision& decision, Replicas bound) {
   const rules::BoundsPolicy& limits = decision.policy->bounds;
   const auto gives_it = [&](const auto& bounds) { return bounds.min == bound || bounds.max == bound; };
   if (gives_it(decision.annotated_bounds())) {
-    return " by an annotation";
+    return ", set by an annotation";
   }
   if (gives_it(limits.base)) {
     return "";
   }
   if (gives_it(decision.queried_bounds)) {
-    return " by a query";
+    return ", set by a query";
   }
   if (gives_it(limits.scheduled(decision.time.wall))) {
-    return " by a schedule";
+    return ", set by a schedule";
   }
   if (decision.is_pool()) {
     return " for its variants together";
   }
-  return decision.state ? " in the state " + quote(*decision.state) : " until the state has been read";
+  return decision.state ? " in the state " + quote(*decision.state)
+                        : " until its version state has been read";
 }
 
 std::string when(WallTime time, WallTime now) {
@@ -105,7 +106,7 @@ std::string move(const Decision& decision) {
   // The move is an earlier decision's, and not the fault's.
   if (reason == Reason::breaker_hold || reason == Reason::recovery_hold || reason == Reason::skipped ||
       reason == Reason::frozen) {
-    return fmt::format("at {}, but held at {}", current, desired);
+    return fmt::format("currently {}, with the desired count held at {}", current, desired);
   }
   return fmt::format("{} from {} to {}", counts.desired > counts.current ? "up" : "down", current, desired);
 }
@@ -114,10 +115,10 @@ std::string floor_clause(const Decision& decision) {
   const rules::AtLeast& at_least = *decision.policy->at_least;
   const std::string source = at_least.source_for(decision.target).path();
   if (const auto count = decision.at_least->source) {
-    return fmt::format("it has at least {} times the {} of {}", format_number(at_least.ratio),
+    return fmt::format("`at_least` requires {0} times the count of {2} ({1})", format_number(at_least.ratio),
                        format_number(*count), source);
   }
-  return fmt::format("its floor stays while {} has no decision", source);
+  return fmt::format("its `at_least` minimum stays the same while {} has no decision", source);
 }
 
 std::string drift_note(const Decision& decision) {
@@ -134,18 +135,18 @@ std::string describe_queue(const Decision& decision, const rules::SignalReading&
     return "";
   }
   const rules::QueueEstimate& queue = *reading.interpretation->queue;
-  const std::string arrivals = fmt::format(" with {} arriving a second", format_number(queue.arrivals));
+  const std::string arrivals = fmt::format(" with {} arriving per second", format_number(queue.arrivals));
   if (queue.certainty == Throughput::unknown) {
     return arrivals;
   }
-  return fmt::format("{}, of which a {} finishes {}{}", arrivals, decision.is_pool() ? "unit" : "replica",
-                     queue.certainty == Throughput::at_least ? "at least " : "",
-                     format_number(queue.throughput));
+  return fmt::format(
+      "{}, and one {} finishes {}{} per second", arrivals, decision.is_pool() ? "unit" : "replica",
+      queue.certainty == Throughput::at_least ? "at least " : "", format_number(queue.throughput));
 }
 
 std::string describe_tokens(const Decision& pool) {
   const std::optional<rules::TokenDemand> demand = pool.is_pool() ? pool.as_pool()->demand : std::nullopt;
-  return demand ? fmt::format(" ({:.0f} tokens a second arrive, and it plans for {:.0f})", demand->arriving,
+  return demand ? fmt::format(" ({:.0f} tokens arrive per second, and it plans for {:.0f})", demand->arriving,
                               demand->planned)
                 : "";
 }
@@ -200,14 +201,15 @@ std::string describe_load(const Decision& decision, const rules::SignalReading& 
   const double value = reading.value.value_or(0);
   const std::string pods = reading.pods > 0 ? " over " + count_of(reading.pods, "pod") : "";
   if (signal.saturation) {
-    return fmt::format("such that it takes {} units{}", format_number(value), describe_tokens(decision));
+    return fmt::format("at a load that needs {} units{}", format_number(value), describe_tokens(decision));
   }
   if (std::holds_alternative<rules::Backlog>(signal.kind)) {
     return format_number(value) + describe_queue(decision, reading);
   }
   if (signal.is_total()) {
-    return fmt::format("{}{}{} at {} a {}", reading.is_lower_bound ? "at least " : "", format_number(value),
-                       pods, format_number(reading.goal), decision.is_pool() ? "unit" : "replica");
+    return fmt::format("{}{}{}, at {} per {}", reading.is_lower_bound ? "at least " : "",
+                       format_number(value), pods, format_number(reading.goal),
+                       decision.is_pool() ? "unit" : "replica");
   }
   return fmt::format("{}{} against a setpoint of {}", format_number(value / std::max(reading.pods, 1U)), pods,
                      format_number(signal.goal));
@@ -223,17 +225,17 @@ std::string describe_writing(const Decision& decision) {
     case WriteState::failed:
       return fmt::format("the write failed ({})", detail);
     case WriteState::standby:
-      return fmt::format("it is for {} to write, which holds the Lease", detail);
+      return fmt::format("not written by this instance, since {} holds the Lease", detail);
     case WriteState::no_lease:
-      return fmt::format("not written, for want of the Lease ({})", detail);
+      return fmt::format("not written, since this instance does not hold the Lease ({})", detail);
     case WriteState::unknown:
       return fmt::format("not written ({})", detail);
     case WriteState::held:
-      return "no fall is written while the count is held";
+      return "no scale-down is written while the count is held";
     case WriteState::own_hpa:
-      return fmt::format("left to the HPA {}", detail);
+      return fmt::format("not written, since the HPA {} applies the count", detail);
     case WriteState::other_hpa:
-      return fmt::format("never written, since the HPA {} scales it by something else", detail);
+      return fmt::format("never written, since the HPA {} scales it on other metrics", detail);
     case WriteState::contested:
       return fmt::format(
           "not written for now, since {} keeps overwriting the count",
@@ -255,15 +257,15 @@ std::string own_reason(const Decision& decision, const rules::Step& step) {
       return fmt::format("{}, which is within tolerance of {}", leading_signal(decision, step), count);
     case Reason::missing_pods:
       return leading_signal(decision, step) +
-             ", and pods that are silent or not ready are no ground for a fall";
+             ", and pods that report no metrics or are not ready do not justify a scale-down";
     case Reason::activity:
       return "there is work to do";
     case Reason::idle:
       return "there is no work to do";
     case Reason::no_signal:
-      return "a signal has no value to go by";
+      return "a signal has no value";
     case Reason::starting:
-      return "nothing falls until the scale-down window has filled, at " + until;
+      return "it does not scale down until the scale-down window has filled, at " + until;
     case Reason::scale_down_window:
       return fmt::format("the scale-down window holds {} until {}", count, until);
     case Reason::scale_up_window:
@@ -279,13 +281,13 @@ std::string own_reason(const Decision& decision, const rules::Step& step) {
     case Reason::breaker_webhook:
       return fmt::format("{} and its webhook answered {}", breaker_clause(decision), count);
     case Reason::recovery_hold:
-      return "nothing falls after a gap in the readings, until " + until;
+      return "there was a gap in the readings, so it does not scale down until " + until;
     case Reason::skipped:
-      return "its source is overloaded, and nothing falls while its queries wait their turn";
+      return "its source is overloaded, and it does not scale down while its queries wait their turn";
     case Reason::rollout:
-      return "a rollout defers the fall, at most until " + until;
+      return "a rollout defers the scale-down, at most until " + until;
     case Reason::idle_wait:
-      return fmt::format("zero takes {} without work, which is at {} at the earliest",
+      return fmt::format("scaling to zero needs {} without work, so it will not happen before {}",
                          format_duration(decision.policy->idle_after), until);
     case Reason::min_replicas:
       return fmt::format("the minimum is {}{}", count, bound_origin(decision, step.replicas));
@@ -304,19 +306,19 @@ std::string own_reason(const Decision& decision, const rules::Step& step) {
       return floor_clause(decision);
     case Reason::settling:
       return leading_signal(decision, step) +
-             ", but only what was measured on settled pods is ground for a scale-up";
+             ", but only measurements from settled pods can justify a scale-up";
     case Reason::max_growth:
-      return fmt::format("{}, and `max_growth` allows {} until that has been seen to help",
+      return fmt::format("{}, and `max_growth` allows only {} until the new replicas are seen to help",
                          leading_signal(decision, step), count);
     case Reason::no_effect:
-      return leading_signal(decision, step) + ", and more replicas have not made that better";
+      return leading_signal(decision, step) + ", and adding replicas has not improved it";
     case Reason::probe:
-      return fmt::format("{}, and {} is tried to learn how much one replica finishes",
+      return fmt::format("{}, and it is trying {} to measure the throughput of one replica",
                          leading_signal(decision, step), count);
     case Reason::forecast:
       return forecast_clause(decision);
     case Reason::forecast_loading:
-      return "nothing falls until the history for its forecast has been read";
+      return "it does not scale down until the history for its forecast has been read";
     case Reason::budget:
       return budget_clause(decision, step);
     case Reason::guard:
@@ -334,13 +336,13 @@ std::string share_clause(const Decision& variant) {
   const rules::Share& share = variant.as_variant()->share;
   const std::string pool = pool_clause(*variant.pool());
   if (share.reason == Reason::standing_in) {
-    return "it stands in for replicas that cannot be had in " + pool;
+    return "it makes up for another variant's unobtainable replicas in " + pool;
   }
   if (share.reason == Reason::awaiting_ready) {
-    return fmt::format("it goes to {} only when the others are ready in {}", share.goal, pool);
+    return fmt::format("it goes to {} only when the other variants are ready in {}", share.goal, pool);
   }
   return "that is its share of " + pool +
-         (share.unobtainable > 0 ? fmt::format(", though {} cannot be had", share.unobtainable) : "");
+         (share.unobtainable > 0 ? fmt::format(", with {} unobtainable", share.unobtainable) : "");
 }
 
 }  // namespace
@@ -374,7 +376,7 @@ std::string sentence(const Decision& decision) {
     text += "; " + writing;
   }
   if (decision.policy->shadow) {
-    text += "; as a shadow, it applies nothing";
+    text += "; in shadow mode, nothing is applied";
   }
   if (const auto problems = decision.annotation_problems(); !problems.empty()) {
     text += fmt::format("; bad annotation ({})", join(problems, "; "));

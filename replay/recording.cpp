@@ -67,8 +67,8 @@ CsvRequest request_for(const rules::Rules& rules, cctz::time_zone zone, const Su
 std::vector<std::string> notes_on(const Csv& csv, const TableTrace& trace) {
   std::vector<std::string> notes = csv.notes;
   if (!trace.left_out().empty()) {
-    notes.push_back(
-        fmt::format("Left out of the policy, for want of a column: {}.", listed(trace.left_out())));
+    notes.push_back(fmt::format("Left out of the policy, since the file has no column for them: {}.",
+                                listed(trace.left_out())));
   }
   if (!csv.unused.empty()) {
     notes.push_back(fmt::format("Columns that nothing reads: {}.", listed(csv.unused)));

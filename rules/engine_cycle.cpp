@@ -172,8 +172,10 @@ Report Engine::end_cycle(Moment now) {
     if (const auto* fleet = std::get_if<FleetState>(&active->state)) {
       report_clashes(targets_, *active, report);
       if (const auto& error = fleet->discovery_error; error && !doubt && ownership_.has_unclaimed()) {
-        doubt = {error->kind, fmt::format("its rule is gone, and the fleet at {} may or may not have it: {}",
-                                          active->rule.origin, error->detail)};
+        doubt = {
+            error->kind,
+            fmt::format("its rule was removed, and it is not known whether the fleet at {} includes it: {}",
+                        active->rule.origin, error->detail)};
       }
     }
   }

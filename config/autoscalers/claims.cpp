@@ -68,7 +68,8 @@ std::optional<Refusal> FileClaims::contest(const rules::NamedTarget& wanted, boo
       }
       if (!is_listed && !is_in_force) {
         doubt = {"Pending",
-                 "it is not known yet whether a fleet of the operator's configuration has its workload"};
+                 "it is not known yet whether a fleet of the operator's configuration already scales its "
+                 "workload"};
       }
     }
   }
@@ -99,14 +100,14 @@ bool TeamClaims::follows_itself(const rules::NamedTarget& wanted, const FileClai
 
 std::optional<Refusal> TeamClaims::take_in(const rules::NamedTarget& wanted, const FileClaims& file) {
   if (follows_itself(wanted, file)) {
-    return Refusal{"Conflict", "`atLeast` leads round in a circle, in which no count could ever go down"};
+    return Refusal{"Conflict", "`atLeast` forms a cycle, in which no target could ever scale down"};
   }
   if (const rules::Workload& workload = *wanted.policy.workload; !wanted.policy.shadow) {
     if (const auto [owner, is_new] =
             workloads_.try_emplace({workload.kind.group, workload.kind.name, workload.name}, &wanted);
         !is_new) {
-      return Refusal{"Conflict",
-                     fmt::format("the older Autoscaler {} has {}", owner->second->id.name, workload.path())};
+      return Refusal{"Conflict", fmt::format("the older Autoscaler {} already scales {}",
+                                             owner->second->id.name, workload.path())};
     }
   }
   names_.emplace(wanted.id.name, &wanted);

@@ -59,7 +59,7 @@ default: Write
 )";
 
 constexpr const char* status_schema = R"(
-description: What Trimtab has made of it. It is written when a count, a reason or a condition changes.
+description: Trimtab's latest decision. It is written when a count, a reason or a condition changes.
 type: object
 properties:
   observedGeneration: {description: The generation that this status is about., type: integer, format: int64}
@@ -67,22 +67,22 @@ properties:
   currentReplicas: {description: The workload's count., type: integer}
   reason: {description: What accounts for the desired count., type: string}
   message: {description: The decision in a sentence., type: string}
-  lastGoodSpec: {description: While the spec is refused it has as JSON the one that runs instead., type: string}
+  lastGoodSpec: {description: The JSON of the spec that is used while this one is refused., type: string}
   shadow:
-    description: How a shadow has compared with the workload, since the instance that leads began to decide it.
+    description: How a shadow has compared with the workload, since the current leader began to evaluate it.
     type: object
     properties:
       comparedFor: {description: The length of the comparison., type: string}
       own:
-        description: Own is about the shadow's decisions, and real about the workload's counts.
+        description: The field own describes the shadow's decisions, and real describes the workload's counts.
         type: object
         properties:
-          replicaHours: {description: What it has cost or would have cost., type: number}
+          replicaHours: {description: The replica-hours that it used or would have used., type: number}
           changes: {description: How often the count changed., type: integer}
           higherFor: {description: For how long it was the higher of the two., type: string}
-          higherByUpTo: {description: By how many replicas at most., type: integer}
+          higherByUpTo: {description: The most replicas by which it was higher., type: integer}
   conditions:
-    description: Ready says whether the spec is in force, DataHealthy whether its readings are believed, and ScalingLimited whether a limit holds the count.
+    description: Ready says whether the spec is in use, DataHealthy whether its readings are accepted, and ScalingLimited whether the desired count is limited.
     type: array
     x-kubernetes-list-type: map
     x-kubernetes-list-map-keys: [type]

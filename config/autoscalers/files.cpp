@@ -156,8 +156,9 @@ Loaded with_autoscalers(std::optional<Settings> settings, std::span<const Source
   std::vector<const Value*> objects = objects_in(documents);
   std::erase_if(objects, [](const Value* object) { return text_at(*object, {"kind"}) != autoscaler_kind; });
   if (objects.empty() && problems.empty()) {
-    problems.insert({Place(files.front().path),
-                     "there is no Autoscaler in it; `trimtab import` makes them of ScaledObjects and HPAs"});
+    problems.insert(
+        {Place(files.front().path),
+         "there is no Autoscaler in it; `trimtab import` makes them from ScaledObjects and HPAs"});
   }
   settings = settings ? std::move(settings) : lenient_settings(objects);
   if (!settings->autoscalers) {

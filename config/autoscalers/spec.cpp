@@ -173,7 +173,7 @@ class SpecReader {
       refuse(section, "breaker", "an Autoscaler can have no webhook");
     }
     if (policy.at_least && policy.at_least->source_for(object_.id).name_space != object_.id.name_space) {
-      refuse(section, "at_least", "`atLeast` can only be of a target in the same namespace");
+      refuse(section, "at_least", "`atLeast` can only name a target in the same namespace");
     }
     const rules::WorkloadSelector* watch = policy.watch();
     if (watch != nullptr && watch->state_from == rules::WorkloadSelector::StateFrom::annotation &&

@@ -44,7 +44,8 @@ net::Parameters read_endpoint_params(Section section) {
   net::Parameters parameters;
   for (const std::string_view name : section.keys()) {
     if (name == "client_id" || name == "client_secret" || name == "scope") {
-      section.report(name, fmt::format("the parameter {} is Trimtab's to set", quote(name)));
+      section.report(
+          name, fmt::format("the parameter {} is set by Trimtab, and cannot be configured", quote(name)));
     }
     for (std::string& value : section.words(name)) {
       parameters.emplace_back(name, std::move(value));

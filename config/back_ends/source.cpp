@@ -98,7 +98,7 @@ query::Sources read_sources(Section& root, Duration interval) {
 
 Result<std::string> parse_parameter_name(std::string_view name) {
   if (std::ranges::count(own_parameters, name) > 0) {
-    return fail("the parameter {} is Trimtab's to set", quote(name));
+    return fail("the parameter {} is set by Trimtab, and cannot be configured", quote(name));
   }
   return std::string(name);
 }

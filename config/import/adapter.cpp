@@ -158,8 +158,8 @@ Result<Draft> AdapterRule::as_record() const {
                    ? fmt::format(R"re(label_replace({}, "namespace", "$1", "{}", "(.*)"))re", query, label)
                    : query);
     record.note(
-        "An HPA adds up the series of this that its selector matches. Check that they have its labels, and "
-        "`namespace`; else set the record's `namespace`.");
+        "An HPA adds up this record's series that match its selector. Check that they have the selector's "
+        "labels and `namespace`; otherwise set the record's `namespace`.");
     if (api_ == Api::custom) {
       record.note("This was a custom metric. An HPA has to ask for it as an External one.");
     }

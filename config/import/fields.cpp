@@ -92,7 +92,7 @@ std::string Fields::text() const {
 std::string Fields::name() const {
   std::string own = with_stand_ins(text());
   if (has_placeholder()) {
-    note(fmt::format("`{}` is {}, for which {} stands in.", path_, quote(text()), quote(own)));
+    note(fmt::format("`{}` is {}, so {} is used in its place.", path_, quote(text()), quote(own)));
   }
   return own;
 }
@@ -102,8 +102,8 @@ std::optional<double> Fields::number() const {
   if (number && has_placeholder()) {
     name();
   } else if (!number && exists()) {
-    note(
-        fmt::format("`{}` is {}, which is no number. Check what stands in its place.", path_, quote(text())));
+    note(fmt::format("`{}` is {}, which is not a number. Check the value that is used in its place.", path_,
+                     quote(text())));
   }
   return number;
 }

@@ -101,8 +101,9 @@ class MetricReader {
       adapter_.used.insert(static_cast<std::size_t>(best - adapter_.rules.begin()));
       const std::string series = *best->series_for(metric);
       if (!best->names_its_series()) {
-        signal.note(fmt::format("Its rule is for any number of series. Check that {} is the one behind {}.",
-                                quote(series), quote(metric)));
+        signal.note(fmt::format(
+            "Its prometheus-adapter rule can match several series. Check that {} is the one behind {}.",
+            quote(series), quote(metric)));
       }
       return {*best, series};
     }
@@ -192,7 +193,7 @@ void import_cpu_percentage(const Fields& percentage, Draft& spec) {
 std::optional<std::string> why_hpa_is_derived(const Fields& object) {
   const auto is_scaled_object = [](const Fields& owner) { return owner["kind"].text() == "ScaledObject"; };
   if (std::ranges::any_of(object["metadata"]["ownerReferences"].items(), is_scaled_object)) {
-    return "KEDA has made it of a ScaledObject";
+    return "KEDA created it from a ScaledObject";
   }
   const auto follows_trimtab = [](const Fields& metric) {
     return metric["external"]["metric"]["name"].text() == desired_metric;

@@ -17,9 +17,8 @@ namespace {
 
 constexpr std::size_t most_unreadable_documents = 20;
 constexpr const char* general_note =
-    "Unlike an HPA, Trimtab waits a cycle before it believes a jump to more than four times the load or less "
-    "than a quarter of "
-    "it, and holds the count until a faulty query has been sound for three cycles.";
+    "Unlike an HPA, Trimtab waits a cycle before it accepts a jump to more than four times the load or less "
+    "than a quarter of it, and holds the count until a faulty query has been healthy for three cycles.";
 
 struct Object {
   const Value* value;
@@ -101,7 +100,7 @@ class Importer {
     if (object.kind == "ScaledObject") {
       add(object, import_scaled_object(fields, options_.default_namespace, servers_));
     } else if (derived) {
-      tell(fmt::format("{} is passed over: {}.", object.title(), *derived), body_);
+      tell(fmt::format("{} is skipped: {}.", object.title(), *derived), body_);
     } else if (object.kind == "HorizontalPodAutoscaler") {
       add(object, import_hpa(fields, options_.default_namespace, adapter_));
     } else if (object.kind == "ScaledJob") {
@@ -124,7 +123,7 @@ class Importer {
     const std::size_t record_count = records.parts.empty() ? 0 : records.parts.front().parts.size();
     result_.text = head + (is_toml() ? top_of_file() + body_ + as_toml(records, "") : body_);
     result_.is_whole = result_.is_whole && targets_ + record_count > 0;
-    result_.summary.push_back(fmt::format("{} and {} made, {} not imported, {} of other kinds passed over",
+    result_.summary.push_back(fmt::format("{} and {} made, {} not imported, {} of other kinds skipped",
                                           count_of(targets_, is_toml() ? "target" : "Autoscaler"),
                                           count_of(record_count, "record"), count_of(refused_, "object"),
                                           count_of(others_, "document")));
@@ -217,7 +216,7 @@ class Importer {
 
   Result<Draft> record_of(const AdapterRule& rule, std::set<std::string>& names) const {
     if (!is_toml()) {
-      return fail("no HPA that was imported uses it, and only `--format toml` makes a record of a rule");
+      return fail("no HPA that was imported uses it, and only `--format toml` turns a rule into a record");
     }
     return rule.as_record().and_then([&](Draft record) -> Result<Draft> {
       const std::string text =

@@ -20,7 +20,7 @@ void import_zero(const Fields& written, Draft& spec) {
     spec.set("idle_after", seconds_as_duration(cooldown.value_or(keda_cooldown)))
         .note("KEDA then goes straight to zero. Trimtab also waits for the scale-down window.");
   } else if (cooldown) {
-    spec.note("`cooldownPeriod` is left out: it only counts where the minimum is 0.");
+    spec.note("`cooldownPeriod` is left out: it only applies when the minimum is 0.");
   }
   if (written["pollingInterval"].exists()) {
     spec.note("`pollingInterval` is left out: Trimtab reads every query in each of its cycles.");

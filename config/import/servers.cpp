@@ -32,7 +32,8 @@ Labels import_pairs(const Fields& written, std::span<const std::string_view> pla
   }
   if (!is_whole) {
     signal.note(
-        fmt::format("Some of `{}` may be secret, and is not copied. Give it to the source.", written.path()));
+        fmt::format("Some of `{}` may be secret, and is not copied. Add it to the source's configuration.",
+                    written.path()));
   }
   return pairs;
 }
@@ -55,13 +56,13 @@ std::string import_url(std::string_view written, Draft& noted) {
   url.erase(std::min(url.find_first_of("?#"), url.size()));
   if (url != written) {
     noted.note(
-        "The server's address has credentials or parameters in it, which are not copied. Give them to the "
-        "source.");
+        "The server's address has credentials or parameters in it, which are not copied. Add them to the "
+        "source's configuration.");
   }
   const auto parsed = net::parse_base_url(scheme == std::string::npos ? "http://" + url : url);
   if (!parsed || url.find('$') != std::string::npos) {
-    noted.note(
-        fmt::format("The server's address is missing, or is no URL, so {} stands in for it.", Server().url));
+    noted.note(fmt::format("The server's address is missing, or is not a URL, so {} is used in its place.",
+                           Server().url));
     return Server().url;
   }
   return *parsed;

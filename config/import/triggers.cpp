@@ -41,8 +41,8 @@ void note_authentication(const Fields& trigger, Draft& signal) {
   }
   if (has_some) {
     signal.note(
-        "Its authentication (`authenticationRef`, `authModes`, `awsRegion`) is not copied. The credentials "
-        "are the source's.");
+        "Its authentication (`authenticationRef`, `authModes`, `awsRegion`) is not copied. Set the "
+        "credentials in the source's configuration.");
   }
 }
 
@@ -168,7 +168,7 @@ class TriggerReader {
         std::ranges::any_of(measures_, [](const Measure& measure) { return measure.activation != 0; });
     if (number_in(spec_, "min") > 0) {
       if (has_threshold) {
-        spec_.note("`activationThreshold` is left out: it only counts where the minimum is 0.");
+        spec_.note("`activationThreshold` is left out: it only applies when the minimum is 0.");
       }
     } else if (measures_.empty() && has_resource_ && spec_.find("schedule") == nullptr) {
       spec_.set("min", 1.0).note("Nothing could wake the workload from zero by CPU or memory alone.");
@@ -226,7 +226,7 @@ class TriggerReader {
       if (key == "timezone" && (field.text().empty() || field.has_placeholder())) {
         schedule.note("The trigger names no time zone that can be used, so this is in UTC.");
       } else if (field.text().empty() || field.has_placeholder()) {
-        return fail("`{}` is no cron expression", field.path());
+        return fail("`{}` is not a cron expression", field.path());
       } else {
         schedule.set(key, field.text());
       }
@@ -252,8 +252,8 @@ class TriggerReader {
     }
     Draft& activity = spec_.table("activity");
     activity.note(
-        "There is work while this is above 0. Unlike in KEDA, there also is while a signal wants more than "
-        "one replica.");
+        "There is work while this is above 0. Unlike in KEDA, there is also work while a signal wants more "
+        "than one replica.");
     activity.set("query", terms.empty() ? "vector(0)" : join(terms, " + "));
     if (!measures_.empty() && !measures_.front().source.empty()) {
       activity.set("source", measures_.front().source);

@@ -80,7 +80,7 @@ void check_at_least(const rules::Rules& all, std::vector<Entry>& entries) {
       section.report("at_least",
                      fmt::format("`at_least`: {} is the name of both a pool and a target", source));
     } else if (!decidable[index]) {
-      section.report("at_least", "`at_least` leads round in a circle, in which no count could ever fall");
+      section.report("at_least", "`at_least` forms a cycle, in which no target could ever scale down");
     }
   }
 }

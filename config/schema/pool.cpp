@@ -154,8 +154,8 @@ void read_pool_idling(Section& section, const Context& context, rules::Pool& poo
     return signal.saturation ? !signal.saturation->has_gateway_queue : signal.pods_per_replica.has_value();
   };
   if (!policy.activity && !section.has("min") && std::ranges::all_of(policy.signals, comes_from_pods)) {
-    section.report_unused("idle_after",
-                          "`activity` or `saturation.gateway_queue`, since the signals go with the pods");
+    section.report_unused(
+        "idle_after", "`activity` or `saturation.gateway_queue`, since the signals disappear with the pods");
     policy.bounds.base.min = 1;
   }
 }

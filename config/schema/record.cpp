@@ -18,7 +18,7 @@ Result<std::string> parse_metric_name(std::string_view text) {
                 quote(text), longest_name);
   }
   if (lower_case(text).starts_with("trimtab_") || lower_case(text).starts_with("process_")) {
-    return fail("names that start with trimtab_ or process_ are kept for Trimtab's own series");
+    return fail("names that start with trimtab_ or process_ are reserved for Trimtab's own series");
   }
   if (plain == "status" || plain == "finalize") {
     return fail("Kubernetes would take {} for a part of the namespace, and not for a metric", quote(text));
@@ -35,7 +35,8 @@ rules::Record read_record(Section& section, const Context& context) {
                        .interval = context.interval};
   for (const std::string& prefix : context.compat) {
     if (lower_case(record.name).starts_with(prefix + '_')) {
-      section.report("name", fmt::format("names that start with {}_ are kept for `export.compat`", prefix));
+      section.report("name",
+                     fmt::format("names that start with {}_ are reserved for `export.compat`", prefix));
     }
   }
   record.hold = section.duration("hold").value_or(record.hold);

@@ -100,8 +100,8 @@ void read_deferral(Section& section, std::span<rules::TargetPolicy* const> workl
     defers = defers || policy->rollout;
   }
   if (!can_tell && chosen != DuringRollout::allow) {
-    section.report_unused("during_rollout", "`rollout`, which tells when there is one");
-    section.report_unused("max_defer", "`rollout`, which tells when there is one");
+    section.report_unused("during_rollout", "`rollout`, a query that detects a rollout");
+    section.report_unused("max_defer", "`rollout`, a query that detects a rollout");
   } else if (!defers) {
     section.report_unused("max_defer", R"(`during_rollout = "defer"`)");
   }

@@ -21,8 +21,8 @@ std::string read_name(Section& section, std::set<std::string>& taken) {
   section.require({"name"});
   std::string name = section.parsed("name", parse_name).value_or("");
   if (std::ranges::count(rules::fact::all, name) > 0) {
-    section.report("name",
-                   fmt::format("the name {} is kept for the faults of the `{}` query", quote(name), name));
+    section.report(
+        "name", fmt::format("the name {} is reserved for the faults of the `{}` query", quote(name), name));
   } else if (!name.empty() && !taken.insert(name).second) {
     section.report("name",
                    fmt::format("there is another signal or guard named {}, or a variant", quote(name)));

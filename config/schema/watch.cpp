@@ -102,7 +102,7 @@ void read_watch(Section& target, const Context& context, const std::string& name
 
 void read_state(Section& target, const Context& context, rules::TargetPolicy& policy) {
   if (!target.has("state")) {
-    target.report_unused("when", "`state`, which tells the version's state");
+    target.report_unused("when", "`state`, which says where to read the version state");
     return;
   }
   Section section = target.table("state");

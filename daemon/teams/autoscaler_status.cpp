@@ -49,8 +49,9 @@ Condition readiness(const config::Roster::Standing& standing, const Decision* de
     return Condition{std::string(ready_condition), false, std::string(reason), std::move(message)};
   };
   if (const auto& refusal = standing.refusal) {
-    return not_ready(refusal->reason,
-                     refusal->message + (standing.rule != nullptr ? "; the last good spec stands" : ""));
+    return not_ready(
+        refusal->reason,
+        refusal->message + (standing.rule != nullptr ? "; the last good spec is still in use" : ""));
   }
   if (const Verdict& count = decision->current.verdict; !count) {
     return not_ready(count.error().kind == FaultKind::empty ? "WorkloadNotFound" : "WorkloadUnreadable",
@@ -61,7 +62,7 @@ Condition readiness(const config::Roster::Standing& standing, const Decision* de
   }
   if (const auto& floor = decision->policy->at_least;
       floor && !(decision->at_least && decision->at_least->source)) {
-    return not_ready("AtLeastNotFound", fmt::format("{} is no target, or has no decision",
+    return not_ready("AtLeastNotFound", fmt::format("{} is not a target, or has no decision",
                                                     floor->source_for(decision->target).path()));
   }
   if (decision->write && decision->write->in_trouble()) {
@@ -70,7 +71,7 @@ Condition readiness(const config::Roster::Standing& standing, const Decision* de
   if (const auto& problems = decision->annotation_problems(); !problems.empty()) {
     return not_ready("InvalidAnnotation", join(problems, "; "));
   }
-  return {std::string(ready_condition), true, "InForce", "the spec is in force"};
+  return {std::string(ready_condition), true, "InForce", "the spec is in use"};
 }
 
 Condition data_health(const Decision& decision) {
@@ -92,7 +93,7 @@ Condition limitation(const Decision& decision) {
                               Reason::frozen,       Reason::paused};
   const rules::Step* step = decision.deciding_step();
   if (step == nullptr || std::ranges::count(limits, decision.reason()) == 0) {
-    return {"ScalingLimited", false, "WithinLimits", "no limit holds the count"};
+    return {"ScalingLimited", false, "WithinLimits", "the desired count is not limited"};
   }
   return {"ScalingLimited", true, as_reason(name(decision.reason())), render::because(decision, *step)};
 }

@@ -64,7 +64,7 @@ rules::Rules Teams::configure(std::shared_ptr<const config::Settings> settings) 
   roster_.configure(std::move(settings));
   for (const rules::Rule& rule : before) {
     if (const auto standing = roster_.standing_of(*rule.name()); standing->rule == nullptr) {
-      log::warn("{} is no longer decided: {}", rule.origin, standing->refusal->message);
+      log::warn("{} is no longer autoscaled: {}", rule.origin, standing->refusal->message);
     }
   }
   return roster_.rules();

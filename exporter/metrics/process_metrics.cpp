@@ -88,18 +88,20 @@ struct ProcessMetrics::Registry {
   Counter& cycles = counters("trimtab_cycles_total", "Cycles that have ended.").Add({});
   Gauge& last_cycle = gauge("trimtab_last_cycle_timestamp_seconds", "When the last cycle ended.");
   Histogram& cycle_duration =
-      durations("trimtab_cycle_duration_seconds", "From a cycle's start to its last decision.");
+      durations("trimtab_cycle_duration_seconds", "The time from a cycle's start to its last decision.");
   Gauge& interval = gauge("trimtab_interval_seconds", "The configured time between two cycles.");
   Gauge& targets = gauge("trimtab_targets", "Targets that have a decision.");
   Gauge& refused = gauge("trimtab_targets_refused", "Targets that are left out because there are too many.");
-  Gauge& clashes = gauge("trimtab_target_clashes", "Matches of a fleet that an earlier fleet overrules.");
+  Gauge& clashes = gauge("trimtab_target_clashes",
+                         "Matches of a fleet that are ignored because an earlier fleet has the target.");
   Counter& queries = counters("trimtab_queries_total", "Queries to Prometheus.").Add({});
   prometheus::Family<Counter>& query_errors =
       counters("trimtab_query_errors_total", "Queries that failed as a whole.");
   Counter& failovers =
       counters("trimtab_query_failovers_total", "Queries that a later URL answered in place of the first.")
           .Add({});
-  Histogram& query_duration = durations("trimtab_query_duration_seconds", "From sending a query to its end.");
+  Histogram& query_duration =
+      durations("trimtab_query_duration_seconds", "The time that a query takes, from when it is sent.");
   Gauge& reload_successful =
       gauge("trimtab_config_last_reload_successful", "1 unless the last configuration read was refused.");
   prometheus::Family<Counter>& external_requests =
@@ -116,7 +118,7 @@ struct ProcessMetrics::Registry {
   prometheus::Family<Counter>& status_writes =
       counters("trimtab_status_writes_total", "Writes of the status of Autoscalers.");
   prometheus::Family<Counter>& remote_samples =
-      counters("trimtab_remote_write_samples_total", "Samples for remote write, by what has become of them.");
+      counters("trimtab_remote_write_samples_total", "Samples for remote write, by result.");
   prometheus::Family<Gauge>& remote_queues =
       gauges("trimtab_remote_write_pending_samples", "Samples that a receiver has not taken yet.");
   Gauge& resident = gauge("process_resident_memory_bytes", "Resident memory.");

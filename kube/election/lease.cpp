@@ -109,7 +109,7 @@ void Lease::tell() {
   } else if (leadership.role == rules::Leadership::Role::standby) {
     log::info("standing by, since {} holds {}", leadership.detail, lease);
   } else {
-    log::warn("not writing, for want of {}: {}", lease, leadership.detail);
+    log::warn("not writing, since this instance does not hold {}: {}", lease, leadership.detail);
   }
   on_change_(leadership);
 }

@@ -44,7 +44,7 @@ void FreezeReader::take_absence() {
   if (!std::exchange(was_absent_, true) && settings_.makes_lease) {
     creation_ = client_.send(create_freeze_lease(settings_.name_space), [](const ApiReply& reply) {
       if (!reply && reply.error().status != 409) {
-        log::debug("cannot make the Lease {}: {}", freeze_lease_name, reply.error().message);
+        log::debug("cannot create the Lease {}: {}", freeze_lease_name, reply.error().message);
       }
     });
   }

@@ -81,7 +81,7 @@ void Discovery::take_resources(const std::string& body) {
   if (!found.exists()) {
     try_next_version();
   } else if (found["namespaced"].flag() != true) {
-    give_up("its objects are in no namespace");
+    give_up("its objects are not namespaced");
   } else if (is_workload && !resources.item_with("name", resource_.plural + "/scale").exists()) {
     give_up("it has no /scale");
   } else if (is_workload && shape_of(spec_.kind) == Shape::other) {

@@ -88,7 +88,7 @@ void KindWatch::expect_newer(const TargetId& id, const std::string& version) {
   if (!expected_.running() && is_behind()) {
     expected_.start(longest_lag, [this, is_behind] {
       if (is_behind()) {
-        watch_.retry({{{"the watch has stopped telling of changes"}}});
+        watch_.retry({{{"the watch has stopped reporting changes"}}});
       }
     });
   }

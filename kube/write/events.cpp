@@ -90,7 +90,7 @@ void Events::take_reply(const ApiReply& reply) {
   observer_(exists ? "sent" : "error");
   if (!exists && client_.loop().steady_now() >= quiet_until_) {
     quiet_until_ = client_.loop().steady_now() + warning_period;
-    log::warn("cannot make an Event: {}", reply.error().message);
+    log::warn("cannot create an Event: {}", reply.error().message);
   }
 }
 

@@ -124,7 +124,8 @@ void Writer::begin(Job* job) {
   if (job->patches.empty()) {
     finish(job, {Outcome::overtaken});
   } else if (loop_.steady_now() >= job->expires && hung_at_ > job->expires - order_lifetime) {
-    finish(job, {Outcome::crowded_out, WriteError::throttled, "it was not sent, since other writes hang"});
+    finish(job,
+           {Outcome::crowded_out, WriteError::throttled, "it was not sent, since other writes are hanging"});
   } else {
     send(job);
   }

@@ -40,7 +40,7 @@ Result<std::string> clean_token(std::string_view token) {
 }
 
 TransferFailure TransferFailure::timed_out(Duration timeout) {
-  return {Kind::no_answer, "no whole answer within " + format_duration(timeout)};
+  return {Kind::no_answer, "no complete response within " + format_duration(timeout)};
 }
 
 }  // namespace trimtab::net

@@ -80,11 +80,11 @@ rules::Answer answer_of(double value) {
 
 Result<rules::Rules> with_offered_load(const rules::Rules& all, const VllmReaction& reaction) {
   if (!has_variant_named(all, "")) {
-    return fail("a model of vLLM is of a pool, and there is none");
+    return fail("a model of vLLM needs a pool, and there is none");
   }
   for (const std::string& name : std::views::keys(reaction.speeds)) {
     if (!has_variant_named(all, name)) {
-      return fail("the model has a speed for {}, which is no pool's variant", quote(name));
+      return fail("the model has a speed for {}, which is not a variant of any pool", quote(name));
     }
   }
   rules::Rules changed;

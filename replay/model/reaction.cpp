@@ -26,7 +26,8 @@ Result<void> add_offered_load(rules::TargetPolicy& policy, const Reaction& react
       return fail("the model names the signal {}, which a target lacks", quote(name));
     }
     if (std::holds_alternative<rules::Backlog>(signal->kind) && measure != Measure::backlog) {
-      return fail("the signal {} has `completed`, so it has to be of `backlog`", quote(name));
+      return fail("the signal {} has `completed`, so the model has to give it the measure `backlog`",
+                  quote(name));
     }
   }
   if (std::ranges::count(policy.signals, offered_load, &rules::Signal::name) +
@@ -51,7 +52,7 @@ Result<rules::Rules> with_offered_load(const rules::Rules& all, const Reaction& 
   rules::Rules changed;
   for (const rules::Rule& rule : all) {
     rules::RuleKind kind = *rule.kind;
-    Result<void> added = fail("this model is of a target; one with `vllm` is of a pool");
+    Result<void> added = fail("this model is for a target; a pool needs a model with `vllm`");
     if (auto* named = std::get_if<rules::NamedTarget>(&kind)) {
       added = add_offered_load(named->policy, reaction);
     } else if (auto* fleet = std::get_if<rules::Fleet>(&kind)) {

@@ -83,12 +83,12 @@ void leave_to_model(Section& section, const RuleTest& test, Table& table) {
   }
   for (const std::string& name : columns_given_by(*test.model, test.rules)) {
     if (!table.emplace(name, Column()).second) {
-      section.report(name, fmt::format("{} is the model's to give", quote(name)));
+      section.report(name, fmt::format("{} comes from the model, so the test cannot set it", quote(name)));
     }
   }
   for (const std::string_view count : {rules::fact::current, rules::fact::ready}) {
     if (table.contains(count)) {
-      section.report(count, fmt::format("{} is the model's to give", quote(count)));
+      section.report(count, fmt::format("{} comes from the model, so the test cannot set it", quote(count)));
     }
   }
 }

@@ -32,7 +32,7 @@ Result<rules::Rule> find_rule(const rules::Rules& rules, const Selection& select
     return fail("the settings of one target, fleet or pool are tuned at a time; choose it with --target");
   }
   if (std::ranges::none_of(meant->policy()->signals, is_tunable)) {
-    return fail("{}: there is no signal with `per_replica` to tell the demand by", meant->origin);
+    return fail("{}: there is no signal with `per_replica` to measure the demand with", meant->origin);
   }
   return *meant;
 }
@@ -153,7 +153,7 @@ class Tuner {
     tuning.chosen_later = figures_of(*chosen);
     tuning.notes = assumptions(*today);
     tuning.notes.emplace_back(
-        "Capacity goes by today's per_replica. A lower one keeps the rest of each replica spare.");
+        "Capacity is based on the current per_replica. A lower one keeps the rest of each replica spare.");
     tuning.notes.insert(tuning.notes.end(), recording_.notes.begin(), recording_.notes.end());
     if (recording_.period.cycles * recording_.period.interval < advised_period) {
       tuning.notes.emplace_back(

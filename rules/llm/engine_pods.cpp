@@ -122,7 +122,7 @@ tl::expected<std::vector<VariantPods>, Fault> sort_pods(const Answer& answer, co
   for (const auto& [labels, values] : values_by_pod(answer)) {
     const auto variant = variant_of(labels, settings, variants);
     if (!variant) {
-      fault = {FaultKind::ambiguous, fmt::format("no pod's label {} tells its variant",
+      fault = {FaultKind::ambiguous, fmt::format("no pod has a label {} that identifies its variant",
                                                  quote(settings.variant_label.value_or("pod")))};
     } else if (const auto pod = pod_from(values)) {
       by_variant[*variant].pods.push_back(*pod);

@@ -50,7 +50,7 @@ tl::expected<TargetId, Fault> joined_key(const Join& each, const TargetId& targe
   for (const auto& [series_label, label] : each.labels) {
     if (workload == nullptr || !workload->labels.contains(label)) {
       return make_fault(FaultKind::ambiguous,
-                        fmt::format("the workload has no label {} to tell its series by", quote(label)));
+                        fmt::format("the workload has no label {} to match its series with", quote(label)));
     }
     Join::extend(key.name, workload->labels.at(label));
   }
@@ -149,7 +149,7 @@ std::vector<double> Observer::values(const Query& query, const TargetId& target,
 
 tl::expected<std::span<const ReadyPod>, Fault> Observer::pods_of(const WorkloadFacts* workload) const {
   if (pods_ == nullptr || workload == nullptr) {
-    return make_fault(FaultKind::unreachable, "its pods are not known, since its workload is not");
+    return make_fault(FaultKind::unreachable, "its pods are unknown, since its workload is unknown");
   }
   if (pods_->lost) {
     return tl::unexpected(*pods_->lost);

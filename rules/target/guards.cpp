@@ -25,7 +25,7 @@ Reading read_guard(const Guard& guard, const Verdict& observed, const Reading* e
   if (has_lost_its_series(guard, reading, earlier, pods)) {
     reading.status = ReadingStatus::faulty;
     reading.verdict.error().detail =
-        "it has had a series, and has none now; if that is to be expected, set `on_empty`";
+        "its query returned a series before, and returns none now; if that is expected, set `on_empty`";
   }
   return reading;
 }

@@ -43,12 +43,12 @@ TEST(PoolSettings, Problems) {
       {pool("signal = [{ name = 's', query = 's', per_replica = 1 }]", "startup = '1m'"),
        "needs a pool with `saturation`"},
       {pool() + pool(), "the pool default/model is already defined"},
-      {pool(vllm + "at_least.of = 'a'"), "in a circle"},
-      {pool(vllm + "at_least.of = 'web'") + web_target("at_least.of = 'default/model'"), "in a circle"},
+      {pool(vllm + "at_least.of = 'a'"), "forms a cycle"},
+      {pool(vllm + "at_least.of = 'web'") + web_target("at_least.of = 'default/model'"), "forms a cycle"},
       {web_target("at_least.of = 'decode'"), "no target or pool default/decode"},
       {web_target("at_least = { of = 'a/b/c', ratio = 1 }"), "neither NAME nor NAMESPACE/NAME"},
       {"export.compat = ['wva']\n[[record]]\nname = 'wva_desired_replicas'\nquery = 'a'",
-       "kept for `export.compat`"},
+       "reserved for `export.compat`"},
   };
   for (const auto& [text, message] : cases) {
     EXPECT_THAT(problems_in(load(text)), HasSubstr(message)) << text;

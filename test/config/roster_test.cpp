@@ -95,7 +95,7 @@ TEST_F(Autoscalers, TheOldestAreServedUpToTheLimit) {
 TEST_F(Autoscalers, FloorsCannotHoldEachOtherUp) {
   roster.replace({object("a", R"(,"atLeast":{"of":"b"})"), object("b", R"(,"atLeast":{"of":"a"})")});
   EXPECT_EQ(refusal("a"), "");
-  EXPECT_THAT(refusal("b"), HasSubstr("circle"));
+  EXPECT_THAT(refusal("b"), HasSubstr("forms a cycle"));
 }
 
 TEST_F(Autoscalers, TheLastSpecThatWasAnsweredStandsInThroughSeveralBadOnes) {

@@ -50,7 +50,7 @@ TEST_F(Cycles, WhatIsUnansweredAtTheEndOfTheCycleIsCancelledAndItsLateAnswerIgno
   EXPECT_TRUE(slow.under_way());
   loop.advance(1ms);
   EXPECT_FALSE(slow.under_way());
-  EXPECT_EQ(fault("web"), "no whole answer by the end of the cycle");
+  EXPECT_EQ(fault("web"), "no complete response by the end of the cycle");
 
   slow.answer(test::vector_reply(40));
   answer("", 5);
@@ -82,7 +82,7 @@ TEST_F(Cycles, AQueryThatWasNeverSentSaysSo) {
   configure(targets);
   loop.advance(15s);
   EXPECT_EQ(fault("t299"), "not sent: slow queries took the whole cycle");
-  EXPECT_EQ(fault("t063"), "no whole answer by the end of the cycle");
+  EXPECT_EQ(fault("t063"), "no complete response by the end of the cycle");
 }
 
 class SlowHistory : public Cycles {

@@ -119,7 +119,7 @@ TEST_F(ForecastHistory, HasTheDaysAfterThoseThatAreRefused) {
   serve_history([&](auto start, auto) { return start < oldest; });
   EXPECT_EQ(forecast().history, HistoryState::loaded);
   EXPECT_THAT(render::explanation(decision("web")),
-              testing::ContainsRegex("knows 3.. days .*too many samples"));
+              testing::ContainsRegex("and has 3.. days .*too many samples"));
 }
 
 TEST_F(ForecastHistory, IsTriedAgainAfterItHasFailed) {

@@ -32,7 +32,7 @@ def test_a_new_or_changed_object_is_decided_at_once_and_no_other(team, space, da
     listed = team.kubectl("get", "autoscalers")
     assert re.search(r"NAME +TARGET +MODE +DESIRED +CURRENT +REASON +READY", listed)
     assert re.search(r"web +web +Write +9 +9 +signal +True", listed)
-    assert "one replica carries" in team.kubectl("explain", "autoscaler.spec.signals.perReplica")
+    assert "one replica should handle" in team.kubectl("explain", "autoscaler.spec.signals.perReplica")
 
 
 def test_status_follows_load_and_bad_data_and_is_then_left_alone(team, space, relay, daemon, exporter):
@@ -105,7 +105,9 @@ def test_a_bad_edit_keeps_the_last_good_spec_through_a_restart(team, space, daem
 
     team.apply(schedules=[{"start": "0 25 * * *", "end": "0 2 * * *", "min": 9}])
     status = team.wait_for_status(daemon, Ready="InvalidSpec")
-    assert re.search(r"spec.schedules\[0\].start.*25.*the last good spec stands", status["Ready"]["message"])
+    assert re.search(
+        r"spec.schedules\[0\].start.*25.*the last good spec is still in use", status["Ready"]["message"]
+    )
     space.wait_for_event("InvalidSpec", "spec.schedules[0].start")
     exporter["load"] = 600
     space.wait_for(daemon, 6)

@@ -87,7 +87,7 @@ def test_check_live(write, prometheus):
     top = header(prometheus.url, "15s")
     good = trimtab("check", "--live", "--config", write(top + target("web", "4", "vector(950)")))
     assert good.returncode == 0
-    assert "default/web: up from 4 to 10, because load is 950 at 100 a replica\n" in good.stdout
+    assert "default/web: up from 4 to 10, because load is 950, at 100 per replica\n" in good.stdout
 
     bad = trimtab("check", "--live", "--config", write(top + target("web", "4", "0/0") + fleet("up")))
     assert bad.returncode == 1

@@ -92,7 +92,7 @@ def test_a_fleet_is_ready_before_its_daily_burst_and_repeats_no_glitch(start_pro
     assert 12 <= daemon.metric("trimtab_forecast_peak_replicas" + labels) <= 13.5
     assert daemon.metric("trimtab_forecast_startup_seconds" + labels) == 1200
     explained = trimtab("explain", "bursty", "--url", f"http://127.0.0.1:{daemon.port}").stdout
-    assert "knows 7.1 days of the last week's load" in explained
+    assert "has 7.1 days of the last week's load history" in explained
 
     (tmp_path / "replay.toml").write_text(
         header(prometheus.url, "15s") + fleet.replace('"replicas"', '"past_load / 100"')

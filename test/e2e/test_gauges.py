@@ -70,7 +70,7 @@ def test_log_has_changes_and_nothing_steady(daemon, scripted):
         ("warn", 7, 7, "suspect"),
         ("warn", 7, 7, "open"),
     ]
-    assert lines[2]["msg"] == "default/web: up from 4 to 7, because load is 700 at 100 a replica"
+    assert lines[2]["msg"] == "default/web: up from 4 to 7, because load is 700, at 100 per replica"
     assert len(lines) == 6
 
 

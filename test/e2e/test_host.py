@@ -100,7 +100,7 @@ def test_running_out_of_descriptors_is_survived(daemon, scripted):
     waiting.http.request("GET", "/api/v1/targets/default/web/desired")
     daemon.wait_for_log("-> open")
     process.send_signal(signal.SIGHUP)
-    daemon.wait_for_log("the last good configuration stands")
+    daemon.wait_for_log("the last good configuration is still in use")
     resource.prlimit(process.pid, resource.RLIMIT_NOFILE, limits)
     assert waiting.http.getresponse().read() == b'{"desired": 4}\n'
     daemon.wait_for_target("default/web", desired=4, breaker="closed")

@@ -217,7 +217,7 @@ HABITS = {
             "maxReplicas": 30,
             "signals.0.query": 'sum(hits{app="${APP}"})',
         },
-        '"${GOAL}", which is no number',
+        '"${GOAL}", which is not a number',
     ),
     "a custom kind": (
         scaled_object(scaleTargetRef={"apiVersion": "example.com/v1", "kind": "Widget", "name": "w"}),
@@ -355,10 +355,10 @@ def test_what_cannot_be_imported_does_not_stop_the_rest(tmp_path):
     assert (
         "in.yaml:6:1: " in summary
         and "shop/queue is NOT imported" in summary
-        and "KEDA has made it" in summary
+        and "KEDA created it" in summary
     )
     assert summary.endswith(
-        "1 Autoscaler and 0 records made, 3 objects not imported, 1 document of other kinds passed over\n"
+        "1 Autoscaler and 0 records made, 3 objects not imported, 1 document of other kinds skipped\n"
     )
 
 

@@ -25,7 +25,7 @@ def test_a_pool_wakes_from_zero_and_learns_its_capacity(tmp_path):
         wait_for("the capacity", has_learned)
         assert 2 <= pool.replicas <= max(cycle.replicas for cycle in pool.cycles) <= 6
         explained = pool.daemon.target("default/model")["explanation"]
-        assert "tokens a second arrive" in explained, explained
+        assert "tokens arrive per second" in explained, explained
         assert 0 < pool.daemon.metric(f"trimtab_replica_capacity_confidence{LLM}") <= 1
 
 
@@ -113,7 +113,11 @@ def test_the_role_picks_the_tokens(prometheus, exporter, tmp_path, role, tokens)
     keys = f"{VLLM}, role = '{role}'"
     shown = check_live(prometheus, exporter, tmp_path, keys, two_pods(vllm(1) | counters))
     # The exporter is read a little after the time that a scrape is given.
-    assert tokens / 5 < float(re.search(r"carries (\d+) tokens a second", shown)[1]) < tokens * 5, shown
+    assert (
+        tokens / 5
+        < float(re.search(r"can serve an estimated (\d+) tokens per second", shown)[1])
+        < tokens * 5
+    ), shown
 
 
 def test_a_selector_that_matches_nothing_is_named_with_the_labels_that_there_are(

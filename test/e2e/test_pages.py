@@ -17,7 +17,7 @@ def test_report_shows_the_reason_under_the_pointer(browser, tmp_path):
     assert "Permission is hereby granted" in browser.page_source
 
     browser.pointer_at(300).perform()
-    browser.wait_for_text("figcaption", "load is 400 at 100 a replica")
+    browser.wait_for_text("figcaption", "load is 400, at 100 per replica")
     browser.pointer_at(1650).perform()
     browser.wait_for_text("figcaption", "the breaker is open (load: nan")
     demand, hpa, ready, policy = browser.texts(".legend output")
@@ -87,7 +87,7 @@ def test_page_of_a_target_follows_it(browser, daemon, prometheus, exporter):
     browser.get(address)
     browser.wait_for_text(NAMES, f"shop/{MARKUP}")
     browser.follow(f"shop/{MARKUP}")
-    browser.wait_for_text("pre", "load is 200 at 100 a replica")
+    browser.wait_for_text("pre", "load is 200, at 100 per replica")
     assert f"team={MARKUP}" in browser.texts("p")
 
     exporter["load" + labels] = 600

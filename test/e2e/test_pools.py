@@ -188,7 +188,7 @@ def test_the_dear_variant_stands_in_while_the_cheap_one_is_pending(space, daemon
         6,
     )
     explained = trimtab("explain", f"{space.name}/model", f"--url=http://127.0.0.1:{daemon.port}").stdout
-    assert re.search(r"/cheap +1 +1 +6 +0 +6 +6 cannot be had", explained), explained
+    assert re.search(r"/cheap +1 +1 +6 +0 +6 +6 unobtainable", explained), explained
     kubelet.stuck = set()
     space.wait_for(daemon, 0, name="dear")
     assert (space.replicas(name="cheap"), ready_capacity(space)) == (6, 6)

@@ -37,13 +37,13 @@ def test_each_bad_reply_is_a_named_fault_on_its_own_query(daemon, scripted):
         "gateway": (lambda h: h.reply("<html>secret</html>", "text/html", 502), "unreachable", "HTTP 502"),
         "login": (lambda h: h.reply("<html>secret</html>", "text/html"), "query_error", "text/html"),
         "redirect": (redirect, "query_error", "HTTP 302"),
-        "cut": (vector(900)[:-9], "query_error", "not whole, valid JSON"),
+        "cut": (vector(900)[:-9], "query_error", "not complete, valid JSON"),
         "dropped": (dropped, "unreachable", "bytes remaining"),
         "matrix": (success("matrix", [{"metric": {}, "values": [[1, "9"]]}]), "query_error", "matrix"),
         "histogram": (success("vector", histogram), "query_error", "native histogram"),
         "partial": (vector(100, warnings=["store 3 is down"]), "partial", "store 3 is down"),
-        "hang": (scripted.hang, "unreachable", "no whole answer"),
-        "trickle": (endless(0.05), "unreachable", "no whole answer"),
+        "hang": (scripted.hang, "unreachable", "no complete response"),
+        "trickle": (endless(0.05), "unreachable", "no complete response"),
         "flood": (endless(0), "query_error", "larger than 64 MiB"),
     }
     scripted.replies = {name: reply for name, (reply, _, _) in cases.items()}

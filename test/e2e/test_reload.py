@@ -31,7 +31,7 @@ def test_state_is_kept_series_go_and_a_bad_file_changes_nothing(daemon, scripted
     assert "removed" not in daemon.get("/metrics").text
 
     daemon.configure(top + target("other", more="mni = 3"))
-    daemon.wait_for_log("the last good configuration stands")
+    daemon.wait_for_log("the last good configuration is still in use")
     assert "trimtab.toml:11:9: unknown key `mni`; the nearest valid key is `min`" in daemon.process.log()
     daemon.config.unlink()
     daemon.wait_for_log("No such file or directory")

@@ -114,7 +114,7 @@ def test_every_cycle_of_two_instances_arrives_across_an_outage(
             assert server.samples(f"trimtab_desired_replicas{own}")[max(during)] == 9
             assert max(during) - min(during) > 45_000
         assert (total(each, REFUSED), total(each, DROPPED)) == (0, 0)
-        assert "the samples wait, and are sent again" in each.process.log()
+        assert "the samples are queued, and will be sent again" in each.process.log()
 
 
 def test_the_series_are_those_of_a_scrape_and_end_as_they_would(prometheus, exporter, receiver, daemon):

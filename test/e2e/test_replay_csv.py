@@ -106,7 +106,7 @@ def test_columns_feed_guards_and_facts(tmp_path):
         ("9", "breaker_hold"),
         ("0", "max_replicas"),
     ]
-    assert 'for want of a column: "errors", "load.fallback"' in result.stderr
+    assert 'since the file has no column for them: "errors", "load.fallback"' in result.stderr
     assert 'nothing reads: "note"' in result.stderr
 
 

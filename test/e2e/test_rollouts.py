@@ -72,7 +72,7 @@ def test_a_deferral_ends_when_no_fall_is_wanted_or_after_max_defer(space, daemon
     daemon.wait_for_log("reloaded")
     exporter["load"] = 200
     space.wait_for(daemon, 2, "StatefulSet")
-    assert daemon.process.log().count("a rollout defers the fall") == 2
+    assert daemon.process.log().count("a rollout defers the scale-down") == 2
 
 
 @pytest.mark.parametrize("partition", [0, 2])

@@ -164,7 +164,7 @@ def test_a_stalled_watch_is_found_out_by_a_write(space, relay, daemon, exporter)
     relay.stall_watches()
     space.kubectl("scale", "deployment/web", "--replicas=1")
     exporter["load"] = 600
-    daemon.wait_for_log("the watch has stopped telling of changes")
+    daemon.wait_for_log("the watch has stopped reporting changes")
     space.wait_for(daemon, 6)
 
 

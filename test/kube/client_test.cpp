@@ -33,7 +33,7 @@ TEST_F(KubeClient, TimesOutAfterFiveSeconds) {
   EXPECT_THAT(heard, IsEmpty());
   loop.advance(1ms);
   request.answer("{}");
-  EXPECT_THAT(heard, ElementsAre("no whole answer within 5s"));
+  EXPECT_THAT(heard, ElementsAre("no complete response within 5s"));
 }
 
 TEST_F(KubeClient, ReadsItsTokenAgainEveryHalfMinute) {

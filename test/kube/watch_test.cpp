@@ -89,7 +89,7 @@ TEST_F(KubeWatch, APageThatTimesOutVoidsThoseBeforeIt) {
   loop.advance(1min - 1ms);
   EXPECT_FALSE(watch->settled());
   loop.advance(1ms);
-  EXPECT_THAT(why_lost(), HasSubstr("no whole answer within 1m"));
+  EXPECT_THAT(why_lost(), HasSubstr("no complete response within 1m"));
   wait_for_request();
   EXPECT_THAT(loop.request()->url, EndsWith("?limit=250"));
   open_watch();
@@ -220,7 +220,7 @@ TEST_F(KubeWatch, BeginsAnewAWatchThatLagsBehindAKnownChange) {
   EXPECT_TRUE(request.under_way());
   loop.advance(1ms);
   EXPECT_FALSE(request.under_way());
-  EXPECT_THAT(why_lost(), HasSubstr("has stopped telling of changes"));
+  EXPECT_THAT(why_lost(), HasSubstr("has stopped reporting changes"));
 }
 
 TEST_F(KubeWatch, KeepsAWatchThatTellsOfAKnownChangeJustInTime) {

@@ -102,7 +102,7 @@ TEST_F(KubeWriter, AWriteThatTimesOutIsNotRepeatedAndItsLateAnswerIsIgnored) {
   loop.advance(5s);
   request.answer(test::scale_json("a", 6, 20));
   EXPECT_EQ(error_of('a'), WriteError::unreachable);
-  EXPECT_EQ(ended.at('a').message, "no whole answer within 5s");
+  EXPECT_EQ(ended.at('a').message, "no complete response within 5s");
   EXPECT_THAT(patches(), IsEmpty());
 }
 

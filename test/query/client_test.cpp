@@ -59,7 +59,7 @@ TEST_F(QueryClient, TimesOutOnceAndIgnoresALateAnswer) {
   ask({"http://only"});
   const auto request = loop.request();
   loop.advance(9s);
-  EXPECT_THAT(heard, ElementsAre(HasSubstr("no whole answer within 9s")));
+  EXPECT_THAT(heard, ElementsAre(HasSubstr("no complete response within 9s")));
   request.answer(vector_reply(7));
   EXPECT_EQ(heard.size(), 1);
 }
@@ -138,7 +138,7 @@ TEST_F(QueryClient, TheCallMayBeDroppedByItsOwnSuccessOrFailure) {
   loop.request("second").answer(vector_reply(2));
   ask_again();
   loop.advance(1min);
-  EXPECT_THAT(heard, ElementsAre("2", HasSubstr("no whole answer")));
+  EXPECT_THAT(heard, ElementsAre("2", HasSubstr("no complete response")));
   EXPECT_EQ(call, nullptr);
 }
 

@@ -19,11 +19,11 @@ TEST(Words, TellTheStoryOfATarget) {
     return sentence(scenario.decision());
   };
   scenario.set("current", 5);
-  EXPECT_EQ(
-      after(100),
-      "wanted 1; kept 5, because nothing falls until the scale-down window has filled, at 12:05:00 UTC");
-  EXPECT_EQ(after(950), "up from 5 to 10, because load is 950 at 100 a replica");
-  EXPECT_EQ(after(900), "kept 10, because load is 900 at 100 a replica, which is within tolerance of 10");
+  EXPECT_EQ(after(100),
+            "wanted 1; kept 5, because it does not scale down until the scale-down window has filled, at "
+            "12:05:00 UTC");
+  EXPECT_EQ(after(950), "up from 5 to 10, because load is 950, at 100 per replica");
+  EXPECT_EQ(after(900), "kept 10, because load is 900, at 100 per replica, which is within tolerance of 10");
   EXPECT_EQ(after(400), "wanted 4; kept 10, because the scale-down window holds 10 until 12:05:30 UTC");
   EXPECT_EQ(after(NAN), "kept 10, because the breaker is suspect (load: nan: the value is NaN)");
   EXPECT_EQ(change_line(scenario.report().changes.at(0)),
@@ -65,11 +65,11 @@ TEST(Words, ExplainEachReadingAndEachStep) {
 
   READING  VERDICT   VALUE
   current  believed  10
-  load     covered   nan: the value is NaN; its fallback is 400 at 100 a replica, wants 4
+  load     covered   nan: the value is NaN; its fallback is 400, at 100 per replica, wants 4
   errors   absent    empty: the result has no series for this target
 
   STEP            REPLICAS  WHY
-  recommendation  4         the fallback of load is 400 at 100 a replica
+  recommendation  4         the fallback of load is 400, at 100 per replica
   window          10        the scale-down window holds 10 until 12:14:45 UTC
   rate_limit      10
   breaker         10
@@ -81,8 +81,9 @@ TEST(Words, NameTheRateLimit) {
   test::Scenario scenario =
       test::steady(10, test::web_target("scale_up = { replicas = 2, percent = 50, period = '1m' }"));
   scenario.set("load", 3000).cycle();
-  EXPECT_EQ(sentence(scenario.decision()),
-            "wanted 30; up from 10 to 15, because it may rise by 2 replicas or 50% in 1m");
+  EXPECT_EQ(
+      sentence(scenario.decision()),
+      "wanted 30; up from 10 to 15, because the rate limit allows a scale-up of 2 replicas or 50% in 1m");
 }
 
 TEST(Json, AdviceIsAWholeNumberOrNothing) {
@@ -101,7 +102,8 @@ TEST(Words, BlameNoMoveOnAFault) {
   scenario.set("load", 400).cycle();
   scenario.set("load", NAN).cycle();
   EXPECT_EQ(sentence(scenario.decision()),
-            "at 10, but held at 4, because the breaker is suspect (load: nan: the value is NaN)");
+            "currently 10, with the desired count held at 4, because the breaker is suspect (load: nan: the "
+            "value is NaN)");
 }
 
 TEST(Words, SayWhereABoundComesFrom) {
@@ -109,7 +111,7 @@ TEST(Words, SayWhereABoundComesFrom) {
       "schedule = [{ min = 5 }]\nstate = { query = 'state', label = 'l' }\nwhen.drained.max = 0"));
   scenario.set("current", 1).set("load", 100).set("state", {{"Current", 1}}).follow();
   EXPECT_EQ(sentence(scenario.decision()),
-            "wanted 1; up from 1 to 5, because the minimum is 5 by a schedule");
+            "wanted 1; up from 1 to 5, because the minimum is 5, set by a schedule");
   scenario.set("state", {{"Drained", 1}}).follow();
   EXPECT_EQ(sentence(scenario.decision()),
             R"(wanted 1; down from 5 to 0, because the maximum is 0 in the state "Drained")");

@@ -107,7 +107,8 @@ TEST(Csv, NotesALongGapAndAZoneThatItCannotRead) {
   EXPECT_THAT(notes("time (s),load\n0,1\n60,1\n120,1\n600,1"), testing::IsEmpty());
   EXPECT_THAT(
       notes("time,load\n0,1\n60,1\n120,1\n86520,1"),
-      testing::ElementsAre("The file's longest gap is 1d, in which the row of 1970-01-01T00:02:00Z stands."));
+      testing::ElementsAre(
+          "The file's longest gap is 1d, in which the values of the row at 1970-01-01T00:02:00Z are used."));
   EXPECT_THAT(notes("Time (CET),load\n2026-01-15 03:04,1"),
               testing::ElementsAre(StartsWith(R"(The header says "cet")")));
 }

@@ -31,9 +31,11 @@ TEST(Forecast, BeginsAsAMarginAndSettlesOnAConstantLoad) {
   Scenario scenario = forecasting();
   EXPECT_EQ(scenario.follow(), 12);
   EXPECT_EQ(scenario.decision().reason(), Reason::forecast);
-  EXPECT_THAT(render::explanation(scenario.decision()),
-              testing::AllOf(HasSubstr("the forecast for the next 1m is 10.0, with a margin of 1.7"),
-                             HasSubstr("a start-up of 1m (assumed), and knows 1m of the last week's load")));
+  EXPECT_THAT(
+      render::explanation(scenario.decision()),
+      testing::AllOf(
+          HasSubstr("the forecast for the next 1m is 10.0, with a margin of 1.7"),
+          HasSubstr("the start-up time of 1m (assumed), and has 1m of the last week's load history")));
   EXPECT_EQ(scenario.follow(3 * cycles_in_an_hour), 11) << "which is within tolerance";
   EXPECT_LT(scenario.decision().forecast->figures->margin, 1e-9);
 }
@@ -57,7 +59,7 @@ TEST(Forecast, SaysWhyThereIsNoneDuringAnOutageAndLearnsNothingFromIt) {
   EXPECT_EQ(scenario.set("load", std::nan("")).follow(10 * cycles_in_a_minute), 12);
   EXPECT_EQ(scenario.decision().forecast->known, 10min);
   EXPECT_THAT(render::explanation(scenario.decision()),
-              HasSubstr("There is no forecast, since no load has been believed"));
+              HasSubstr("There is no forecast, since no load reading has been accepted"));
 }
 
 TEST(Forecast, DoesNotLearnASpikeThatWasNotBelieved) {

@@ -103,7 +103,7 @@ TEST(MoreSeriesThanPods, TheLeastLoadedDecideAScaleUpForFiveMinutes) {
   scenario.set("current", 4).set("ready", 4).empty("load").add_pods("load", 4, 100).cycle(2 * window_cycles);
   EXPECT_EQ(scenario.add_pods("load", 2, 150).cycle(window_cycles), 4);
   EXPECT_THAT(render::explanation(scenario.decision()),
-              HasSubstr("a scale-up goes by the least loaded 4 pods"));
+              HasSubstr("a scale-up uses only the least loaded 4 pods"));
   EXPECT_EQ(scenario.cycle(2), 7);
 }
 

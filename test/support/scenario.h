@@ -16,7 +16,7 @@ config::Loaded parse_text(const std::string& text);
 /// One a line; empty if it has loaded.
 std::string problems_in(const config::Loaded& loaded);
 
-/// A target named `web` with the queries `current` and `load`, at 100 a replica and at most 50 replicas.
+/// A target named `web` with the queries `current` and `load`,, at 100 per replica and at most 50 replicas.
 std::string web_target(std::string_view more_keys = "");
 /// The same for a fleet.
 std::string fleet(std::string_view more_keys = "", std::string_view current = "current");

@@ -7,7 +7,7 @@
 
 namespace trimtab::test {
 
-/// `default/web` as a watched Deployment with the query `load`, at 100 a replica and at most 50 replicas.
+/// `default/web` as a watched Deployment with the query `load`,, at 100 per replica and at most 50 replicas.
 std::string watched_target(std::string_view more_keys = "write = true", std::string_view deployment = "web");
 
 /// A scenario whose one target watches a workload, in an instance that leads. Each write is carried out at

@@ -68,7 +68,7 @@ spec:
                       type: string
                       maxLength: 8192
                     each:
-                      description: Which series of a result are this target's. Without it, they all are.
+                      description: Selects the series of a result that belong to this target. By default all of them do.
                       type: object
                       properties:
                         name:
@@ -84,7 +84,7 @@ spec:
                           type: string
                           maxLength: 8192
                         labels:
-                          description: Labels of the series, each with the label of the workload that it has to equal.
+                          description: Maps each label of the series to the label of the workload that it has to equal.
                           type: object
                           maxProperties: 32
                           additionalProperties:
@@ -102,7 +102,7 @@ spec:
                           type: string
                           maxLength: 8192
                         each:
-                          description: Which series of a result are this target's. Without it, they all are.
+                          description: Selects the series of a result that belong to this target. By default all of them do.
                           type: object
                           properties:
                             name:
@@ -118,21 +118,21 @@ spec:
                               type: string
                               maxLength: 8192
                             labels:
-                              description: Labels of the series, each with the label of the workload that it has to equal.
+                              description: Maps each label of the series to the label of the workload that it has to equal.
                               type: object
                               maxProperties: 32
                               additionalProperties:
                                 type: string
                     maxAge:
-                      description: "With timestamp: an older sample is stale. By default 2m."
+                      description: "With timestamp: a sample that is older than this is stale. By default 2m."
                       type: string
                       pattern: ^ *(0|([0-9]+(ms|[smhdwy]))+) *$
                     reduce:
-                      description: Makes one value of several series.
+                      description: How to combine several series into one value.
                       type: string
                       enum: [sum, max, min, avg]
                     valid:
-                      description: The lowest and the highest value that is believed. By default 0 and 1e15.
+                      description: The lowest and the highest value that is accepted. By default 0 and 1e15.
                       type: array
                       items:
                         type: number
@@ -157,7 +157,7 @@ spec:
                       type: string
                       maxLength: 8192
                     each:
-                      description: Which series of a result are this target's. Without it, they all are.
+                      description: Selects the series of a result that belong to this target. By default all of them do.
                       type: object
                       properties:
                         name:
@@ -173,7 +173,7 @@ spec:
                           type: string
                           maxLength: 8192
                         labels:
-                          description: Labels of the series, each with the label of the workload that it has to equal.
+                          description: Maps each label of the series to the label of the workload that it has to equal.
                           type: object
                           maxProperties: 32
                           additionalProperties:
@@ -191,7 +191,7 @@ spec:
                           type: string
                           maxLength: 8192
                         each:
-                          description: Which series of a result are this target's. Without it, they all are.
+                          description: Selects the series of a result that belong to this target. By default all of them do.
                           type: object
                           properties:
                             name:
@@ -207,21 +207,21 @@ spec:
                               type: string
                               maxLength: 8192
                             labels:
-                              description: Labels of the series, each with the label of the workload that it has to equal.
+                              description: Maps each label of the series to the label of the workload that it has to equal.
                               type: object
                               maxProperties: 32
                               additionalProperties:
                                 type: string
                     maxAge:
-                      description: "With timestamp: an older sample is stale. By default 2m."
+                      description: "With timestamp: a sample that is older than this is stale. By default 2m."
                       type: string
                       pattern: ^ *(0|([0-9]+(ms|[smhdwy]))+) *$
                     reduce:
-                      description: Makes one value of several series.
+                      description: How to combine several series into one value.
                       type: string
                       enum: [sum, max, min, avg]
                     valid:
-                      description: The lowest and the highest value that is believed. By default 0 and 1e15.
+                      description: The lowest and the highest value that is accepted. By default 0 and 1e15.
                       type: array
                       items:
                         type: number
@@ -234,7 +234,7 @@ spec:
                       description: The number to read for NaN, which is otherwise a fault that holds the count.
                       type: number
                 schedules:
-                  description: Other bounds for some times. Of those that are active, the highest count.
+                  description: Bounds that apply at certain times. If several schedules are active, the highest bounds apply.
                   type: array
                   maxItems: 32
                   items:
@@ -251,7 +251,7 @@ spec:
                         type: string
                         maxLength: 8192
                       to:
-                        description: The local time at which it ends. If that is the earlier, it is on the next day.
+                        description: The local time at which it ends. If it is earlier than from, it is on the next day.
                         type: string
                         maxLength: 8192
                       start:
@@ -294,7 +294,7 @@ spec:
                       type: string
                       maxLength: 8192
                     ratio:
-                      description: Replicas for each of that one's. By default 1.
+                      description: The replicas to keep for each replica of that target. By default 1.
                       type: number
                       minimum: 0
                       exclusiveMinimum: true
@@ -311,7 +311,7 @@ spec:
                       type: string
                       maxLength: 8192
                     each:
-                      description: Which series of a result are this target's. Without it, they all are.
+                      description: Selects the series of a result that belong to this target. By default all of them do.
                       type: object
                       properties:
                         name:
@@ -327,7 +327,7 @@ spec:
                           type: string
                           maxLength: 8192
                         labels:
-                          description: Labels of the series, each with the label of the workload that it has to equal.
+                          description: Maps each label of the series to the label of the workload that it has to equal.
                           type: object
                           maxProperties: 32
                           additionalProperties:
@@ -345,7 +345,7 @@ spec:
                           type: string
                           maxLength: 8192
                         each:
-                          description: Which series of a result are this target's. Without it, they all are.
+                          description: Selects the series of a result that belong to this target. By default all of them do.
                           type: object
                           properties:
                             name:
@@ -361,25 +361,25 @@ spec:
                               type: string
                               maxLength: 8192
                             labels:
-                              description: Labels of the series, each with the label of the workload that it has to equal.
+                              description: Maps each label of the series to the label of the workload that it has to equal.
                               type: object
                               maxProperties: 32
                               additionalProperties:
                                 type: string
                     maxAge:
-                      description: "With timestamp: an older sample is stale. By default 2m."
+                      description: "With timestamp: a sample that is older than this is stale. By default 2m."
                       type: string
                       pattern: ^ *(0|([0-9]+(ms|[smhdwy]))+) *$
                     label:
-                      description: The label of the series, or without a query of the workload, that holds it.
+                      description: "The label that holds the state: on the query's series, or on the workload if there is no query."
                       type: string
                       maxLength: 8192
                     annotation:
-                      description: The annotation of the workload that holds it. It has to start with trimtab/.
+                      description: The annotation of the workload that holds the state. It has to start with trimtab/.
                       type: string
                       maxLength: 8192
                     temporal:
-                      description: It is the status of the Deployment's version in a Temporal WorkerDeployment.
+                      description: Read the state from the status of the Deployment's version in a Temporal WorkerDeployment.
                       type: boolean
                 when:
                   description: The bounds in each version state.
@@ -403,15 +403,15 @@ spec:
                   type: string
                   maxLength: 8192
                 budgetUse:
-                  description: The accelerators that one replica takes of it. By default 1.
+                  description: The accelerators of the budget that one replica uses. By default 1.
                   type: number
                 priority:
-                  description: Within the budget, the higher come first. At most what the operator has granted.
+                  description: Within the budget, higher priorities are served first. At most what the operator has granted.
                   type: integer
                   minimum: -1000000
                   maximum: 1000000
                 signals:
-                  description: Each wants a count, and the largest wins.
+                  description: The metrics to scale on. Each gives a replica count, and the largest is used.
                   type: array
                   maxItems: 32
                   x-kubernetes-list-type: map
@@ -423,21 +423,21 @@ spec:
                       - name
                     properties:
                       name:
-                        description: Its own among the signals and guards.
+                        description: A name that is unique among the signals and guards.
                         type: string
                         maxLength: 8192
                       perReplica:
-                        description: "For a total, such as requests a second: how much of it one replica carries."
+                        description: How much of a total, such as requests per second, one replica should handle.
                         type: number
                         minimum: 0
                         exclusiveMinimum: true
                       setpoint:
-                        description: "For a level, such as latency: where it should be."
+                        description: The target value of a metric that is not a total, such as latency.
                         type: number
                         minimum: 0
                         exclusiveMinimum: true
                       maxGrowth:
-                        description: "For a level: by what factor the ready replicas may grow while it gets no better."
+                        description: "With setpoint: the factor by which the ready replicas may grow while the value does not improve."
                         type: number
                         minimum: 1
                         exclusiveMinimum: true
@@ -446,16 +446,16 @@ spec:
                         type: string
                         enum: [cpu, memory]
                       utilization:
-                        description: "For a resource: the share of the requests that it should be at, as 0.7."
+                        description: "With resource: the target usage as a fraction of the pods' requests, such as 0.7."
                         type: number
                         minimum: 0
                         exclusiveMinimum: true
                       container:
-                        description: "For a resource: the one container that counts."
+                        description: "With resource: measure only this container."
                         type: string
                         maxLength: 8192
                       completed:
-                        description: A query for the items finished a second, which makes query a queue's backlog.
+                        description: A query for the items finished per second. With it, query is read as a queue's backlog.
                         x-kubernetes-preserve-unknown-fields: true
                         properties:
                           query:
@@ -467,7 +467,7 @@ spec:
                             type: string
                             maxLength: 8192
                           each:
-                            description: Which series of a result are this target's. Without it, they all are.
+                            description: Selects the series of a result that belong to this target. By default all of them do.
                             type: object
                             properties:
                               name:
@@ -483,7 +483,7 @@ spec:
                                 type: string
                                 maxLength: 8192
                               labels:
-                                description: Labels of the series, each with the label of the workload that it has to equal.
+                                description: Maps each label of the series to the label of the workload that it has to equal.
                                 type: object
                                 maxProperties: 32
                                 additionalProperties:
@@ -501,7 +501,7 @@ spec:
                                 type: string
                                 maxLength: 8192
                               each:
-                                description: Which series of a result are this target's. Without it, they all are.
+                                description: Selects the series of a result that belong to this target. By default all of them do.
                                 type: object
                                 properties:
                                   name:
@@ -517,21 +517,21 @@ spec:
                                     type: string
                                     maxLength: 8192
                                   labels:
-                                    description: Labels of the series, each with the label of the workload that it has to equal.
+                                    description: Maps each label of the series to the label of the workload that it has to equal.
                                     type: object
                                     maxProperties: 32
                                     additionalProperties:
                                       type: string
                           maxAge:
-                            description: "With timestamp: an older sample is stale. By default 2m."
+                            description: "With timestamp: a sample that is older than this is stale. By default 2m."
                             type: string
                             pattern: ^ *(0|([0-9]+(ms|[smhdwy]))+) *$
                           reduce:
-                            description: Makes one value of several series.
+                            description: How to combine several series into one value.
                             type: string
                             enum: [sum, max, min, avg]
                           valid:
-                            description: The lowest and the highest value that is believed. By default 0 and 1e15.
+                            description: The lowest and the highest value that is accepted. By default 0 and 1e15.
                             type: array
                             items:
                               type: number
@@ -544,16 +544,16 @@ spec:
                             description: The number to read for NaN, which is otherwise a fault that holds the count.
                             type: number
                       drain:
-                        description: Within how long a backlog should be cleared. By default 2m.
+                        description: The time in which a backlog should be cleared. By default 2m.
                         type: string
                         pattern: ^ *(0|([0-9]+(ms|[smhdwy]))+) *$
                       throughput:
-                        description: The items a second that one replica finishes. By default it is learned.
+                        description: The items per second that one replica finishes. By default it is learned.
                         type: number
                         minimum: 0
                         exclusiveMinimum: true
                       reporting:
-                        description: "Beside a sum(): a query for how many pods it covers."
+                        description: "If query is a sum() over pods: a query for how many pods it covers."
                         x-kubernetes-preserve-unknown-fields: true
                         properties:
                           query:
@@ -565,7 +565,7 @@ spec:
                             type: string
                             maxLength: 8192
                           each:
-                            description: Which series of a result are this target's. Without it, they all are.
+                            description: Selects the series of a result that belong to this target. By default all of them do.
                             type: object
                             properties:
                               name:
@@ -581,7 +581,7 @@ spec:
                                 type: string
                                 maxLength: 8192
                               labels:
-                                description: Labels of the series, each with the label of the workload that it has to equal.
+                                description: Maps each label of the series to the label of the workload that it has to equal.
                                 type: object
                                 maxProperties: 32
                                 additionalProperties:
@@ -599,7 +599,7 @@ spec:
                                 type: string
                                 maxLength: 8192
                               each:
-                                description: Which series of a result are this target's. Without it, they all are.
+                                description: Selects the series of a result that belong to this target. By default all of them do.
                                 type: object
                                 properties:
                                   name:
@@ -615,21 +615,21 @@ spec:
                                     type: string
                                     maxLength: 8192
                                   labels:
-                                    description: Labels of the series, each with the label of the workload that it has to equal.
+                                    description: Maps each label of the series to the label of the workload that it has to equal.
                                     type: object
                                     maxProperties: 32
                                     additionalProperties:
                                       type: string
                           maxAge:
-                            description: "With timestamp: an older sample is stale. By default 2m."
+                            description: "With timestamp: a sample that is older than this is stale. By default 2m."
                             type: string
                             pattern: ^ *(0|([0-9]+(ms|[smhdwy]))+) *$
                           reduce:
-                            description: Makes one value of several series.
+                            description: How to combine several series into one value.
                             type: string
                             enum: [sum, max, min, avg]
                           valid:
-                            description: The lowest and the highest value that is believed. By default 0 and 1e15.
+                            description: The lowest and the highest value that is accepted. By default 0 and 1e15.
                             type: array
                             items:
                               type: number
@@ -645,7 +645,7 @@ spec:
                         description: The query has one series for each pod.
                         type: boolean
                       podsPerReplica:
-                        description: For a workload whose replica is a group of pods.
+                        description: The number of pods in one replica, if a replica is a group of pods.
                         type: integer
                         minimum: 1
                         maximum: 10000
@@ -653,17 +653,17 @@ spec:
                         description: An empty result is ignored until there has been a series.
                         type: boolean
                       demand:
-                        description: With false, the forecast and a replay do not take the signal for load.
+                        description: With false, the forecast and a replay do not treat the signal as load.
                         type: boolean
                       jump:
-                        description: The factor beyond which a change is doubted, by default 4; or false.
+                        description: A change by more than this factor has to be confirmed. By default 4; false turns the check off.
                         x-kubernetes-preserve-unknown-fields: true
                       confirm:
-                        description: How long a jump has to last. By default one cycle.
+                        description: How long a jump has to last to be accepted. By default one cycle.
                         type: string
                         pattern: ^ *(0|([0-9]+(ms|[smhdwy]))+) *$
                       fallback:
-                        description: A query that stands in while the signal is faulty.
+                        description: A query that is used instead while the signal is faulty.
                         x-kubernetes-preserve-unknown-fields: true
                         properties:
                           query:
@@ -675,7 +675,7 @@ spec:
                             type: string
                             maxLength: 8192
                           each:
-                            description: Which series of a result are this target's. Without it, they all are.
+                            description: Selects the series of a result that belong to this target. By default all of them do.
                             type: object
                             properties:
                               name:
@@ -691,7 +691,7 @@ spec:
                                 type: string
                                 maxLength: 8192
                               labels:
-                                description: Labels of the series, each with the label of the workload that it has to equal.
+                                description: Maps each label of the series to the label of the workload that it has to equal.
                                 type: object
                                 maxProperties: 32
                                 additionalProperties:
@@ -709,7 +709,7 @@ spec:
                                 type: string
                                 maxLength: 8192
                               each:
-                                description: Which series of a result are this target's. Without it, they all are.
+                                description: Selects the series of a result that belong to this target. By default all of them do.
                                 type: object
                                 properties:
                                   name:
@@ -725,21 +725,21 @@ spec:
                                     type: string
                                     maxLength: 8192
                                   labels:
-                                    description: Labels of the series, each with the label of the workload that it has to equal.
+                                    description: Maps each label of the series to the label of the workload that it has to equal.
                                     type: object
                                     maxProperties: 32
                                     additionalProperties:
                                       type: string
                           maxAge:
-                            description: "With timestamp: an older sample is stale. By default 2m."
+                            description: "With timestamp: a sample that is older than this is stale. By default 2m."
                             type: string
                             pattern: ^ *(0|([0-9]+(ms|[smhdwy]))+) *$
                           reduce:
-                            description: Makes one value of several series.
+                            description: How to combine several series into one value.
                             type: string
                             enum: [sum, max, min, avg]
                           valid:
-                            description: The lowest and the highest value that is believed. By default 0 and 1e15.
+                            description: The lowest and the highest value that is accepted. By default 0 and 1e15.
                             type: array
                             items:
                               type: number
@@ -763,7 +763,7 @@ spec:
                         type: string
                         maxLength: 8192
                       each:
-                        description: Which series of a result are this target's. Without it, they all are.
+                        description: Selects the series of a result that belong to this target. By default all of them do.
                         type: object
                         properties:
                           name:
@@ -779,7 +779,7 @@ spec:
                             type: string
                             maxLength: 8192
                           labels:
-                            description: Labels of the series, each with the label of the workload that it has to equal.
+                            description: Maps each label of the series to the label of the workload that it has to equal.
                             type: object
                             maxProperties: 32
                             additionalProperties:
@@ -797,7 +797,7 @@ spec:
                             type: string
                             maxLength: 8192
                           each:
-                            description: Which series of a result are this target's. Without it, they all are.
+                            description: Selects the series of a result that belong to this target. By default all of them do.
                             type: object
                             properties:
                               name:
@@ -813,21 +813,21 @@ spec:
                                 type: string
                                 maxLength: 8192
                               labels:
-                                description: Labels of the series, each with the label of the workload that it has to equal.
+                                description: Maps each label of the series to the label of the workload that it has to equal.
                                 type: object
                                 maxProperties: 32
                                 additionalProperties:
                                   type: string
                       maxAge:
-                        description: "With timestamp: an older sample is stale. By default 2m."
+                        description: "With timestamp: a sample that is older than this is stale. By default 2m."
                         type: string
                         pattern: ^ *(0|([0-9]+(ms|[smhdwy]))+) *$
                       reduce:
-                        description: Makes one value of several series.
+                        description: How to combine several series into one value.
                         type: string
                         enum: [sum, max, min, avg]
                       valid:
-                        description: The lowest and the highest value that is believed. By default 0 and 1e15.
+                        description: The lowest and the highest value that is accepted. By default 0 and 1e15.
                         type: array
                         items:
                           type: number
@@ -861,17 +861,17 @@ spec:
                       - name
                     properties:
                       name:
-                        description: Its own among the signals and guards.
+                        description: A name that is unique among the signals and guards.
                         type: string
                         maxLength: 8192
                       above:
-                        description: A higher value sets the guard off.
+                        description: The guard triggers when the value is above this.
                         type: number
                       below:
-                        description: A lower value sets the guard off.
+                        description: The guard triggers when the value is below this.
                         type: number
                       blocks:
-                        description: What it then stops. By default a scale-down.
+                        description: What the guard blocks when it triggers. By default a scale-down.
                         type: string
                         enum: [scale_down, scale_up, both]
                       query:
@@ -883,7 +883,7 @@ spec:
                         type: string
                         maxLength: 8192
                       each:
-                        description: Which series of a result are this target's. Without it, they all are.
+                        description: Selects the series of a result that belong to this target. By default all of them do.
                         type: object
                         properties:
                           name:
@@ -899,7 +899,7 @@ spec:
                             type: string
                             maxLength: 8192
                           labels:
-                            description: Labels of the series, each with the label of the workload that it has to equal.
+                            description: Maps each label of the series to the label of the workload that it has to equal.
                             type: object
                             maxProperties: 32
                             additionalProperties:
@@ -917,7 +917,7 @@ spec:
                             type: string
                             maxLength: 8192
                           each:
-                            description: Which series of a result are this target's. Without it, they all are.
+                            description: Selects the series of a result that belong to this target. By default all of them do.
                             type: object
                             properties:
                               name:
@@ -933,21 +933,21 @@ spec:
                                 type: string
                                 maxLength: 8192
                               labels:
-                                description: Labels of the series, each with the label of the workload that it has to equal.
+                                description: Maps each label of the series to the label of the workload that it has to equal.
                                 type: object
                                 maxProperties: 32
                                 additionalProperties:
                                   type: string
                       maxAge:
-                        description: "With timestamp: an older sample is stale. By default 2m."
+                        description: "With timestamp: a sample that is older than this is stale. By default 2m."
                         type: string
                         pattern: ^ *(0|([0-9]+(ms|[smhdwy]))+) *$
                       reduce:
-                        description: Makes one value of several series.
+                        description: How to combine several series into one value.
                         type: string
                         enum: [sum, max, min, avg]
                       valid:
-                        description: The lowest and the highest value that is believed. By default 0 and 1e15.
+                        description: The lowest and the highest value that is accepted. By default 0 and 1e15.
                         type: array
                         items:
                           type: number
@@ -965,11 +965,11 @@ spec:
                       - rule: has(self.above) || has(self.below)
                         message: a guard needs above or below
                 forecast:
-                  description: Has replicas ready before the load comes. It is true, or has these fields.
+                  description: Scales up ahead of the forecast load. Set it to true, or set its fields.
                   x-kubernetes-preserve-unknown-fields: true
                   properties:
                     startup:
-                      description: How far ahead to be. By default it is measured, and 1m until then.
+                      description: How long a replica takes to become ready, which is how far ahead the forecast looks. By default it is measured, and 1m until then.
                       type: string
                       pattern: ^ *(0|([0-9]+(ms|[smhdwy]))+) *$
                     risk:
@@ -979,7 +979,7 @@ spec:
                       description: With false, the forecast is only shown.
                       type: boolean
                 each:
-                  description: Which series of a result are this target's. Without it, they all are.
+                  description: Selects the series of a result that belong to this target. By default all of them do.
                   type: object
                   properties:
                     name:
@@ -995,7 +995,7 @@ spec:
                       type: string
                       maxLength: 8192
                     labels:
-                      description: Labels of the series, each with the label of the workload that it has to equal.
+                      description: Maps each label of the series to the label of the workload that it has to equal.
                       type: object
                       maxProperties: 32
                       additionalProperties:
@@ -1013,7 +1013,7 @@ spec:
                       type: string
                       maxLength: 8192
                     each:
-                      description: Which series of a result are this target's. Without it, they all are.
+                      description: Selects the series of a result that belong to this target. By default all of them do.
                       type: object
                       properties:
                         name:
@@ -1029,7 +1029,7 @@ spec:
                           type: string
                           maxLength: 8192
                         labels:
-                          description: Labels of the series, each with the label of the workload that it has to equal.
+                          description: Maps each label of the series to the label of the workload that it has to equal.
                           type: object
                           maxProperties: 32
                           additionalProperties:
@@ -1047,7 +1047,7 @@ spec:
                           type: string
                           maxLength: 8192
                         each:
-                          description: Which series of a result are this target's. Without it, they all are.
+                          description: Selects the series of a result that belong to this target. By default all of them do.
                           type: object
                           properties:
                             name:
@@ -1063,21 +1063,21 @@ spec:
                               type: string
                               maxLength: 8192
                             labels:
-                              description: Labels of the series, each with the label of the workload that it has to equal.
+                              description: Maps each label of the series to the label of the workload that it has to equal.
                               type: object
                               maxProperties: 32
                               additionalProperties:
                                 type: string
                     maxAge:
-                      description: "With timestamp: an older sample is stale. By default 2m."
+                      description: "With timestamp: a sample that is older than this is stale. By default 2m."
                       type: string
                       pattern: ^ *(0|([0-9]+(ms|[smhdwy]))+) *$
                     reduce:
-                      description: Makes one value of several series.
+                      description: How to combine several series into one value.
                       type: string
                       enum: [sum, max, min, avg]
                     valid:
-                      description: The lowest and the highest value that is believed. By default 0 and 1e15.
+                      description: The lowest and the highest value that is accepted. By default 0 and 1e15.
                       type: array
                       items:
                         type: number
@@ -1090,7 +1090,7 @@ spec:
                       description: The number to read for NaN, which is otherwise a fault that holds the count.
                       type: number
                 idleAfter:
-                  description: How long there has to be no work before zero. By default 5m.
+                  description: How long there has to be no work before scaling to zero. By default 5m.
                   type: string
                   pattern: ^ *(0|([0-9]+(ms|[smhdwy]))+) *$
                 ready:
@@ -1106,7 +1106,7 @@ spec:
                       type: string
                       maxLength: 8192
                     each:
-                      description: Which series of a result are this target's. Without it, they all are.
+                      description: Selects the series of a result that belong to this target. By default all of them do.
                       type: object
                       properties:
                         name:
@@ -1122,7 +1122,7 @@ spec:
                           type: string
                           maxLength: 8192
                         labels:
-                          description: Labels of the series, each with the label of the workload that it has to equal.
+                          description: Maps each label of the series to the label of the workload that it has to equal.
                           type: object
                           maxProperties: 32
                           additionalProperties:
@@ -1140,7 +1140,7 @@ spec:
                           type: string
                           maxLength: 8192
                         each:
-                          description: Which series of a result are this target's. Without it, they all are.
+                          description: Selects the series of a result that belong to this target. By default all of them do.
                           type: object
                           properties:
                             name:
@@ -1156,21 +1156,21 @@ spec:
                               type: string
                               maxLength: 8192
                             labels:
-                              description: Labels of the series, each with the label of the workload that it has to equal.
+                              description: Maps each label of the series to the label of the workload that it has to equal.
                               type: object
                               maxProperties: 32
                               additionalProperties:
                                 type: string
                     maxAge:
-                      description: "With timestamp: an older sample is stale. By default 2m."
+                      description: "With timestamp: a sample that is older than this is stale. By default 2m."
                       type: string
                       pattern: ^ *(0|([0-9]+(ms|[smhdwy]))+) *$
                     reduce:
-                      description: Makes one value of several series.
+                      description: How to combine several series into one value.
                       type: string
                       enum: [sum, max, min, avg]
                     valid:
-                      description: The lowest and the highest value that is believed. By default 0 and 1e15.
+                      description: The lowest and the highest value that is accepted. By default 0 and 1e15.
                       type: array
                       items:
                         type: number
@@ -1195,7 +1195,7 @@ spec:
                       type: string
                       maxLength: 8192
                     each:
-                      description: Which series of a result are this target's. Without it, they all are.
+                      description: Selects the series of a result that belong to this target. By default all of them do.
                       type: object
                       properties:
                         name:
@@ -1211,7 +1211,7 @@ spec:
                           type: string
                           maxLength: 8192
                         labels:
-                          description: Labels of the series, each with the label of the workload that it has to equal.
+                          description: Maps each label of the series to the label of the workload that it has to equal.
                           type: object
                           maxProperties: 32
                           additionalProperties:
@@ -1229,7 +1229,7 @@ spec:
                           type: string
                           maxLength: 8192
                         each:
-                          description: Which series of a result are this target's. Without it, they all are.
+                          description: Selects the series of a result that belong to this target. By default all of them do.
                           type: object
                           properties:
                             name:
@@ -1245,21 +1245,21 @@ spec:
                               type: string
                               maxLength: 8192
                             labels:
-                              description: Labels of the series, each with the label of the workload that it has to equal.
+                              description: Maps each label of the series to the label of the workload that it has to equal.
                               type: object
                               maxProperties: 32
                               additionalProperties:
                                 type: string
                     maxAge:
-                      description: "With timestamp: an older sample is stale. By default 2m."
+                      description: "With timestamp: a sample that is older than this is stale. By default 2m."
                       type: string
                       pattern: ^ *(0|([0-9]+(ms|[smhdwy]))+) *$
                     reduce:
-                      description: Makes one value of several series.
+                      description: How to combine several series into one value.
                       type: string
                       enum: [sum, max, min, avg]
                     valid:
-                      description: The lowest and the highest value that is believed. By default 0 and 1e15.
+                      description: The lowest and the highest value that is accepted. By default 0 and 1e15.
                       type: array
                       items:
                         type: number
@@ -1276,22 +1276,22 @@ spec:
                   type: object
                   properties:
                     replicas:
-                      description: The count may change by so many replicas in a period.
+                      description: The count may change by this many replicas in a period.
                       type: integer
                       minimum: 0
                       maximum: 1000000
                     percent:
-                      description: The count may change by so many percent in a period.
+                      description: The count may change by this percentage in a period.
                       type: number
                     period:
-                      description: Of the rate limit. By default one cycle.
+                      description: The period of the rate limit. By default one cycle.
                       type: string
                       pattern: ^ *(0|([0-9]+(ms|[smhdwy]))+) *$
                     tolerance:
                       description: How far a signal may be from the count without a change; 0.1 is 10%. By default 0 up, and 0.1 down.
                       type: number
                     window:
-                      description: For how long a change has to have been wanted. By default 0s up, and 5m down.
+                      description: "The stabilization window: how long a change has to be wanted before it is made. By default 0s up, and 5m down."
                       type: string
                       pattern: ^ *(0|([0-9]+(ms|[smhdwy]))+) *$
                     policies:
@@ -1302,22 +1302,22 @@ spec:
                         type: object
                         properties:
                           replicas:
-                            description: The count may change by so many replicas in a period.
+                            description: The count may change by this many replicas in a period.
                             type: integer
                             minimum: 0
                             maximum: 1000000
                           percent:
-                            description: The count may change by so many percent in a period.
+                            description: The count may change by this percentage in a period.
                             type: number
                           period:
-                            description: Of the rate limit. By default one cycle.
+                            description: The period of the rate limit. By default one cycle.
                             type: string
                             pattern: ^ *(0|([0-9]+(ms|[smhdwy]))+) *$
                         x-kubernetes-validations:
                           - rule: has(self.replicas) != has(self.percent)
                             message: a policy has either replicas or percent
                     select:
-                      description: "Which limit counts: that which allows the larger change (the default), or the smaller; or no change at all."
+                      description: "Which rate limit applies: the one that allows the larger change (max, the default) or the smaller (min); disabled allows no change."
                       type: string
                       enum: [max, min, disabled]
                 scaleDown:
@@ -1325,22 +1325,22 @@ spec:
                   type: object
                   properties:
                     replicas:
-                      description: The count may change by so many replicas in a period.
+                      description: The count may change by this many replicas in a period.
                       type: integer
                       minimum: 0
                       maximum: 1000000
                     percent:
-                      description: The count may change by so many percent in a period.
+                      description: The count may change by this percentage in a period.
                       type: number
                     period:
-                      description: Of the rate limit. By default one cycle.
+                      description: The period of the rate limit. By default one cycle.
                       type: string
                       pattern: ^ *(0|([0-9]+(ms|[smhdwy]))+) *$
                     tolerance:
                       description: How far a signal may be from the count without a change; 0.1 is 10%. By default 0 up, and 0.1 down.
                       type: number
                     window:
-                      description: For how long a change has to have been wanted. By default 0s up, and 5m down.
+                      description: "The stabilization window: how long a change has to be wanted before it is made. By default 0s up, and 5m down."
                       type: string
                       pattern: ^ *(0|([0-9]+(ms|[smhdwy]))+) *$
                     policies:
@@ -1351,22 +1351,22 @@ spec:
                         type: object
                         properties:
                           replicas:
-                            description: The count may change by so many replicas in a period.
+                            description: The count may change by this many replicas in a period.
                             type: integer
                             minimum: 0
                             maximum: 1000000
                           percent:
-                            description: The count may change by so many percent in a period.
+                            description: The count may change by this percentage in a period.
                             type: number
                           period:
-                            description: Of the rate limit. By default one cycle.
+                            description: The period of the rate limit. By default one cycle.
                             type: string
                             pattern: ^ *(0|([0-9]+(ms|[smhdwy]))+) *$
                         x-kubernetes-validations:
                           - rule: has(self.replicas) != has(self.percent)
                             message: a policy has either replicas or percent
                     select:
-                      description: "Which limit counts: that which allows the larger change (the default), or the smaller; or no change at all."
+                      description: "Which rate limit applies: the one that allows the larger change (max, the default) or the smaller (min); disabled allows no change."
                       type: string
                       enum: [max, min, disabled]
                     duringRollout:
@@ -1374,7 +1374,7 @@ spec:
                       type: string
                       enum: [defer, allow]
                     maxDefer:
-                      description: For how long it may wait. By default 1h.
+                      description: The longest that a scale-down waits for a rollout. By default 1h.
                       type: string
                       pattern: ^ *(0|([0-9]+(ms|[smhdwy]))+) *$
                 settle:
@@ -1382,7 +1382,7 @@ spec:
                   type: string
                   pattern: ^ *(0|([0-9]+(ms|[smhdwy]))+) *$
                 breaker:
-                  description: What happens on lasting bad data. A scale-down never does.
+                  description: What happens when bad data persists. Bad data never causes a scale-down.
                   type: object
                   properties:
                     action:
@@ -1390,7 +1390,7 @@ spec:
                       type: string
                       enum: [freeze, max, fallback]
                     replicas:
-                      description: The count for the action fallback.
+                      description: The replica count to use when action is fallback.
                       type: integer
                       minimum: 0
                       maximum: 1000000
@@ -1421,7 +1421,7 @@ spec:
                 - rule: "!has(self.minReplicas) || self.minReplicas <= self.maxReplicas"
                   message: minReplicas is above maxReplicas
             status:
-              description: What Trimtab has made of it. It is written when a count, a reason or a condition changes.
+              description: Trimtab's latest decision. It is written when a count, a reason or a condition changes.
               type: object
               properties:
                 observedGeneration: {description: The generation that this status is about., type: integer, format: int64}
@@ -1429,30 +1429,30 @@ spec:
                 currentReplicas: {description: The workload's count., type: integer}
                 reason: {description: What accounts for the desired count., type: string}
                 message: {description: The decision in a sentence., type: string}
-                lastGoodSpec: {description: While the spec is refused it has as JSON the one that runs instead., type: string}
+                lastGoodSpec: {description: The JSON of the spec that is used while this one is refused., type: string}
                 shadow:
-                  description: How a shadow has compared with the workload, since the instance that leads began to decide it.
+                  description: How a shadow has compared with the workload, since the current leader began to evaluate it.
                   type: object
                   properties:
                     comparedFor: {description: The length of the comparison., type: string}
                     own:
-                      description: Own is about the shadow's decisions, and real about the workload's counts.
+                      description: The field own describes the shadow's decisions, and real describes the workload's counts.
                       type: object
                       properties:
-                        replicaHours: {description: What it has cost or would have cost., type: number}
+                        replicaHours: {description: The replica-hours that it used or would have used., type: number}
                         changes: {description: How often the count changed., type: integer}
                         higherFor: {description: For how long it was the higher of the two., type: string}
-                        higherByUpTo: {description: By how many replicas at most., type: integer}
+                        higherByUpTo: {description: The most replicas by which it was higher., type: integer}
                     real:
-                      description: Own is about the shadow's decisions, and real about the workload's counts.
+                      description: The field own describes the shadow's decisions, and real describes the workload's counts.
                       type: object
                       properties:
-                        replicaHours: {description: What it has cost or would have cost., type: number}
+                        replicaHours: {description: The replica-hours that it used or would have used., type: number}
                         changes: {description: How often the count changed., type: integer}
                         higherFor: {description: For how long it was the higher of the two., type: string}
-                        higherByUpTo: {description: By how many replicas at most., type: integer}
+                        higherByUpTo: {description: The most replicas by which it was higher., type: integer}
                 conditions:
-                  description: Ready says whether the spec is in force, DataHealthy whether its readings are believed, and ScalingLimited whether a limit holds the count.
+                  description: Ready says whether the spec is in use, DataHealthy whether its readings are accepted, and ScalingLimited whether the desired count is limited.
                   type: array
                   x-kubernetes-list-type: map
                   x-kubernetes-list-map-keys: [type]

@@ -104,7 +104,7 @@ std::optional<std::string> note_on_gap(std::vector<WallTime> sorted) {
   if (steps.empty() || steps.back().first <= usual_steps * steps[steps.size() / 2].first) {
     return std::nullopt;
   }
-  return fmt::format("The file's longest gap is {}, in which the row of {} stands.",
+  return fmt::format("The file's longest gap is {}, in which the values of the row at {} are used.",
                      format_duration(steps.back().first), format_exact_time(steps.back().second));
 }
 

@@ -59,7 +59,7 @@ subjects:
 {{- end }}
 {{- range .Values.extraVolumes }}
 {{- if regexMatch "^(config|tls|secret-[0-9]+)$" .name }}
-{{- fail (printf "extraVolumes: the name %q is kept for a volume of the chart" .name) }}
+{{- fail (printf "extraVolumes: the name %q is reserved for a volume of the chart" .name) }}
 {{- end }}
 {{- end }}
 {{- range .Values.extraContainers }}
