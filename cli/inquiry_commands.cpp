@@ -56,10 +56,24 @@ Exit show(const Inquiry& inquiry, const std::string& path) {
   return Exit::success;
 }
 
+/// On standard error, since scripts read the table. An older daemon has no such route.
+void show_notices(const std::string& base) {
+  const net::TransferResult answer = get(base + "/api/v1/notices?format=text");
+  if (answer && answer->status == 200 && !answer->body.empty()) {
+    for (const std::string_view line : split(trim(answer->body), '\n')) {
+      complain(line);
+    }
+  }
+}
+
 }  // namespace
 
 Exit status(const Inquiry& inquiry) {
-  return show(inquiry, "");
+  const Exit exit = show(inquiry, "");
+  if (exit == Exit::success && inquiry.format != "json") {
+    show_notices(*net::parse_base_url(inquiry.url));
+  }
+  return exit;
 }
 
 Exit explain(const Inquiry& inquiry, std::string_view target) {

@@ -8,11 +8,21 @@ namespace trimtab {
 
 inline constexpr std::string_view desired_metric = "trimtab_desired_replicas";
 inline constexpr std::string_view current_metric = "trimtab_current_replicas";
+inline constexpr std::string_view ready_metric = "trimtab_ready_replicas";
+inline constexpr std::string_view breaker_metric = "trimtab_breaker_state";
+inline constexpr std::string_view replica_capacity_metric = "trimtab_replica_capacity_tokens_per_second";
 inline constexpr std::string_view signal_value_metric = "trimtab_signal_value";
 inline constexpr std::string_view forecast_load_metric = "trimtab_forecast_load_replicas";
+inline constexpr std::string_view forecast_peak_metric = "trimtab_forecast_peak_replicas";
+inline constexpr std::string_view forecast_margin_metric = "trimtab_forecast_margin_replicas";
 inline constexpr std::string_view forecast_startup_metric = "trimtab_forecast_startup_seconds";
+inline constexpr std::string_view pool_desired_metric = "trimtab_pool_desired_capacity";
+inline constexpr std::string_view pool_current_metric = "trimtab_pool_current_capacity";
+inline constexpr std::string_view pool_ready_metric = "trimtab_pool_ready_capacity";
 inline constexpr std::string_view pool_signal_value_metric = "trimtab_pool_signal_value";
 inline constexpr std::string_view pool_forecast_load_metric = "trimtab_pool_forecast_load_capacity";
+inline constexpr std::string_view pool_forecast_peak_metric = "trimtab_pool_forecast_peak_capacity";
+inline constexpr std::string_view pool_forecast_margin_metric = "trimtab_pool_forecast_margin_capacity";
 inline constexpr std::string_view pool_forecast_startup_metric = "trimtab_pool_forecast_startup_seconds";
 inline constexpr std::string_view target_label = "target";
 inline constexpr std::string_view namespace_label = "target_namespace";

@@ -165,6 +165,10 @@ std::string series_in_promql(std::string_view name, std::string_view matchers) {
              : fmt::format("{{{}}}", join_matchers(fmt::format(R"(__name__="{}")", name), matchers));
 }
 
+std::string equals_matcher(std::string_view label, std::string_view value) {
+  return fmt::format("{}={:?}", label, value);
+}
+
 std::string join_matchers(std::string_view first, std::string_view second) {
   return fmt::format("{}{}{}", first, first.empty() || second.empty() || first.ends_with(',') ? "" : ",",
                      second);

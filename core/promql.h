@@ -43,6 +43,8 @@ bool is_quotable_name(std::string_view name);
 /// A quotable name as a query has to have it.
 std::string label_in_promql(std::string_view name);
 std::string series_in_promql(std::string_view name, std::string_view matchers);
+/// `label="value"`, whatever the value holds.
+std::string equals_matcher(std::string_view label, std::string_view value);
 /// Either may be empty.
 std::string join_matchers(std::string_view first, std::string_view second);
 

@@ -205,14 +205,30 @@ void CycleLoop::pass_on(const rules::Report& report) {
 
 void CycleLoop::publish_soon() {
   if (!next_publication_.running()) {
-    next_publication_.start(publication_delay, [this] { snapshots_.publish(engine_.snapshot()); });
+    next_publication_.start(publication_delay, [this] { publish(engine_.snapshot()); });
   }
+}
+
+void CycleLoop::publish(std::shared_ptr<const rules::Snapshot> snapshot) {
+  render::SourceStates sources;
+  for (const auto& [name, source] : client_.sources()) {
+    const auto fault = evaluator_.source_faults().find(name);
+    sources[name] = {query::key_of_source(name), source.urls.empty() ? "" : source.urls.front(),
+                     fault != evaluator_.source_faults().end() ? std::optional(fault->second) : std::nullopt};
+  }
+  snapshots_.edit_daemon_state([&](render::DaemonState& state) {
+    state.time = time_.wall;
+    state.sources = std::move(sources);
+    state.leadership = cluster_ ? engine_.leadership() : std::nullopt;
+    state.freezes = engine_.freezes();
+  });
+  snapshots_.publish(std::move(snapshot));
 }
 
 void CycleLoop::on_cycle_end() {
   next_publication_.cancel();
   const auto snapshot = engine_.snapshot();
-  snapshots_.publish(snapshot);
+  publish(snapshot);
 
   const Moment now = loop_.now();
   const std::size_t refused = engine_.refused();

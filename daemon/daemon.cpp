@@ -73,7 +73,7 @@ class Daemon {
         second_try_(loop_) {}
 
   bool run() {
-    if (!load()) {
+    if (!load().empty()) {
       return false;
     }
     log::info("trimtab {} started with {}", version(), config_path_.string());
@@ -83,8 +83,8 @@ class Daemon {
   }
 
  private:
-  /// Applies the configuration whole, or not at all.
-  bool load() {
+  /// Applies the configuration whole, or else not at all, and gives the problems that it has logged.
+  std::vector<std::string> load() {
     files_.mark_seen();
     std::vector<std::string> awaited;
     config::Loaded settings = config::load(config_path_, [&](std::span<const config::SourceFile> files) {
@@ -92,14 +92,15 @@ class Daemon {
     });
     if (!awaited.empty()) {
       wait_for_content(awaited);
-      return false;
+      return {awaited.front() + " is empty, and may be being written"};
     }
     second_try_.cancel();
     if (!settings) {
+      std::vector<std::string> problems;
       for (const config::Problem& problem : settings.error()) {
-        log::error("{}", problem.text());
+        log::error("{}", problems.emplace_back(problem.text()));
       }
-      return false;
+      return problems;
     }
     log::configure(settings->log);
     if (const auto started =
@@ -107,7 +108,7 @@ class Daemon {
         !started) {
       log::configure(log_settings_.value_or(settings->log));
       log::error("{}", started.error().message);
-      return false;
+      return {started.error().message};
     }
     log_settings_ = settings->log;
     for (const config::Problem& problem : settings->broken_queries) {
@@ -117,7 +118,7 @@ class Daemon {
       log::warn("{} is empty, and adds nothing to the configuration", path);
     }
     cycles_.configure(std::move(*settings));
-    return true;
+    return {};
   }
 
   void wait_for_content(const std::vector<std::string>& paths) {
@@ -132,7 +133,10 @@ class Daemon {
 
   void reload() {
     systemd_.reloading();
-    const bool loaded = load();
+    std::vector<std::string> problems = load();
+    const bool loaded = problems.empty();
+    snapshots_.edit_daemon_state(
+        [&](render::DaemonState& state) { state.reload_problems = std::move(problems); });
     systemd_.ready(loaded);
     metrics_.record_reload(loaded);
     if (loaded) {

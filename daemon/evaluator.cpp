@@ -150,6 +150,7 @@ void Evaluator::end_cycle() {
   ending_ = true;
   poller_.conclude();
   if (scope_ == Scope::all) {
+    source_faults_ = poller_.source_faults();
     callbacks_.on_sources(poller_.sources_that_answered());
   }
   if (const std::size_t late = scheduler_.finish(); late > 0) {

@@ -58,6 +58,9 @@ class Evaluator : private rules::CycleSource {
     return poller_.under_way(source) + history_.under_way(source);
   }
 
+  /// As the poller had them at the end of the last cycle of all the rules.
+  const std::map<std::string, Fault>& source_faults() const { return source_faults_; }
+
   /// How many range queries of others a source has room for. There is none while one of a cycle waits.
   std::size_t spare_room(const std::string& source) const {
     const std::size_t room = poller_.room_for_ranges(source);
@@ -95,6 +98,7 @@ class Evaluator : private rules::CycleSource {
   net::Timer second_look_;
   net::Timer more_history_;
 
+  std::map<std::string, Fault> source_faults_;
   Scope scope_ = Scope::all;
   bool ending_ = false;
 };

@@ -3,6 +3,7 @@
 #include "core/clock.h"
 #include "core/log.h"
 #include "daemon/external_service.h"
+#include "daemon/page/timeline_loader.h"
 #include "exporter/web/routes.h"
 
 namespace trimtab::daemon {
@@ -10,16 +11,31 @@ namespace trimtab::daemon {
 class Services::PlainService {
  public:
   PlainService(net::Listener listener, const exporter::SnapshotStore& snapshots,
-               const exporter::ProcessMetrics& metrics)
-      : server_(loop_, std::move(listener),
-                [&snapshots, &metrics](const net::Request& request, const net::Responder& respond) {
-                  respond(exporter::route(request, snapshots, metrics, steady_now()));
-                }),
+               const exporter::ProcessMetrics& metrics, const query::Sources& sources)
+      : snapshots_(snapshots),
+        metrics_(metrics),
+        server_(loop_, std::move(listener), std::bind_front(&PlainService::answer, this)),
+        timelines_(loop_, snapshots, sources),
         thread_(loop_) {}
 
+  void configure(const query::Sources& sources) { timelines_.configure(sources); }
+
  private:
+  void answer(const net::Request& request, const net::Responder& respond) {
+    if (const auto chart = exporter::chart_request(request, snapshots_)) {
+      timelines_.load(*chart, [this, chart, respond](const render::Timeline* timeline) {
+        respond(exporter::chart_response(*chart, timeline, snapshots_));
+      });
+    } else {
+      respond(exporter::route(request, snapshots_, metrics_, steady_now()));
+    }
+  }
+
+  const exporter::SnapshotStore& snapshots_;
+  const exporter::ProcessMetrics& metrics_;
   net::EventLoop loop_;
   net::HttpServer server_;
+  TimelineLoader timelines_;
   net::LoopThread thread_;
 };
 
@@ -55,8 +71,10 @@ Result<void> Services::configure(const config::Settings& settings) {
   }
   if (!plain_port_ || plain_port_->configured != settings.listen) {
     plain_port_ = {settings.listen, *listener};
-    plain_ = std::make_unique<PlainService>(*listener, snapshots_, metrics_);
+    plain_ = std::make_unique<PlainService>(*listener, snapshots_, metrics_, settings.sources);
     log::info("serving gauges on http://{}", listener->address().text());
+  } else {
+    plain_->configure(settings.sources);
   }
   return {};
 }

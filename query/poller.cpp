@@ -112,6 +112,7 @@ void Poller::end_cycle() {
   attempts_.clear();
   for (auto& [source, lane] : lanes_) {
     lane.queue.reset();
+    lane.fault.reset();
   }
   unfinished_ = 0;
 }
@@ -248,6 +249,9 @@ void Poller::finish(RequestId request, const Reply& reply) {
   attempt.call.reset();
   callbacks_.on_query(planned.promql, attempt.sent_at ? loop_.precise_now() - *attempt.sent_at : Latency(),
                       fault_of(reply));
+  if (auto& fault = lane_of(request).fault; !reply && (!fault || reply.error().kind == FaultKind::skipped)) {
+    fault = reply.error();
+  }
   attempt.series = fault_of(reply) == nullptr ? std::optional(reply->size()) : std::nullopt;
   attempt.answers = join_series(reply, planned);
   for (const auto& [rule, needs] : attempt.readers) {
@@ -316,6 +320,16 @@ std::map<std::string, bool> Poller::sources_that_answered() const {
     }
   }
   return sources;
+}
+
+std::map<std::string, Fault> Poller::source_faults() const {
+  std::map<std::string, Fault> faults;
+  for (const auto& [source, lane] : lanes_) {
+    if (lane.fault && (!lane.limit.has_answered() || lane.fault->kind == FaultKind::skipped)) {
+      faults.emplace(source, *lane.fault);
+    }
+  }
+  return faults;
 }
 
 bool Poller::all_in(const std::vector<RequestId>& requests) const {

@@ -66,6 +66,8 @@ class Poller {
   std::size_t room_for_ranges(const std::string& source) const;
   /// For each source that the cycle has queries for, whether it has answered any.
   std::map<std::string, bool> sources_that_answered() const;
+  /// Of each source that has answered none of the cycle's queries, why; or `skipped`, if some had to wait.
+  std::map<std::string, Fault> source_faults() const;
 
  private:
   struct Reader {
@@ -109,6 +111,8 @@ class Poller {
     Instant throttled_until = Instant::min();
     /// Some queries found no room in this cycle, or in the last until this one has ended.
     bool is_overloaded = false;
+    /// Of this cycle's queries: the first, unless a later one is `skipped`.
+    std::optional<Fault> fault;
   };
 
   void forget(const std::vector<RequestId>& requests);

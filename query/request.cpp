@@ -1,5 +1,6 @@
 #include "query/request.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "core/text.h"
@@ -36,7 +37,7 @@ Question question(const Prometheus& source, std::string_view endpoint, const Inq
   return {
       path_of(source, endpoint, inquiry.tenant),
       fmt::format("query={}&{}&timeout={:.3f}", percent_encode(inquiry.promql), times, to_seconds(timeout)),
-      timeout, inquiry.tenant.empty() ? largest_reply : limit_for_tenant,
+      timeout, std::min(inquiry.size_limit, inquiry.tenant.empty() ? largest_reply : limit_for_tenant),
       std::string(is_told ? inquiry.tenant : "")};
 }
 

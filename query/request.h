@@ -20,6 +20,8 @@ struct Inquiry {
   std::string_view promql;
   /// Empty unless it is an Autoscaler's.
   std::string_view tenant;
+  /// Of the reply. A tenant has a limit of its own too.
+  std::size_t size_limit = largest_reply;
 };
 
 /// Evenly spaced times.

@@ -9,7 +9,9 @@ trimtab_embed(${CMAKE_CURRENT_BINARY_DIR}/assets.cpp render/assets.h trimtab::re
 trimtab_module(render
   SOURCES
     chart.cpp columns.cpp explanation.cpp forecast_words.cpp html.cpp json.cpp json_replies.cpp manifests.cpp
-    page.cpp table.cpp words.cpp
+    notices.cpp table.cpp words.cpp
+    page/list_page.cpp page/parts.cpp page/readings_table.cpp page/target_index.cpp page/target_page.cpp
+    page/timeline.cpp
     ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp
   PUBLIC trimtab::rules
   PRIVATE Boost::json yaml-cpp)

@@ -36,30 +36,40 @@ void append_array(std::string& json, const auto& elements, const auto& write) {
   json += ']';
 }
 
+std::string json_value(std::optional<double> value) {
+  if (!value || std::abs(*value) >= 1e300) {
+    return "null";
+  }
+  return std::abs(*value) < 1 ? fmt::format("{:.3g}", *value)
+                              : fmt::to_string(std::round(*value * 100) / 100);
+}
+
 // Boost.JSON would build a tree of a month's points, and write each with 17 digits.
 std::string chart_json(const Chart& chart) {
-  std::string json = fmt::format(R"({{"from":{},"to":{},"lines":)", chart.from.time_since_epoch().count(),
-                                 chart.to.time_since_epoch().count());
-  const auto write_time = [&](const auto& entry) {
-    json += std::to_string((entry.time - chart.from).count());
-  };
+  std::string json = fmt::format(R"({{"title":{},"from":{},"to":{},"lines":)", json_string(chart.title),
+                                 chart.from.time_since_epoch().count(), chart.to.time_since_epoch().count());
+  const auto write_offset = [&](WallTime time) { json += std::to_string((time - chart.from).count()); };
+  const auto write_time = [&](const auto& entry) { write_offset(entry.time); };
   append_array(json, chart.lines, [&](const Chart::Line& line) {
-    json += fmt::format(R"({{"name":{},"times":)", json_string(line.name));
-    append_array(json, line.track.points(), write_time);
+    json += fmt::format(R"({{"name":{},"look":"{}","times":)", json_string(line.name), name(line.look));
+    append_array(json, line.track->points(), write_time);
     json += R"(,"values":)";
-    append_array(json, line.track.points(), [&](const Track::Point& point) {
-      json += point.value && *point.value < 1e300 ? fmt::format("{}", std::round(*point.value * 100) / 100)
-                                                  : "null";
-    });
+    append_array(json, line.track->points(),
+                 [&](const Track::Point& point) { json += json_value(point.value); });
     json += '}';
   });
-  json += R"(,"marks":{"times":)";
+  json += R"(,"shortfalls":{"starts":)";
+  append_array(json, chart.shortfalls, [&](const auto& shortfall) { write_offset(shortfall.first); });
+  json += R"(,"ends":)";
+  append_array(json, chart.shortfalls, [&](const auto& shortfall) { write_offset(shortfall.second); });
+  json += R"(},"marks":{"times":)";
   append_array(json, chart.marks, write_time);
   json += R"(,"breakers":)";
   append_array(json, chart.marks,
                [&](const Mark& mark) { json += std::to_string(static_cast<int>(mark.breaker)); });
   json += R"(,"sentences":)";
-  append_array(json, chart.marks, [&](const Mark& mark) { json += json_string(mark.sentence); });
+  append_array(json, chart.is_minor ? std::span<const Mark>() : chart.marks,
+               [&](const Mark& mark) { json += json_string(mark.sentence); });
   return json + "}}";
 }
 
@@ -86,20 +96,8 @@ std::optional<rules::Counts> whole_units(const rules::Decision& decision) {
 }  // namespace
 
 Mark Mark::of(const rules::Decision& decision) {
-  std::optional<double> demand;
-  for (std::size_t index = 0; index < decision.signals.size(); ++index) {
-    const rules::Signal& signal = decision.policy->signals[index];
-    if (const auto& value = decision.signals[index].last_accepted; value && signal.is_total()) {
-      demand = std::max(demand.value_or(0), *value / decision.signals[index].goal);
-    }
-  }
-  return {decision.time.wall,
-          whole_units(decision),
-          decision.breaker,
-          decision.reason(),
-          decision.faults(),
-          demand,
-          printable(render::sentence(decision), longest_sentence)};
+  return {decision.time.wall, whole_units(decision), decision.breaker,
+          decision.reason(),  decision.faults(),     printable(render::sentence(decision), longest_sentence)};
 }
 
 bool Mark::stands_for(const rules::Decision& decision) const {
@@ -111,9 +109,9 @@ bool Mark::stands_for(const rules::Decision& decision) const {
 }
 
 std::string chart_html(const Chart& chart) {
-  return fmt::format(R"(<figure><script type="application/json">{}</script></figure>)"
+  return fmt::format(R"(<figure{}><script type="application/json">{}</script></figure>)"
                      "\n",
-                     chart_json(chart));
+                     chart.is_minor ? R"( class="minor")" : "", chart_json(chart));
 }
 
 std::string chart_scripts() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -32,8 +33,6 @@ struct Mark {
   breaker::State breaker;
   rules::Reason reason;
   FaultSet faults;
-  /// In replicas: the highest of the `per_replica` signals' last accepted values.
-  std::optional<double> demand;
   std::string sentence;
 
   static Mark of(const rules::Decision& decision);
@@ -42,16 +41,25 @@ struct Mark {
 };
 
 struct Chart {
+  /// web/chart.js has the colour and the stroke of each.
+  enum class Look : std::uint8_t { load, desired, current, ready, hpa, variant, forecast, margin };
+  BOOST_DESCRIBE_NESTED_ENUM(Look, load, desired, current, ready, hpa, variant, forecast, margin)
+
   struct Line {
-    /// web/chart.js has a look for each name, and for those that start with `replicas of`.
     std::string name;
-    const Track& track;
+    Look look;
+    const Track* track;
   };
 
+  std::string title;
   WallTime from;
   WallTime to;
   std::vector<Line> lines;
-  const std::vector<Mark>& marks;
+  std::span<const Mark> marks;
+  /// The start and end of each time in which some demand was unserved, in order.
+  std::vector<std::pair<WallTime, WallTime>> shortfalls;
+  /// It is lower, and leaves the marks' sentences to the main chart of the element that they are both in.
+  bool is_minor = false;
 };
 
 std::string chart_html(const Chart& chart);

@@ -15,7 +15,79 @@ using rules::Decision;
 
 constexpr std::string_view table_indent = "  ";
 
-std::string detail(const Decision& decision, const rules::Reading& reading) {
+std::string caution(const rules::SignalReading& reading) {
+  if (!reading.interpretation || !reading.interpretation->trusted) {
+    return "";
+  }
+  const rules::TrustedPods& trusted = *reading.interpretation->trusted;
+  return fmt::format(
+      trusted.basis == rules::TrustedPods::Basis::settled
+          ? fmt::runtime("; a scale-up goes by the {} whose start is not in the value")
+          : fmt::runtime("; with more series than ready pods, a scale-up goes by the least loaded {}"),
+      count_of(trusted.pods, "pod"));
+}
+
+std::string readings(const Decision& decision) {
+  std::vector<Row> rows{{"READING", "VERDICT", "VALUE"}};
+  decision.for_each_reading([&](const auto& reading) {
+    rows.push_back(
+        {std::string(reading.name), std::string(name(reading.status)), reading_detail(decision, reading)});
+  });
+  return columns(std::move(rows), table_indent);
+}
+
+std::string workload_line(const Decision& decision) {
+  if (!decision.workload) {
+    return "";
+  }
+  return fmt::format(
+      "{}Its workload is {}{}.\n", table_indent, decision.workload->object.path(),
+      decision.write ? fmt::format(", and the state of writing is {}", name(decision.write->state)) : "");
+}
+
+std::string indented(const std::vector<std::string>& sentences) {
+  std::string lines;
+  for (const std::string& sentence : sentences) {
+    lines += columns({{sentence}}, table_indent);
+  }
+  return lines;
+}
+
+std::string note_lines(const Decision& decision) {
+  return workload_line(decision) + indented(ended_pin_sentences(decision)) +
+         (decision.frozen_until ? indented({freeze_sentence(decision)}) : "") +
+         (decision.forecast ? indented(forecast_sentences(decision)) : "");
+}
+
+std::string pool_lines(const Decision& pool) {
+  const std::string capacities = indented(capacity_sentences(pool));
+  return '\n' + columns(variant_rows(pool), table_indent) + (capacities.empty() ? "" : '\n' + capacities);
+}
+
+std::string series_name(const Labels& labels) {
+  std::vector<std::string> pairs;
+  for (const auto& [label, value] : labels) {
+    pairs.push_back(fmt::format("{}={}", label, quote(value)));
+  }
+  return '{' + join(pairs, ", ") + '}';
+}
+
+std::string own_explanation(const Decision& decision) {
+  return columns({{fmt::format("{}{}: {}", decision.is_pool() ? "The pool " : "", decision.target.path(),
+                               sentence(decision))}}) +
+         fmt::format("{}At {} the breaker is {}, and the bounds are {} to {}.\n{}\n", table_indent,
+                     format_rfc3339(decision.time.wall), name(decision.breaker),
+                     amount(decision, decision.bounds.min), amount(decision, decision.bounds.max),
+                     note_lines(decision)) +
+         readings(decision) +
+         (decision.steps.empty() ? "" : '\n' + columns(step_rows(decision), table_indent)) +
+         (decision.is_pool() ? pool_lines(decision) : "") +
+         (decision.shadow ? '\n' + columns({shadow_heading(), shadow_row(decision)}, table_indent) : "");
+}
+
+}  // namespace
+
+std::string reading_detail(const Decision& decision, const rules::Reading& reading) {
   const bool is_state = reading.name == rules::fact::state;
   if (reading.verdict) {
     const bool is_count = reading.name == rules::fact::current || reading.name == rules::fact::ready;
@@ -30,19 +102,7 @@ std::string detail(const Decision& decision, const rules::Reading& reading) {
   return text;
 }
 
-std::string caution(const rules::SignalReading& reading) {
-  if (!reading.interpretation || !reading.interpretation->trusted) {
-    return "";
-  }
-  const rules::TrustedPods& trusted = *reading.interpretation->trusted;
-  return fmt::format(
-      trusted.basis == rules::TrustedPods::Basis::settled
-          ? fmt::runtime("; a scale-up goes by the {} whose start is not in the value")
-          : fmt::runtime("; with more series than ready pods, a scale-up goes by the least loaded {}"),
-      count_of(trusted.pods, "pod"));
-}
-
-std::string detail(const Decision& decision, const rules::SignalReading& reading) {
+std::string reading_detail(const Decision& decision, const rules::SignalReading& reading) {
   std::vector<std::string> parts;
   if (!reading.verdict) {
     parts.push_back(describe(reading.verdict.error()));
@@ -54,68 +114,16 @@ std::string detail(const Decision& decision, const rules::SignalReading& reading
          caution(reading);
 }
 
-std::string readings(const Decision& decision) {
-  std::vector<Row> rows{{"READING", "VERDICT", "VALUE"}};
-  decision.for_each_reading([&](const auto& reading) {
-    rows.push_back({std::string(reading.name), std::string(name(reading.status)), detail(decision, reading)});
-  });
-  return columns(std::move(rows), table_indent);
-}
-
-std::string steps(const Decision& decision) {
+std::vector<Row> step_rows(const Decision& decision) {
   std::vector<Row> rows{{"STEP", decision.is_pool() ? "UNITS" : "REPLICAS", "WHY"}};
   for (const rules::Step& step : decision.steps) {
     rows.push_back({std::string(name(step.stage)), amount(decision, step.replicas),
                     step.reason ? because(decision, step) : ""});
   }
-  return columns(std::move(rows), table_indent);
+  return rows;
 }
 
-std::string workload_line(const Decision& decision) {
-  if (!decision.workload) {
-    return "";
-  }
-  return fmt::format(
-      "{}Its workload is {}{}.\n", table_indent, decision.workload->object.path(),
-      decision.write ? fmt::format(", and the state of writing is {}", name(decision.write->state)) : "");
-}
-
-std::string ended_pins(const Decision& decision) {
-  std::string lines;
-  for (const auto& [count, until] :
-       decision.annotations ? decision.annotations->pins : rules::Annotations().pins) {
-    if (count && until && *until <= decision.time.wall) {
-      lines += fmt::format("{}The pin at {} has ended, since its trimtab/pin-until is {}.\n", table_indent,
-                           *count, format_rfc3339(*until));
-    }
-  }
-  return lines;
-}
-
-std::string freeze_line(const Decision& decision) {
-  return decision.frozen_until ? fmt::format("{}A freeze is in force until {}.\n", table_indent,
-                                             format_rfc3339(*decision.frozen_until))
-                               : "";
-}
-
-std::string forecast_lines(const Decision& decision) {
-  std::vector<Row> rows;
-  for (std::string& sentence :
-       decision.forecast ? forecast_sentences(decision) : std::vector<std::string>()) {
-    rows.push_back({std::move(sentence)});
-  }
-  return columns(std::move(rows), table_indent);
-}
-
-std::string series_name(const Labels& labels) {
-  std::vector<std::string> pairs;
-  for (const auto& [label, value] : labels) {
-    pairs.push_back(fmt::format("{}={}", label, quote(value)));
-  }
-  return '{' + join(pairs, ", ") + '}';
-}
-
-std::string variants(const Decision& pool) {
+std::vector<Row> variant_rows(const Decision& pool) {
   std::vector<Row> rows{{"VARIANT", "COST", "CAPACITY", "CURRENT", "READY", "SHARE", "NOTE"}};
   for (std::size_t index = 0; index < pool.as_pool()->shares.size(); ++index) {
     const rules::Variant& variant = pool.as_pool()->pool->variants[index];
@@ -127,39 +135,40 @@ std::string variants(const Decision& pool) {
                     std::to_string(share.ready), std::to_string(share.count),
                     share.unobtainable > 0 ? fmt::format("{} cannot be had", share.unobtainable) : note});
   }
-  return columns(std::move(rows), table_indent);
+  return rows;
 }
 
-std::string capacities(const Decision& pool) {
-  std::string text;
+std::vector<std::string> capacity_sentences(const Decision& pool) {
+  std::vector<std::string> sentences;
   for (std::size_t index = 0; index < pool.as_pool()->shares.size(); ++index) {
     if (const std::optional<rules::LearnedVariant>& learned = pool.as_pool()->shares[index].learned) {
-      text += fmt::format(
-          "{}A replica of {} loads in {}, and {}.\n", table_indent,
-          pool.as_pool()->pool->variants[index].target.path(), format_duration(learned->startup),
+      sentences.push_back(fmt::format(
+          "A replica of {} loads in {}, and {}.", pool.as_pool()->pool->variants[index].target.path(),
+          format_duration(learned->startup),
           learned->capacity
               ? fmt::format("carries {:.0f} tokens a second; it has been seen to carry {:.0f}% of that",
                             learned->capacity->tokens, 100 * learned->capacity->confidence)
-              : "has not yet been seen to serve tokens");
+              : "has not yet been seen to serve tokens"));
     }
   }
-  return text.empty() ? "" : '\n' + text;
+  return sentences;
 }
 
-std::string own_explanation(const Decision& decision) {
-  return columns({{fmt::format("{}{}: {}", decision.is_pool() ? "The pool " : "", decision.target.path(),
-                               sentence(decision))}}) +
-         fmt::format("{}At {} the breaker is {}, and the bounds are {} to {}.\n{}\n", table_indent,
-                     format_rfc3339(decision.time.wall), name(decision.breaker),
-                     amount(decision, decision.bounds.min), amount(decision, decision.bounds.max),
-                     workload_line(decision) + ended_pins(decision) + freeze_line(decision) +
-                         forecast_lines(decision)) +
-         readings(decision) + (decision.steps.empty() ? "" : '\n' + steps(decision)) +
-         (decision.is_pool() ? '\n' + variants(decision) + capacities(decision) : "") +
-         (decision.shadow ? '\n' + columns({shadow_heading(), shadow_row(decision)}, table_indent) : "");
+std::vector<std::string> ended_pin_sentences(const Decision& decision) {
+  std::vector<std::string> sentences;
+  for (const auto& [count, until] :
+       decision.annotations ? decision.annotations->pins : rules::Annotations().pins) {
+    if (count && until && *until <= decision.time.wall) {
+      sentences.push_back(fmt::format("The pin at {} has ended, since its trimtab/pin-until is {}.", *count,
+                                      format_rfc3339(*until)));
+    }
+  }
+  return sentences;
 }
 
-}  // namespace
+std::string freeze_sentence(const Decision& decision) {
+  return fmt::format("A freeze is in force until {}.", format_rfc3339(*decision.frozen_until));
+}
 
 std::string explanation(const Decision& decision) {
   return own_explanation(decision) +

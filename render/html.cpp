@@ -1,5 +1,8 @@
 #include "render/html.h"
 
+#include <algorithm>
+#include <span>
+
 #include <fmt/core.h>
 
 #include "core/text.h"
@@ -25,15 +28,27 @@ std::string escape(std::string_view text) {
 }
 
 std::string html_table(const std::vector<Row>& rows, std::string_view css_class) {
-  std::string html = fmt::format(R"(<table class="{}">)", css_class);
-  for (const Row& row : rows) {
+  const Row& head = rows.front();
+  std::string html = fmt::format(R"(<table class="{}"><thead><tr>)", css_class);
+  for (const std::string& cell : head) {
+    html += fmt::format(R"(<th scope="col">{}</th>)", cell);
+  }
+  html += "</tr></thead>\n";
+  for (const Row& row : std::span(rows).subspan(1)) {
     html += "<tr>";
-    for (const std::string& cell : row) {
-      html += fmt::format("<{0}>{1}</{0}>", &row == rows.data() ? "th" : "td", cell);
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      html += fmt::format(R"(<td data-heading="{}">{}</td>)", head.at(column), row[column]);
     }
     html += "</tr>\n";
   }
   return html + "</table>\n";
+}
+
+std::string text_table(std::vector<Row> rows, std::string_view css_class) {
+  for (Row& row : rows) {
+    std::ranges::transform(row, row.begin(), escape);
+  }
+  return html_table(rows, css_class);
 }
 
 std::string html_document(std::string_view title, std::string_view main, std::string_view scripts) {

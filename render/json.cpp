@@ -203,6 +203,14 @@ bool TargetsJson::write(std::string& out, std::size_t size) {
   return false;
 }
 
+std::string notices_json(const std::vector<Notice>& notices) {
+  json::array all;
+  for (const Notice& notice : notices) {
+    all.push_back(json::object{{"kind", name(notice.kind)}, {"message", notice.message}});
+  }
+  return json::serialize(json::object{{"notices", std::move(all)}});
+}
+
 std::string error_json(std::string_view message) {
   return json::serialize(json::object{{"error", printable(message, 1000)}});
 }

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "core/result.h"
+#include "render/notices.h"
 #include "rules/report.h"
 
 namespace trimtab::render {
@@ -24,6 +25,8 @@ class TargetsJson {
   std::size_t written_ = 0;
 };
 
+/// `{"notices": [{"kind": "freeze", "message": "..."}]}`
+std::string notices_json(const std::vector<Notice>& notices);
 /// `{"error": "..."}`
 std::string error_json(std::string_view message);
 /// `{"event": "opened", "target": {...}}`

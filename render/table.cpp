@@ -56,13 +56,8 @@ Row shadow_row(const rules::Decision& decision) {
 }
 
 std::string table(const rules::Snapshot& snapshot) {
-  std::string text = listing("TARGET", snapshot.decisions) +
-                     (snapshot.pools.empty() ? "" : '\n' + listing("POOL", snapshot.pools)) +
-                     shadows(snapshot) + (snapshot.unknown_fleets.empty() ? "" : "\n");
-  for (const rules::UnknownFleet& fleet : snapshot.unknown_fleets) {
-    text += fmt::format("Warning: {}.\n", unknown_fleet_line(fleet));
-  }
-  return text;
+  return listing("TARGET", snapshot.decisions) +
+         (snapshot.pools.empty() ? "" : '\n' + listing("POOL", snapshot.pools)) + shadows(snapshot);
 }
 
 }  // namespace trimtab::render

@@ -1,6 +1,7 @@
 #include "render/words.h"
 
 #include <algorithm>
+#include <cctype>
 #include <vector>
 
 #include <fmt/format.h>
@@ -380,6 +381,13 @@ std::string sentence(const Decision& decision) {
     text += fmt::format("; bad annotation ({})", join(problems, "; "));
   }
   return text;
+}
+
+std::string as_sentence(std::string clause) {
+  if (!clause.empty()) {
+    clause.front() = static_cast<char>(std::toupper(static_cast<unsigned char>(clause.front())));
+  }
+  return clause + '.';
 }
 
 bool changes_count(const rules::Change& change) {

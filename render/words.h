@@ -25,6 +25,9 @@ std::string because(const rules::Decision& decision, const rules::Step& step);
 /// `wanted 4; kept 10, because the scale-down window holds 10 until 12:05:00 UTC`
 std::string sentence(const rules::Decision& decision);
 
+/// With a capital letter and a full stop.
+std::string as_sentence(std::string clause);
+
 bool changes_count(const rules::Change& change);
 /// What is new about a target, then its sentence.
 std::string change_line(const rules::Change& change);

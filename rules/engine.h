@@ -80,6 +80,8 @@ class Engine {
   Report set_leadership(Leadership leadership, Instant now);
   /// They hold from each target's next cycle.
   void set_freezes(Freezes freezes) { freezes_ = std::move(freezes); }
+  const Freezes& freezes() const { return freezes_; }
+  const std::optional<Leadership>& leadership() const { return leadership_; }
   Report end_write(const TargetId& target, const WriteResult& result, Instant now);
   /// The answer, or the lack of one, of the webhook that was told of that decision.
   void set_webhook_advice(const Decision& told, std::optional<Replicas> advice);

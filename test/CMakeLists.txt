@@ -8,7 +8,7 @@ add_executable(unit_tests
   config/roster_test.cpp config/watch_test.cpp
   core/core_test.cpp core/cron_test.cpp core/enum_test.cpp core/number_test.cpp core/selector_test.cpp
   daemon/cadence_test.cpp daemon/cycle_loop_test.cpp daemon/emptied_files_test.cpp daemon/forecast_loader_test.cpp
-  daemon/overload_test.cpp daemon/remote_writes_test.cpp
+  daemon/overload_test.cpp daemon/remote_writes_test.cpp daemon/timeline_loader_test.cpp
   exporter/change_log_test.cpp exporter/external_test.cpp exporter/gauges_test.cpp exporter/record_test.cpp
   exporter/routes_test.cpp exporter/write_encoder_test.cpp
   kube/client_test.cpp kube/election_test.cpp kube/kube_test.cpp kube/lease_test.cpp kube/objects_test.cpp
@@ -23,7 +23,7 @@ add_executable(unit_tests
   promises/target_properties.cpp promises/write_properties.cpp promises/writing_stage.cpp
   promises/zero_properties.cpp
   query/client_test.cpp query/plan_test.cpp query/query_test.cpp query/tenant_test.cpp query/write_queue_test.cpp
-  render/words_test.cpp
+  render/notices_test.cpp render/words_test.cpp
   replay/closed_loop_test.cpp replay/csv_test.cpp replay/notation_test.cpp replay/simulation_test.cpp
   replay/stock_hpa_test.cpp replay/vllm_test.cpp
   rules/action_test.cpp rules/answer_test.cpp rules/bounds_test.cpp rules/budget_test.cpp

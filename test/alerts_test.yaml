@@ -146,3 +146,100 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, instance: a}
             exp_annotations: {summary: a has refused its configuration.}
+
+  - name: queries keep being skipped, beside an instance that skipped some once
+    interval: 1m
+    input_series:
+      - {series: 'trimtab_query_errors_total{instance="a",fault="skipped"}', values: 0+5x30}
+      - {series: 'trimtab_query_errors_total{instance="b",fault="skipped"}', values: 0 9x30}
+      - {series: 'trimtab_query_errors_total{instance="b",fault="unreachable"}', values: 0+5x30}
+    alert_rule_test:
+      - {alertname: TrimtabSourceOverloaded, eval_time: 14m}
+      - alertname: TrimtabSourceOverloaded
+        eval_time: 18m
+        exp_alerts:
+          - exp_labels: {severity: warning, instance: a, fault: skipped}
+            exp_annotations: {summary: "a skips queries, because a source cannot answer them all."}
+
+  - name: two instances see the same Autoscalers that are not ready
+    interval: 1m
+    input_series:
+      - {series: 'trimtab_autoscalers{instance="a",ready="false"}', values: 0x9 2x20}
+      - {series: 'trimtab_autoscalers{instance="b",ready="false"}', values: 0x9 2x20}
+      - {series: 'trimtab_autoscalers{instance="a",ready="true"}', values: 7x30}
+    alert_rule_test:
+      - {alertname: TrimtabAutoscalerNotReady, eval_time: 20m}
+      - alertname: TrimtabAutoscalerNotReady
+        eval_time: 26m
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations: {summary: "Autoscalers that are not ready: 2."}
+
+  - name: a pin at zero is forgotten, beside one that is removed
+    interval: 4m
+    input_series:
+      - {series: 'trimtab_pinned_replicas{target="web",target_namespace="shop"}', values: 0x200}
+      - {series: 'trimtab_pinned_replicas{target="api",target_namespace="shop"}', values: 9x30 stale}
+    alert_rule_test:
+      - {alertname: TrimtabPinnedForLong, eval_time: 11h}
+      - alertname: TrimtabPinnedForLong
+        eval_time: 13h
+        exp_alerts:
+          - exp_labels: {severity: info, target: web, target_namespace: shop}
+            exp_annotations: {summary: "shop/web has been pinned for 12 hours."}
+
+  - name: a budget stays short, beside a shadow and a member that has all it wants
+    interval: 1m
+    input_series:
+      - {series: 'trimtab_budget_cut_replicas{target="web",target_namespace="shop",budget="h100"}', values: 2x30}
+      - {series: 'trimtab_budget_cut_replicas{target="api",target_namespace="shop",budget="h100"}', values: 0x30}
+      - {series: 'trimtab_budget_cut_replicas{target="new",target_namespace="shop",budget="h100"}', values: 2x30}
+      - {series: 'trimtab_shadow{target="new",target_namespace="shop"}', values: 1x30}
+    alert_rule_test:
+      - {alertname: TrimtabBudgetExhausted, eval_time: 14m}
+      - alertname: TrimtabBudgetExhausted
+        eval_time: 16m
+        exp_alerts:
+          - exp_labels: {severity: warning, budget: h100, target: web, target_namespace: shop}
+            exp_annotations: {summary: "The budget h100 withholds replicas from shop/web."}
+
+  - name: a variant's pods stay pending
+    interval: 1m
+    input_series:
+      - {series: 'trimtab_unobtainable_replicas{target="web",target_namespace="shop"}', values: 1x30}
+      - {series: 'trimtab_unobtainable_replicas{target="api",target_namespace="shop"}', values: 0x30}
+    alert_rule_test:
+      - {alertname: TrimtabReplicasUnobtainable, eval_time: 14m}
+      - alertname: TrimtabReplicasUnobtainable
+        eval_time: 16m
+        exp_alerts:
+          - exp_labels: {severity: warning, target: web, target_namespace: shop}
+            exp_annotations: {summary: "shop/web cannot get all of its replicas."}
+
+  - name: a receiver stays away, beside one that was away for a minute
+    interval: 1m
+    input_series:
+      - {series: 'trimtab_remote_write_samples_total{instance="a",receiver="far:443",result="retried"}', values: 0+100x30}
+      - {series: 'trimtab_remote_write_samples_total{instance="a",receiver="near:9090",result="retried"}', values: 0 100x30}
+      - {series: 'trimtab_remote_write_samples_total{instance="a",receiver="near:9090",result="sent"}', values: 0+100x30}
+    alert_rule_test:
+      - {alertname: TrimtabRemoteWriteBehind, eval_time: 14m}
+      - alertname: TrimtabRemoteWriteBehind
+        eval_time: 18m
+        exp_alerts:
+          - exp_labels: {severity: warning, instance: a, receiver: "far:443"}
+            exp_annotations: {summary: "a keeps having to send samples to far:443 again."}
+
+  - name: a receiver refuses samples, beside one that refused a single request
+    interval: 1m
+    input_series:
+      - {series: 'trimtab_remote_write_samples_total{instance="a",receiver="far:443",result="refused"}', values: 0+100x30}
+      - {series: 'trimtab_remote_write_samples_total{instance="a",receiver="far:443",result="dropped"}', values: 0x30}
+      - {series: 'trimtab_remote_write_samples_total{instance="a",receiver="near:9090",result="refused"}', values: 0 100x30}
+    alert_rule_test:
+      - {alertname: TrimtabRemoteWriteLosingSamples, eval_time: 9m}
+      - alertname: TrimtabRemoteWriteLosingSamples
+        eval_time: 13m
+        exp_alerts:
+          - exp_labels: {severity: warning, instance: a, receiver: "far:443"}
+            exp_annotations: {summary: "a loses samples on the way to far:443."}

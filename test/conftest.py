@@ -120,6 +120,7 @@ def shared_browser(tmp_path_factory):
 def browser(shared_browser):
     yield shared_browser
     shared_browser.get("about:blank")
+    shared_browser.emulate()
     shared_browser.errors()
 
 

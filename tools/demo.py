@@ -66,9 +66,10 @@ class Demo:
         cleanup.callback(self.exporter.server.stop)
         self.exporter["demo_requests_per_second"] = SCENES[0].load
         print("Starting Prometheus...")
-        self.prometheus = Prometheus(folder / "prometheus", {"demo": self.exporter.server.port})
-        cleanup.callback(self.prometheus.kill)
         self.daemon = Daemon(folder)
+        jobs = {"demo": self.exporter.server.port, "trimtab": self.daemon.port}
+        self.prometheus = Prometheus(folder / "prometheus", jobs)
+        cleanup.callback(self.prometheus.kill)
 
     def replicas(self) -> int:
         return self.cluster.replicas("default", "checkout") if self.cluster else self.applied

@@ -31,6 +31,13 @@ void write_count(const Decision& decision, const FamilySamples& series) {
   }
 }
 
+void write_ready(const Decision& decision, const FamilySamples& series) {
+  if (const rules::Reading* ready = decision.find_check(rules::fact::ready);
+      ready != nullptr && ready->verdict) {
+    series.add(*ready->verdict);
+  }
+}
+
 void write_min(const Decision& decision, const FamilySamples& series) {
   series.add(decision.bounds.min);
 }
@@ -209,13 +216,14 @@ constexpr auto catalogue = std::to_array<TargetFamily>({
      write_count<&rules::Counts::desired>},
     {{current_metric, "gauge", "Replicas that the target had when last read."},
      write_count<&rules::Counts::current>},
+    {{ready_metric, "gauge", "Replicas of the target that are ready."}, write_ready},
     {{"trimtab_desired_ratio", "gauge", "Desired over current replicas; desired when current is 0."},
      write_count<&rules::Counts::ratio>},
     {{"trimtab_recommended_replicas", "gauge", "Replicas that the signals last asked for."},
      write_count<&rules::Counts::recommended>},
     {{"trimtab_min_replicas", "gauge", "The lower bound in force."}, write_min},
     {{"trimtab_max_replicas", "gauge", "The upper bound in force."}, write_max},
-    {{"trimtab_breaker_state", "gauge", "0 closed, 1 suspect, 2 open, 3 recovering."}, write_breaker},
+    {{breaker_metric, "gauge", "0 closed, 1 suspect, 2 open, 3 recovering."}, write_breaker},
     {{"trimtab_decision_info", "gauge", "The direction of the last decision, and its reason."}, write_info},
     {{"trimtab_scale_down_deferred", "gauge", "1 while a rollout holds back a fall."}, write_deferred},
     {{signal_value_metric, "gauge", "The last value of a signal that was accepted."}, write_values},
@@ -224,9 +232,7 @@ constexpr auto catalogue = std::to_array<TargetFamily>({
     {{"trimtab_replica_changes_total", "counter", "Changes seen in the current replicas."}, write_changes},
     {{"trimtab_unobtainable_replicas", "gauge", "Replicas of a variant that others make up for."},
      write_unobtainable},
-    {{"trimtab_replica_capacity_tokens_per_second", "gauge",
-      "What one replica of a variant is found to carry."},
-     write_capacity},
+    {{replica_capacity_metric, "gauge", "What one replica of a variant is found to carry."}, write_capacity},
     {{"trimtab_replica_capacity_confidence", "gauge", "The share of that which one has been seen to carry."},
      write_confidence},
     {{"trimtab_budget_cut_replicas", "gauge", "Replicas that its budget withholds from the target."},
@@ -248,9 +254,9 @@ constexpr auto catalogue = std::to_array<TargetFamily>({
      write_shadow_side<&ShadowTally::real, &ShadowTally::Side::replica_seconds>},
     {{forecast_load_metric, "gauge", "The last load that the forecast has learned."},
      write_forecast<&ForecastFigures::load>},
-    {{"trimtab_forecast_peak_replicas", "gauge", "The load's expected peak within a start-up."},
+    {{forecast_peak_metric, "gauge", "The load's expected peak within a start-up."},
      write_forecast<&ForecastFigures::expected>},
-    {{"trimtab_forecast_margin_replicas", "gauge", "What the forecast adds to that."},
+    {{forecast_margin_metric, "gauge", "What the forecast adds to that."},
      write_forecast<&ForecastFigures::margin>},
     {{"trimtab_forecast_error_replicas", "gauge", "The forecast's mean error in the last hour."},
      write_forecast<&ForecastFigures::error>},
@@ -298,11 +304,10 @@ void write_total(const Decision& pool, const FamilySamples& series) {
 }
 
 constexpr auto pool_catalogue = std::to_array<TargetFamily>({
-    {{"trimtab_pool_desired_capacity", "gauge", "Units of capacity that the pool should have."},
-     write_demand},
-    {{"trimtab_pool_current_capacity", "gauge", "Units that its variants' replicas add up to."},
+    {{pool_desired_metric, "gauge", "Units of capacity that the pool should have."}, write_demand},
+    {{pool_current_metric, "gauge", "Units that its variants' replicas add up to."},
      write_total<&rules::Share::current, capacity_of>},
-    {{"trimtab_pool_ready_capacity", "gauge", "Units that its ready replicas add up to."},
+    {{pool_ready_metric, "gauge", "Units that its ready replicas add up to."},
      write_total<&rules::Share::ready, capacity_of>},
     {{"trimtab_pool_cost", "gauge", "What its variants' replicas cost."},
      write_total<&rules::Share::current, cost_of>},
@@ -311,9 +316,9 @@ constexpr auto pool_catalogue = std::to_array<TargetFamily>({
     {{pool_signal_value_metric, "gauge", "The last value of a signal that was accepted."}, write_values},
     {{pool_forecast_load_metric, "gauge", "The last load that the forecast has learned."},
      write_forecast<&ForecastFigures::load>},
-    {{"trimtab_pool_forecast_peak_capacity", "gauge", "The load's expected peak within a start-up."},
+    {{pool_forecast_peak_metric, "gauge", "The load's expected peak within a start-up."},
      write_forecast<&ForecastFigures::expected>},
-    {{"trimtab_pool_forecast_margin_capacity", "gauge", "What the forecast adds to that."},
+    {{pool_forecast_margin_metric, "gauge", "What the forecast adds to that."},
      write_forecast<&ForecastFigures::margin>},
     {{"trimtab_pool_forecast_error_capacity", "gauge", "The forecast's mean error in the last hour."},
      write_forecast<&ForecastFigures::error>},

@@ -2,15 +2,13 @@
 
 #include <span>
 
-#include "core/number.h"
 #include "exporter/freshness.h"
+#include "exporter/web/page_routes.h"
 #include "net/server/gzip.h"
 #include "net/url.h"
 #include "render/explanation.h"
 #include "render/json.h"
-#include "render/page.h"
 #include "render/table.h"
-#include "render/words.h"
 
 namespace trimtab::exporter {
 namespace {
@@ -42,40 +40,10 @@ net::Response desired_response(const rules::Decision& decision, Instant now) {
                  : error_response(503, desired.error().message);
 }
 
-std::string notice_of(const SnapshotStore& snapshots, Instant now) {
-  if (snapshots.stalled(now)) {
-    return "The loop has stalled, and these decisions are old.";
-  }
-  std::string notice = snapshots.ready() ? "" : "The first cycle has not ended.";
-  for (const auto snapshot = snapshots.snapshot();
-       const rules::UnknownFleet& fleet : snapshot->unknown_fleets) {
-    notice += fmt::format("{}Warning: {}.", notice.empty() ? "" : " ", render::unknown_fleet_line(fleet));
-  }
-  return notice;
-}
-
-net::Response page_response(std::string_view query, const SnapshotStore& snapshots, Instant now) {
-  constexpr std::string_view html = "text/html; charset=utf-8";
-  const auto parameter = [&](std::string_view name) {
-    return net::query_parameter(query, name).value_or("");
-  };
-  const auto snapshot = snapshots.snapshot();
-  const bool is_pool = !parameter("pool").empty();
-  const TargetId target{parameter("namespace"), parameter(is_pool ? "pool" : "name")};
-  if (target.name.empty()) {
-    const std::string page = parameter("page");
-    std::string_view digits = page;
-    const render::Listing listing{parameter("search"), take_number<std::size_t>(digits).value_or(1)};
-    return {200, html, render::list_page(*snapshot, listing, notice_of(snapshots, now))};
-  }
-  const rules::Decision* decision = is_pool ? snapshot->find_pool(target) : snapshot->find(target);
-  if (decision == nullptr) {
-    return {
-        404, html,
-        render::missing_page(fmt::format("There is no {} {}.", is_pool ? "pool" : "target", target.path()))};
-  }
-  return {200, html,
-          render::target_page(*decision, snapshots.changes().of(target, is_pool), notice_of(snapshots, now))};
+net::Response notices_response(bool as_text, const SnapshotStore& snapshots, Instant now) {
+  const auto notices = render::notices(snapshots.daemon_state(now), *snapshots.snapshot());
+  return as_text ? net::text_response(200, render::notices_text(notices))
+                 : net::json_response(200, render::notices_json(notices));
 }
 
 /// `segments` is what follows `/api/v1/targets`.
@@ -131,11 +99,14 @@ net::Response route(const net::Request& request, const SnapshotStore& snapshots,
   if (request.path == "/") {
     return page_response(request.query, snapshots, now);
   }
+  const bool as_text = net::query_parameter(request.query, "format") == "text";
+  if (request.path == "/api/v1/notices") {
+    return notices_response(as_text, snapshots, now);
+  }
   if (request.path.starts_with(targets_path)) {
     const std::string_view rest = request.path.substr(targets_path.size());
     if (rest.empty() || rest.starts_with('/')) {
-      return targets_response(net::path_segments(rest),
-                              net::query_parameter(request.query, "format") == "text", snapshots, now);
+      return targets_response(net::path_segments(rest), as_text, snapshots, now);
     }
   }
   return error_response(404, "there is no such route");

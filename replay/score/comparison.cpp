@@ -89,6 +89,7 @@ void Comparison::observe_target(const Outcome& outcome, Rivals rivals) {
   if (detailed_) {
     findings_.demand.add(wall, demand_);
     findings_.ready.add(wall, outcome.workload->ready());
+    note_episode(findings_.policy.score);
   }
 
   if (!model_.reacts && rivals != Rivals::none) {
@@ -136,6 +137,9 @@ void Comparison::observe_pool(const Outcome& outcome) {
   policy.score.requests = outcome.requests;
   if (detailed_ && model_.has_requests) {
     findings_.requests.emplace_back(wall, outcome.requests);
+    // Those that give up have come in earlier cycles.
+    const double all = std::max(outcome.requests.all, outcome.requests.given_up);
+    by_requests_.serve(all, all - outcome.requests.given_up, wall, pool.policy->interval);
   }
   tally(findings_.policy, policy, pool);
   if (std::ranges::all_of(variants_, [](const auto& variant) { return variant.second.has_value(); })) {
@@ -144,6 +148,16 @@ void Comparison::observe_pool(const Outcome& outcome) {
   if (detailed_) {
     findings_.demand.add(wall, demand_);
     findings_.ready.add(wall, pool.policy->in_units(policy.ready));
+    note_episode(model_.has_requests ? by_requests_ : findings_.policy.score);
+  }
+}
+
+void Comparison::note_episode(const Score& score) {
+  std::vector<Episode>& episodes = findings_.episodes;
+  if (!episodes.empty() && episodes.back().start == score.latest.start) {
+    episodes.back() = score.latest;
+  } else if (score.latest.unserved > 0) {
+    episodes.push_back(score.latest);
   }
 }
 

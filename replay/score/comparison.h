@@ -58,6 +58,8 @@ struct Findings {
   /// Of the policy.
   render::Track ready;
   std::vector<render::Mark> marks;
+  /// Those of the policy, in order. Where the model has single requests, they are of those that gave up.
+  std::vector<Episode> episodes;
   /// Of each cycle, if the model has them.
   std::vector<std::pair<WallTime, Requests>> requests;
 };
@@ -108,6 +110,7 @@ class Comparison {
   void run_hpa(const Outcome& outcome, Rivals rivals);
   void observe_pool(const Outcome& outcome);
   void tally(Contender& contender, const Sum& sum, const rules::Decision& decision) const;
+  void note_episode(const Score& score);
   void time_breaker(const rules::Decision& decision);
   std::optional<double> read_demand(const Outcome& outcome);
   std::vector<StockHpa::Metric> read_metrics(const Outcome& outcome);
@@ -126,6 +129,8 @@ class Comparison {
   std::optional<WallTime> started_;
   bool waited_ = false;
   FaultSet last_faults_;
+  /// With requests in place of replicas.
+  Score by_requests_;
 };
 
 }  // namespace trimtab::replay

@@ -1,9 +1,8 @@
 #include "replay/score/report.h"
 
-#include <algorithm>
-
 #include "core/text.h"
 #include "render/html.h"
+#include "replay/score/episodes.h"
 #include "replay/score/summary.h"
 
 namespace trimtab::replay {
@@ -12,30 +11,34 @@ namespace {
 using render::escape;
 
 std::string section(std::string_view title, const Figures& figures) {
-  std::vector<render::Row> rows = figures.rows();
-  for (render::Row& row : rows) {
-    std::ranges::transform(row, row.begin(), escape);
-  }
-  return fmt::format("<h2>{}</h2>\n{}<p>{}</p>\n", escape(title), render::html_table(rows, "figures"),
-                     escape(join(figures.sentences(), " ")));
+  return fmt::format("<h2>{}</h2>\n{}<p>{}</p>\n", escape(title),
+                     render::text_table(figures.rows(), "figures"), escape(join(figures.sentences(), " ")));
 }
 
 std::string chart(const Findings& findings, const Period& period) {
-  render::Chart chart{
-      period.first, period.time_of(period.cycles), {{"demand", findings.demand}}, findings.marks};
+  using Look = render::Chart::Look;
+  render::Chart chart{.title = findings.pool ? "Units of capacity" : "Replicas",
+                      .from = period.first,
+                      .to = period.time_of(period.cycles),
+                      .lines = {{"demand", Look::load, &findings.demand}},
+                      .marks = findings.marks};
   if (findings.actual) {
-    chart.lines.push_back({"actual", findings.actual->replicas});
+    chart.lines.push_back({"actual", Look::current, &findings.actual->replicas});
   }
   if (findings.hpa) {
-    chart.lines.push_back({"stock HPA", findings.hpa->replicas});
+    chart.lines.push_back({"stock HPA", Look::hpa, &findings.hpa->replicas});
   }
   for (std::size_t index = 0; index < findings.variants.size(); ++index) {
-    chart.lines.push_back(
-        {"replicas of " + findings.pool->variants[index].target.name, findings.variants[index].replicas});
+    chart.lines.push_back({"replicas of " + findings.pool->variants[index].target.name, Look::variant,
+                           &findings.variants[index].replicas});
   }
-  chart.lines.push_back({"ready", findings.ready});
-  chart.lines.push_back({"policy", findings.policy.replicas});
-  return render::chart_html(chart);
+  chart.lines.push_back({"ready", Look::ready, &findings.ready});
+  chart.lines.push_back({"policy", Look::desired, &findings.policy.replicas});
+  for (const Episode& episode : findings.episodes) {
+    chart.shortfalls.emplace_back(episode.start, episode.start + episode.length);
+  }
+  return fmt::format("<div class=\"charts\">{}{}</div>\n", render::chart_html(chart),
+                     worst_episodes_html(findings.episodes));
 }
 
 }  // namespace

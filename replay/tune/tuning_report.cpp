@@ -116,19 +116,15 @@ std::string curve(const Tuning& tuning) {
 }  // namespace
 
 std::string tuning_report(const Tuning& tuning, Dialect dialect) {
-  std::vector<render::Row> rows = later_rows(tuning);
-  for (render::Row& row : rows) {
-    std::ranges::transform(row, row.begin(), escape);
-  }
   std::string main = fmt::format(
       "<h1>Trimtab tune</h1>\n<p>{}</p>\n{}<h2>The settings</h2>\n<pre>{}</pre>\n<h2>Unserved demand against "
       "cost</h2>\n{}"
       "<p>Each small dot is a setting that was tried on the earlier part, and the blue line joins the best. "
       "The large "
-      "blue dot is the choice, the black one is today's, and the dashed orange line is a stock HPA at "
+      "blue dot is the choice, the other large one is today's, and the dashed orange line is a stock HPA at "
       "different targets.</p>\n"
       "<h2>What this rests on</h2>\n<ul>",
-      escape(join(verdict(tuning), " ")), render::html_table(rows, "figures"),
+      escape(join(verdict(tuning), " ")), render::text_table(later_rows(tuning), "figures"),
       escape(chosen_settings(tuning, dialect)), curve(tuning));
   for (const std::string& note : tuning.notes) {
     main += fmt::format("<li>{}</li>\n", escape(note));

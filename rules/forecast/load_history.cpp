@@ -12,10 +12,6 @@
 namespace trimtab::rules {
 namespace {
 
-std::string equals(std::string_view label, std::string_view value) {
-  return fmt::format("{}={:?}", label, value);
-}
-
 /// Last week's pods are gone, and what was worked out from a queue or from tokens is not in any series.
 bool can_be_asked_again(const Signal& signal) {
   return signal.is_total() && !signal.saturation && !signal.query.is_joined_by_pod();
@@ -53,8 +49,8 @@ void LoadHistory::add_demand(const Signal& signal) {
   } else if (std::holds_alternative<Backlog>(signal.kind) || signal.saturation) {
     add_query(own_gauge(is_pool ? pool_forecast_load_metric : forecast_load_metric, ""));
   } else {
-    add_query(
-        own_gauge(is_pool ? pool_signal_value_metric : signal_value_metric, equals("signal", signal.name)));
+    add_query(own_gauge(is_pool ? pool_signal_value_metric : signal_value_metric,
+                        equals_matcher("signal", signal.name)));
   }
 }
 
@@ -66,8 +62,9 @@ void LoadHistory::add_query(Query query) {
 Query LoadHistory::own_gauge(std::string_view metric, const std::string& matchers) const {
   std::string all = join_matchers(matchers, rule_.policy()->forecast->gauge_matchers);
   if (const TargetId* name = rule_.name()) {
-    all = join_matchers(equals(namespace_label, name->name_space) + ',' + equals(target_label, name->name),
-                        all);
+    all = join_matchers(
+        equals_matcher(namespace_label, name->name_space) + ',' + equals_matcher(target_label, name->name),
+        all);
   }
   return {.promql = fmt::format("max by ({}, {}) ({}{{{}}})", namespace_label, target_label, metric, all),
           .grouping = {Join{std::string(target_label), std::string(namespace_label)}}};

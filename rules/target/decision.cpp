@@ -13,6 +13,19 @@ Replicas Decision::cut() const {
   return wanted - steps.back().replicas;
 }
 
+const Query* Decision::query_of(std::string_view reading, QueryUse use) const {
+  const Query* found = nullptr;
+  const auto match = [&](const Query& query, QueryPurpose purpose) {
+    found = purpose.name == reading && purpose.use == use ? &query : found;
+  };
+  if (is_pool()) {
+    for_each_query(*policy, match);
+  } else {
+    for_each_query(*target_policy(), match);
+  }
+  return found;
+}
+
 Action Decision::action() const {
   if (!counts || counts->desired == counts->current) {
     return Action::no_change;

@@ -60,6 +60,10 @@ struct Decision : Readings {
   bool is_pool() const { return as_pool() != nullptr; }
   /// That of a variant's pool; otherwise null.
   const Decision* pool() const { return as_variant() != nullptr ? as_variant()->pool.get() : nullptr; }
+  /// Null for a pool. Every other kind of rule gives its targets a policy of that type.
+  const TargetPolicy* target_policy() const {
+    return is_pool() ? nullptr : static_cast<const TargetPolicy*>(policy.get());
+  }
   /// Of a variant; otherwise 0.
   Replicas unobtainable() const { return as_variant() != nullptr ? as_variant()->share.unobtainable : 0; }
 
@@ -69,6 +73,8 @@ struct Decision : Readings {
   }
   /// The replicas that its budget withholds from it.
   Replicas cut() const;
+  /// The query behind a reading; null if Kubernetes or a variant tells it.
+  const Query* query_of(std::string_view reading, QueryUse use = QueryUse::required) const;
   /// From current to desired.
   Action action() const;
   Reason reason() const;

@@ -74,8 +74,11 @@ void Screening::follow(Reading& reading, const Reading* earlier) const {
                        (earlier != nullptr && earlier->is_fault() && elapsed() == Duration::zero());
   if (reading.verdict) {
     reading.last_accepted = *reading.verdict;
-  } else if (reading.is_fault() && !counted) {
-    ++reading.faults_seen.at(static_cast<std::size_t>(reading.verdict.error().kind));
+  } else if (reading.is_fault()) {
+    reading.faults_seen.at(static_cast<std::size_t>(reading.verdict.error().kind)) += counted ? 0 : 1;
+    reading.faulty_since = earlier != nullptr && earlier->is_fault()
+                               ? earlier->faulty_since
+                               : std::chrono::time_point_cast<ShortTime::duration>(next.time.wall);
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -36,6 +37,9 @@ BOOST_DEFINE_FIXED_ENUM_CLASS(
     /// Empty or NaN where that is to be expected, and no fault.
     absent)
 
+/// To the second, so that it fits in what would be a `Reading`'s padding.
+using ShortTime = std::chrono::sys_time<std::chrono::duration<std::uint32_t>>;
+
 /// One query's verdict for one target in this cycle, and what earlier cycles left.
 struct Reading {
   /// Points into the rule, or is one of `fact`.
@@ -55,6 +59,8 @@ struct Reading {
   bool is_silent : 1 = false;
   bool is_gap : 1 = false;
   FaultCounts faults_seen{};
+  /// While it is a fault: the first of the cycles in a row in which it has been one.
+  ShortTime faulty_since;
   std::optional<double> last_accepted;
 
   bool is_fault() const { return status == ReadingStatus::faulty || status == ReadingStatus::covered; }

@@ -12,6 +12,25 @@ FLAGS = """
     --disable-component-update --disable-sync --disable-dev-shm-usage --window-size=1200,900
 """.split()
 
+# The contrast of each text with its background, as WCAG defines it.
+CONTRASTS = """
+    const parts = (colour) => colour.match(/[\\d.]+/g).map(Number);
+    const luminance = (colour) => parts(colour).slice(0, 3).map((part) => part / 255)
+        .map((part) => (part <= 0.04045 ? part / 12.92 : ((part + 0.055) / 1.055) ** 2.4))
+        .reduce((sum, part, index) => sum + part * [0.2126, 0.7152, 0.0722][index], 0);
+    const background = (element) => {
+        const colour = getComputedStyle(element).backgroundColor;
+        return parts(colour)[3] === 0 ? background(element.parentElement) : colour;
+    };
+    return [...document.querySelectorAll("body *")]
+        .filter((each) => each.checkVisibility())
+        .filter((each) => [...each.childNodes].some((node) => node.nodeType === 3 && node.data.trim()))
+        .map((each) => {
+            const both = [getComputedStyle(each).color, background(each)].map(luminance);
+            return [(Math.max(...both) + 0.05) / (Math.min(...both) + 0.05), each.textContent];
+        });
+"""
+
 
 class Browser(webdriver.Chrome):
     def __init__(self, folder):
@@ -25,10 +44,42 @@ class Browser(webdriver.Chrome):
         service = Service(shutil.which("chromedriver"), port=free_port(), env=variables)
         super().__init__(service=service, options=options)
 
+    def emulate(self, width=1200, scheme="light"):
+        screen = {"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": False}
+        self.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
+        features = [{"name": "prefers-color-scheme", "value": scheme}]
+        self.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": features})
+
+    def of_each(self, selector, expression):
+        script = f"return [...document.querySelectorAll(arguments[0])].map(each => {expression})"
+        return self.execute_script(script, selector)
+
+    def overflow(self):
+        """The pixels by which the page is wider than the screen."""
+        return self.of_each("html", "each.scrollWidth - each.clientWidth")[0]
+
+    def lowest_contrast(self):
+        return min(self.execute_script(CONTRASTS))
+
+    def press(self, *keys):
+        webdriver.ActionChains(self).send_keys(*keys).perform()
+
+    def tab_to(self, selector):
+        for _ in range(50):
+            self.press(webdriver.Keys.TAB)
+            if self.execute_script("return document.activeElement.matches(arguments[0])", selector):
+                return
+        raise AssertionError(f"the keyboard does not reach {selector}")
+
+    def lines(self):
+        """The known values of each line of the charts, by its name. Of two with one name, the first counts."""
+        script = "return [...charts.values()].flatMap(chart => chart.data.lines)"
+        lines = reversed(self.execute_script(script))
+        return {line["name"]: [value for value in line["values"] if value is not None] for line in lines}
+
     def texts(self, selector):
         """Read in one step, since the page replaces its parts."""
-        script = "return [...document.querySelectorAll(arguments[0])].map(each => each.innerText)"
-        return self.execute_script(script, selector)
+        return self.of_each(selector, "each.innerText")
 
     def wait_for_text(self, selector, text):
         wait_for(f"{text!r} in {selector}", lambda: any(text in each for each in self.texts(selector)))

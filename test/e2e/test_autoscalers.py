@@ -271,6 +271,8 @@ def test_one_teams_queries_keep_no_other_waiting(team, other_team, space, front,
         team.apply("web", "vector(700)")
         team.wait_for_status(daemon, currentReplicas=7)
         assert len(hung) <= 16, "a share, and another if the hour has turned"
+        charts = daemon.get(f"/?namespace={space.name}&name=web&chart=day").text
+        assert '"values":[700]' in charts, "its own query stands in for the gauges, and `told` has its tenant"
     finally:
         released.set()
     assert told == {(name, f"namespace={name}") for name in (space.name, other_team.space.name)}

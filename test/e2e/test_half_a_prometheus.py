@@ -183,7 +183,7 @@ def test_a_fleet_that_could_never_be_listed_is_said_to_be_unknown(daemon, promet
     daemon.start(header(f"http://127.0.0.1:{link.port}") + fleet())
     origin = daemon.get("/api/v1/targets").json()["unknown_fleets"][0]["fleet"]
     assert origin.startswith(f"{daemon.config}:")
-    for path in ("/", "/api/v1/targets?format=text", "/api/v1/targets/shop/web/desired"):
+    for path in ("/", "/api/v1/notices?format=text", "/api/v1/targets/shop/web/desired"):
         assert f"the fleet at {origin} are not known" in daemon.get(path).text
     assert daemon.get("/api/v1/targets/shop/web/desired").status == 503
     assert daemon.metric(f'trimtab_fleet_unknown{{fleet="{origin}"}}') == 1

@@ -31,6 +31,8 @@ def test_a_pin_beats_a_schedule_ends_at_its_time_and_comes_down_through_the_wind
     space.wait_for(daemon, 40, reason="pinned")
     assert daemon.metric(space.series("pinned_replicas")) == 40
     assert "trimtab/pin holds it at 40" in explained(daemon, space)
+    assert "holds it at 40 until that is removed" in daemon.get(f"/?namespace={space.name}&name=web").text
+    assert f"{space.name}/web" in daemon.get("/?state=pinned").text
     space.wait_for_event("Pinned", "40")
 
     end = in_seconds(3)
@@ -84,6 +86,12 @@ def test_a_freeze_outlasts_a_restart_and_a_change_of_leader(space, operator, dae
     exporter["load"] = 200
     daemon.wait_for_target(path, recommended=2, desired=12, reason="frozen")
     assert "a freeze allows no scale-down" in explained(daemon, space)
+    assert "A freeze is in force until" in daemon.get(f"/?namespace={space.name}&name=web").text
+    for notice in (
+        "Note: This instance is a standby.",
+        "Note: A freeze allows no scale-down in any namespace",
+    ):
+        assert notice in trimtab("status", f"--url=http://127.0.0.1:{second_daemon.port}").stderr
 
     daemon.process.child.terminate()
     daemon.process.child.wait()

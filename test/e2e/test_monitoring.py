@@ -9,9 +9,28 @@ import yaml
 from rig.process import ROOT, run
 from rig.prometheus import Prometheus
 from scripted import vector
-from settings import header, target, trimtab
+from settings import dead_url, header, target, trimtab
 
 CHART = ROOT / "deploy/helm/trimtab"
+
+POOL_AND_BUDGET = """
+    [[budget]]
+    name = "gpus"
+    max = 100
+    [[pool]]
+    name = "model"
+    forecast.apply = false
+    signal = [{ name = "load", query = "vector(100)", per_replica = 100 }]
+    variant = [{ name = "small", max = 9, current = "one", budget = "gpus" }]
+"""
+# These take a cluster or a model server, so a recording rule gives each from a series with the same labels.
+RECORDED = {
+    "trimtab_pinned_replicas": "trimtab_max_replicas",
+    "trimtab_frozen_until_timestamp_seconds": "trimtab_max_replicas",
+    "trimtab_replica_capacity_tokens_per_second": "trimtab_unobtainable_replicas",
+    "trimtab_replica_capacity_confidence": "trimtab_unobtainable_replicas",
+    "trimtab_autoscalers": "trimtab_targets",
+}
 
 
 @pytest.fixture
@@ -36,14 +55,19 @@ def test_every_dashboard_query_has_data_and_counts_nothing_twice(
         "sum(load)": vector(700),
         "huge": vector(790),
         "vector(100)": vector(100),
+        "one": vector(1),
     }
+    scraping_both.record(RECORDED, "500ms")
+    assert all(f"`{name}`" in (ROOT / "docs/metrics.md").read_text() for name in RECORDED)
     both = (daemon, second_daemon)
     for each in both:
         each.start(
             header(scripted.url)
-            + target("web", more="forecast.apply = false")
+            + target("web", more='forecast.apply = false\nready = "one"\nbudget = "gpus"')
             + target("api", load="huge")
             + target("beside", load="vector(100)", more="shadow = true")
+            + POOL_AND_BUDGET
+            + f'[[remote_write]]\nurl = "{dead_url()}"'
         )
     scripted.replies |= {"max(replicas)": vector(7), "sum(load)": vector("NaN"), "huge": vector(2500)}
     for each in both:
@@ -55,6 +79,8 @@ def test_every_dashboard_query_has_data_and_counts_nothing_twice(
         each.wait_for_target("default/api", reason="max_replicas")
     scripted.replies["huge"] = vector("NaN")
     scraping_both.wait_for('count(trimtab_breaker_state{target="api"} offset 1s == 2) == 2')
+    for name in RECORDED:
+        scraping_both.wait_for(f"count(count by (job) ({name})) == 2")
 
     values = {"$namespace": "default", "$target": "web", "$__rate_interval": "1m", "$__range": "1m"}
     for file in sorted((CHART / "dashboards").glob("*.json")):

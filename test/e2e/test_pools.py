@@ -271,7 +271,7 @@ def test_a_replay_gives_the_cost(tmp_path, browser):
         "default/small,4,4,closed,signal\n"
     )
     browser.get(f"file://{tmp_path}/report.html")
-    assert "replicas of <i>large" in browser.find_element("tag name", "figure").text
+    browser.wait_for_text("figure", "replicas of <i>large")
     assert browser.errors() == []
 
 
@@ -282,7 +282,8 @@ def test_a_pool_on_the_page_and_from_prometheus(prometheus, exporter, daemon, br
     daemon.wait_for_target("default/model", desired=6.5, breaker="closed")
     browser.get(f"http://127.0.0.1:{daemon.port}/")
     browser.find_element("link text", "default/model").click()
-    assert re.search(r"default/<i>large +7 +2.5 +1 +1 +1", browser.find_element("tag name", "pre").text)
+    browser.wait_for_text(".variants tr", "default/<i>large\t7\t2.5\t1\t1\t1")
+    browser.wait_for_text(".legend", "Units of capacity")
     assert browser.errors() == []
     replayed = trimtab("replay", "-c", daemon.config, "--from=now-2s", "--format=json")
     pool = json.loads(replayed.stdout)["pools"][0]

@@ -68,3 +68,47 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.instance }} has refused its configuration."
+      - alert: TrimtabSourceOverloaded
+        expr: rate(trimtab_query_errors_total{fault="skipped"}[5m]) > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} skips queries, because a source cannot answer them all."
+      - alert: TrimtabAutoscalerNotReady
+        expr: max(trimtab_autoscalers{ready="false"}) > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "Autoscalers that are not ready: {{ $value }}."
+      - alert: TrimtabPinnedForLong
+        expr: max by (target_namespace, target) (trimtab_pinned_replicas)
+        for: 12h
+        labels: {severity: info}
+        annotations:
+          summary: "{{ $labels.target_namespace }}/{{ $labels.target }} has been pinned for 12 hours."
+      - alert: TrimtabBudgetExhausted
+        expr: |-
+          max by (target_namespace, target, budget) (trimtab_budget_cut_replicas) > 0
+          unless on (target_namespace, target) trimtab_shadow
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "The budget {{ $labels.budget }} withholds replicas from {{ $labels.target_namespace }}/{{ $labels.target }}."
+      - alert: TrimtabReplicasUnobtainable
+        expr: max by (target_namespace, target) (trimtab_unobtainable_replicas) > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.target_namespace }}/{{ $labels.target }} cannot get all of its replicas."
+      - alert: TrimtabRemoteWriteBehind
+        expr: sum without (result) (rate(trimtab_remote_write_samples_total{result="retried"}[5m])) > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} keeps having to send samples to {{ $labels.receiver }} again."
+      - alert: TrimtabRemoteWriteLosingSamples
+        expr: sum without (result) (rate(trimtab_remote_write_samples_total{result=~"refused|dropped"}[5m])) > 0
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} loses samples on the way to {{ $labels.receiver }}."
