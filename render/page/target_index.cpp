@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "core/prefetch.h"
 #include "core/text.h"
 
 namespace trimtab::render {
@@ -54,7 +55,7 @@ void write_searched_text(const Decision& decision, std::string& text) {
   add(name(decision.breaker));
   add(name(decision.reason()));
   const FaultSet faults = decision.faults();
-  for (std::size_t kind = 0; kind < faults.size(); ++kind) {
+  for (std::size_t kind = 0; faults.any() && kind < faults.size(); ++kind) {
     if (faults[kind]) {
       add(enum_names<FaultKind>.at(kind));
     }
@@ -109,7 +110,11 @@ std::vector<TargetIndex::Entry> TargetIndex::select(const TargetFilter& filter) 
                                [&](std::string_view word) { return text.find(word) != std::string::npos; });
   };
   std::vector<Entry> found;
-  for (const Entry& entry : entries_) {
+  for (std::size_t index = 0; index < entries_.size(); ++index) {
+    const Entry& entry = entries_[index];
+    if (!words.empty()) {
+      prefetch(entries_[std::min(index + 2, entries_.size() - 1)].decision);
+    }
     if ((!filter.state || entry.states.has(*filter.state)) &&
         (filter.name_space.empty() || entry.decision->target.name_space == filter.name_space) &&
         (words.empty() || has_words(*entry.decision))) {

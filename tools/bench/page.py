@@ -14,7 +14,8 @@ from rig.daemon import Daemon
 
 SIZE = 100_000
 INTERVAL = 10
-CYCLES = 6
+CYCLES_IN_A_TURN = 2
+TURNS = 6
 OPEN_PAGES = 10
 # As render/web/page.js has them.
 REFRESH_SECONDS = 2
@@ -40,8 +41,9 @@ def seconds_for(daemon: Daemon, path: str) -> float:
     return time.perf_counter() - start
 
 
-def await_phase(share: float) -> None:
-    time.sleep((INTERVAL * share - time.time()) % INTERVAL)
+def await_lull() -> None:
+    """Just before the next cycle."""
+    time.sleep((INTERVAL * 0.9 - time.time()) % INTERVAL)
 
 
 def print_answers(daemon: Daemon) -> None:
@@ -79,12 +81,12 @@ def measure_cycles(daemon: Daemon, pages: int) -> tuple[float, float, float, flo
     """The cycles that have ended, their mean length, and the CPU for one on their thread and the others."""
     closed = threading.Event()
     process = daemon.process
-    await_phase(0.8)
     before = process_metrics(daemon)
     main, whole = process.main_thread_seconds(), process.cpu_seconds()
     with ThreadPoolExecutor(OPEN_PAGES) as readers:
         opened = [readers.submit(keep_open, daemon, index, closed) for index in range(pages)]
-        time.sleep(CYCLES * INTERVAL / 2)
+        time.sleep((CYCLES_IN_A_TURN - 0.5) * INTERVAL)
+        await_lull()
         main, whole = process.main_thread_seconds() - main, process.cpu_seconds() - whole
         after = process_metrics(daemon)
         closed.set()
@@ -99,12 +101,14 @@ def measure_cycles(daemon: Daemon, pages: int) -> tuple[float, float, float, flo
 
 def print_cycles(daemon: Daemon) -> None:
     """In turns, so that a machine that gets busier weighs on both."""
-    turns = [(pages, measure_cycles(daemon, pages)) for pages in (0, OPEN_PAGES, OPEN_PAGES, 0)]
+    await_lull()
+    turns = [(pages, measure_cycles(daemon, pages)) for pages in (0, OPEN_PAGES) * TURNS]
     for pages in (0, OPEN_PAGES):
         cycles, *others = zip(*(figures for open_pages, figures in turns if open_pages == pages))
         length, main, rest = (statistics.mean(each) * 1000 for each in others)
         print(
-            f"{pages} open pages: {sum(cycles):g} of {CYCLES} cycles, of {length:.0f} ms each;"
+            f"{pages} open pages: {sum(cycles):g} of {TURNS * CYCLES_IN_A_TURN} cycles,"
+            f" of {length:.0f} ms each ({min(others[0]):.1f} to {max(others[0]):.1f} s, by turn);"
             f" CPU for one: {main:.0f} ms on their thread, {rest:.0f} ms on the others"
         )
 
