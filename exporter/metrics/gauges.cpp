@@ -31,6 +31,13 @@ void write_count(const Decision& decision, const FamilySamples& series) {
   }
 }
 
+void write_ready(const Decision& decision, const FamilySamples& series) {
+  if (const rules::Reading* ready = decision.find_check(rules::fact::ready);
+      ready != nullptr && ready->verdict) {
+    series.add(*ready->verdict);
+  }
+}
+
 void write_min(const Decision& decision, const FamilySamples& series) {
   series.add(decision.bounds.min);
 }
@@ -209,6 +216,7 @@ constexpr auto catalogue = std::to_array<TargetFamily>({
      write_count<&rules::Counts::desired>},
     {{current_metric, "gauge", "Replicas that the target had when last read."},
      write_count<&rules::Counts::current>},
+    {{ready_metric, "gauge", "Replicas of the target that are ready."}, write_ready},
     {{"trimtab_desired_ratio", "gauge", "Desired over current replicas; desired when current is 0."},
      write_count<&rules::Counts::ratio>},
     {{"trimtab_recommended_replicas", "gauge", "Replicas that the signals last asked for."},
@@ -227,7 +235,7 @@ constexpr auto catalogue = std::to_array<TargetFamily>({
     {{"trimtab_unobtainable_replicas", "gauge",
       "Replicas that a variant cannot get, and that other variants make up for."},
      write_unobtainable},
-    {{"trimtab_replica_capacity_tokens_per_second", "gauge",
+    {{replica_capacity_metric, "gauge",
       "The estimated tokens per second that one replica of a variant can serve."},
      write_capacity},
     {{"trimtab_replica_capacity_confidence", "gauge",
@@ -255,9 +263,9 @@ constexpr auto catalogue = std::to_array<TargetFamily>({
      write_shadow_side<&ShadowTally::real, &ShadowTally::Side::replica_seconds>},
     {{forecast_load_metric, "gauge", "The last load that the forecast has learned."},
      write_forecast<&ForecastFigures::load>},
-    {{"trimtab_forecast_peak_replicas", "gauge", "The peak load that is expected within one start-up time."},
+    {{forecast_peak_metric, "gauge", "The peak load that is expected within one start-up time."},
      write_forecast<&ForecastFigures::expected>},
-    {{"trimtab_forecast_margin_replicas", "gauge",
+    {{forecast_margin_metric, "gauge",
       "The safety margin that the forecast adds to the expected peak."},
      write_forecast<&ForecastFigures::margin>},
     {{"trimtab_forecast_error_replicas", "gauge", "The forecast's mean error in the last hour."},
@@ -308,9 +316,9 @@ void write_total(const Decision& pool, const FamilySamples& series) {
 
 constexpr auto pool_catalogue = std::to_array<TargetFamily>({
     {{pool_desired_metric, "gauge", "Units of capacity that the pool should have."}, write_demand},
-    {{"trimtab_pool_current_capacity", "gauge", "Units that its variants' replicas add up to."},
+    {{pool_current_metric, "gauge", "Units that its variants' replicas add up to."},
      write_total<&rules::Share::current, capacity_of>},
-    {{"trimtab_pool_ready_capacity", "gauge", "Units that its ready replicas add up to."},
+    {{pool_ready_metric, "gauge", "Units that its ready replicas add up to."},
      write_total<&rules::Share::ready, capacity_of>},
     {{"trimtab_pool_cost", "gauge", "What its variants' replicas cost."},
      write_total<&rules::Share::current, cost_of>},
@@ -318,10 +326,10 @@ constexpr auto pool_catalogue = std::to_array<TargetFamily>({
     {{pool_signal_value_metric, "gauge", "The last value of a signal that was accepted."}, write_values},
     {{pool_forecast_load_metric, "gauge", "The last load that the forecast has learned."},
      write_forecast<&ForecastFigures::load>},
-    {{"trimtab_pool_forecast_peak_capacity", "gauge",
+    {{pool_forecast_peak_metric, "gauge",
       "The peak load that is expected within one start-up time."},
      write_forecast<&ForecastFigures::expected>},
-    {{"trimtab_pool_forecast_margin_capacity", "gauge",
+    {{pool_forecast_margin_metric, "gauge",
       "The safety margin that the forecast adds to the expected peak."},
      write_forecast<&ForecastFigures::margin>},
     {{"trimtab_pool_forecast_error_capacity", "gauge", "The forecast's mean error in the last hour."},
