@@ -27,7 +27,7 @@ std::string without_values(std::string problem) {
 Notice reload_notice(const std::vector<std::string>& problems) {
   const std::string more = problems.size() > 1 ? count_of(problems.size() - 1, "more problem") : "";
   return {Notice::Kind::reload_failed,
-          fmt::format("The configuration was rejected, so the last valid one is still in use: {}.{}",
+          fmt::format("The configuration was refused, so the last good one is still in use: {}.{}",
                       without_values(problems.front()), more.empty() ? "" : " The log has " + more + '.')};
 }
 

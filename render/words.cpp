@@ -302,7 +302,7 @@ std::string own_reason(const Decision& decision, const rules::Step& step) {
       return fmt::format("the annotation trimtab/pin holds it at {}{}", count,
                          step.until ? " until " + until : "");
     case Reason::frozen:
-      return "a freeze allows no scale-down until " + until;
+      return "a freeze blocks scale-downs until " + until;
     case Reason::at_least:
       return floor_clause(decision);
     case Reason::settling:

@@ -36,7 +36,7 @@ SpecKey each_key() {
 
 Keys address_keys() {
   return {{"query", "PromQL that gives one series, or a scalar."},
-          {"source", "One of the sources that the operator lists. By default, the first."},
+          {"source", "One of the sources that the administrator lists. By default, the first."},
           each_key()};
 }
 
@@ -203,10 +203,10 @@ Keys bounds_keys() {
                      "Read the state from the status of the Deployment's version in a Temporal "
                      "WorkerDeployment."}}},
           {"when", "The bounds in each version state.", SpecKey::Form::map_of_tables, override_keys()},
-          {"budget", "The name of a budget that the operator has granted to this namespace."},
+          {"budget", "The name of a budget that the administrator has granted to this namespace."},
           {"budget_use", "The accelerators of the budget that one replica uses. By default 1."},
           {"priority",
-           "Within the budget, higher priorities are served first. At most what the operator has granted."}};
+           "Within the budget, higher priorities are served first. At most what the administrator has granted."}};
 }
 
 Keys other_keys() {

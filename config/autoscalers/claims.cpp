@@ -9,7 +9,7 @@ namespace trimtab::config {
 namespace {
 
 Refusal taken_by_file(std::string_view what) {
-  return {"Conflict", fmt::format("{} belongs to a target of the operator's configuration", what)};
+  return {"Conflict", fmt::format("{} belongs to a target of the administrator's configuration", what)};
 }
 
 /// The names under which the fleet could have the object's name or its workload.
@@ -68,7 +68,7 @@ std::optional<Refusal> FileClaims::contest(const rules::NamedTarget& wanted, boo
       }
       if (!is_listed && !is_in_force) {
         doubt = {"Pending",
-                 "it is not known yet whether a fleet of the operator's configuration already scales its "
+                 "it is not known yet whether a fleet of the administrator's configuration already scales its "
                  "workload"};
       }
     }

@@ -25,7 +25,7 @@ struct Refusal {
 /// As `rules::Engine::is_listed_by`.
 using FleetLookup = std::function<std::optional<bool>(const rules::RuleId& fleet, const TargetId& target)>;
 
-/// The names and workloads that the operator's file has, which no Autoscaler can.
+/// The names and workloads that the administrator's file has, which no Autoscaler can.
 class FileClaims {
  public:
   FileClaims() = default;

@@ -110,7 +110,7 @@ class FileRoster {
       return "there is another Autoscaler named " + target.id.path();
     }
     if (team.names.size() > terms.per_namespace) {
-      return fmt::format("the operator allows {} in a namespace",
+      return fmt::format("the administrator allows {} in a namespace",
                          count_of(terms.per_namespace, "Autoscaler"));
     }
     std::optional<Refusal> refusal = file_.contest(target, true, [](auto&&...) { return false; });

@@ -202,7 +202,7 @@ void Roster::settle(const std::string& name_space, Changes& changes) {
     std::optional<Refusal> obstacle;
     if (++count > most) {
       obstacle = {"TooMany",
-                  fmt::format("the operator allows {} in a namespace, and older ones already fill that limit",
+                  fmt::format("the administrator allows {} in a namespace, and older ones already fill that limit",
                               count_of(most, "Autoscaler"))};
     } else if (wanted) {
       const auto& target = *wanted->rule.as<rules::NamedTarget>();

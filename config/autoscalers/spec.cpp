@@ -23,10 +23,10 @@ std::string in_fields(std::string_view message) {
     return "an Autoscaler needs `signals` or `schedules`";
   }
   if (message.starts_with("there is no [source.")) {
-    return "`source` is not one of those that the operator lists";
+    return "`source` is not one of those that the administrator lists";
   }
   if (message.starts_with("there is no [[budget]]")) {
-    return "`budget` is not one that the operator has granted to this namespace";
+    return "`budget` is not one that the administrator has granted to this namespace";
   }
   std::string result;
   bool is_key = false;
@@ -93,7 +93,7 @@ class SpecReader {
 
   void confine(rules::TargetPolicy& policy) const {
     const std::string& name_space = object_.id.name_space;
-    // That has the operator's own query.
+    // That has the administrator's own query.
     const std::optional<rules::BudgetUse> budget = std::exchange(policy.budget, std::nullopt);
     rules::change_queries(policy, [&](rules::Query& query) {
       query.source = terms_.sources.at(query.source);
@@ -159,14 +159,14 @@ class SpecReader {
     constexpr int most = std::numeric_limits<int>::max();
     if (granted && section.integer("priority", -most, most).value_or(0) > *granted) {
       refuse(section, "priority",
-             fmt::format("`priority` must be at most {}, which is what the operator has granted", *granted));
+             fmt::format("`priority` must be at most {}, which is what the administrator has granted", *granted));
     }
   }
 
   void check_reach(Section& section, const rules::TargetPolicy& policy) const {
     if (const Replicas highest = policy.bounds.widest().max; highest > terms_.most_replicas) {
       refuse(section, "max",
-             fmt::format("a maximum of {} is above the {} that the operator allows", highest,
+             fmt::format("a maximum of {} is above the {} that the administrator allows", highest,
                          terms_.most_replicas));
     }
     if (policy.breaker.action == breaker::Action::webhook) {

@@ -21,7 +21,7 @@ struct Grant {
   int highest_priority = 0;
 };
 
-/// `[autoscalers]`: the terms on which the operator serves teams' objects.
+/// `[autoscalers]`: the terms on which the administrator serves teams' objects.
 struct AutoscalerTerms {
   kube::AutoscalerScope scope;
   /// By the name that an Autoscaler gives, the name in `query::Sources`. The empty one is its default.

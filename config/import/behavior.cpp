@@ -33,7 +33,7 @@ void import_policies(const Fields& policies, bool is_up, Draft& shaping) {
   }
 }
 
-// The HPA's defaults are written out, since the operator's may differ from them.
+// The HPA's defaults are written out, since the administrator's may differ from them.
 Draft import_direction(const Fields& rules, bool is_up) {
   Draft shaping{is_up ? "scale_up" : "scale_down"};
   shaping.set("tolerance", rules["tolerance"].number().value_or(hpa_tolerance));

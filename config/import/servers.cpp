@@ -122,7 +122,7 @@ std::vector<std::string> Servers::describe() const {
     const std::string name = name_at(sentences.size());
     const bool has_more = server != Server{server.url};
     sentences.push_back(fmt::format(
-        "{} has to be {}{}.", name.empty() ? "The operator's default source" : "The source " + name,
+        "{} has to be {}{}.", name.empty() ? "The administrator's default source" : "The source " + name,
         server.url,
         has_more ? ", with the headers, parameters or TLS settings that `--format toml` shows" : ""));
   }

@@ -30,7 +30,7 @@ class Servers {
   std::string name_of(const Server& server);
   /// `prometheus`, and `source` if there are several.
   void write_to(Draft& file) const;
-  /// A sentence for each, for the operator who has to list them.
+  /// A sentence for each, for the administrator who has to list them.
   std::vector<std::string> describe() const;
 
  private:

@@ -62,7 +62,7 @@ struct Query {
   std::string promql;
   /// Empty for `[prometheus]`.
   std::string source;
-  /// The namespace of the Autoscaler that it is from; empty for the operator's own.
+  /// The namespace of the Autoscaler that it is from; empty for the administrator's own.
   std::string tenant;
   SeriesGrouping grouping;
   breaker::Screen screen;

@@ -70,7 +70,7 @@ TEST_F(Autoscalers, TheOperatorsSourcesAndDefaultsApply) {
     EXPECT_TRUE(!is_the_teams || (query.source == "b" && query.tenant == "shop")) << query.promql;
   });
   roster.put(object("b", R"(,"maxFrom":{"query":"x","source":"prometheus"})"));
-  EXPECT_THAT(refusal("b"), HasSubstr("that the operator lists"));
+  EXPECT_THAT(refusal("b"), HasSubstr("that the administrator lists"));
 }
 
 TEST_F(Autoscalers, ABudgetAndItsPriorityAreOnlyAsGranted) {

@@ -330,7 +330,7 @@ def test_an_llm(reader, cluster):
     reader.install()
     reader.follow("guides/llm.md")
     assert cluster.replicas("llm", "llama") == 3
-    assert "tokens a second" in reader.printed["Apply it"][-1]
+    assert "tokens per second" in reader.printed["Apply it"][-1]
 
 
 def test_an_imported_scaled_object_is_a_shadow_that_agrees(reader, cluster):

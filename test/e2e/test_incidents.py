@@ -85,11 +85,11 @@ def test_a_freeze_outlasts_a_restart_and_a_change_of_leader(space, operator, dae
     generation = space.generation()
     exporter["load"] = 200
     daemon.wait_for_target(path, recommended=2, desired=12, reason="frozen")
-    assert "a freeze allows no scale-down" in explained(daemon, space)
-    assert "A freeze is in force until" in daemon.get(f"/?namespace={space.name}&name=web").text
+    assert "a freeze blocks scale-downs" in explained(daemon, space)
+    assert "A freeze blocks scale-downs until" in daemon.get(f"/?namespace={space.name}&name=web").text
     for notice in (
         "Note: This instance is a standby.",
-        "Note: A freeze allows no scale-down in any namespace",
+        "Note: A freeze blocks scale-downs in all namespaces",
     ):
         assert notice in trimtab("status", f"--url=http://127.0.0.1:{second_daemon.port}").stderr
 

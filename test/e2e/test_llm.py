@@ -27,7 +27,7 @@ def test_a_pool_wakes_from_zero_and_learns_its_capacity(tmp_path):
         explained = pool.daemon.target("default/model")["explanation"]
         assert "tokens arrive per second" in explained, explained
         assert 0 < pool.daemon.metric(f"trimtab_replica_capacity_confidence{LLM}") <= 1
-        assert "tokens a second; it has been seen" in pool.daemon.get("/?namespace=default&name=llm").text
+        assert "tokens per second; it has been seen" in pool.daemon.get("/?namespace=default&name=llm").text
 
 
 def check_live(prometheus, exporter, tmp_path, keys, series, replicas=2):

@@ -189,7 +189,7 @@ def test_a_load_that_moves_within_its_tolerance_is_charted_from_the_gauges(
 
     browser.follow("Last day")
     browser.wait_for_text("[aria-current]", "Last day")
-    titles = ["Replicas", "Signal load, at 100 a replica", "Forecast, in replicas"]
+    titles = ["Replicas", "Signal load, at 100 per replica", "Forecast, in replicas"]
     wait_for("the charts, with no note", lambda: browser.texts(".legend strong, .note") == titles)
     lines = browser.lines()
     assert lines["load"] == [*range(960, 1001, 5), 955]

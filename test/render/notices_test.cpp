@@ -33,7 +33,7 @@ TEST(Notices, WarningsComeFirstAndAFreezeThatHasEndedIsLeftOut) {
       "Warning: The source `source.far` is overloaded, so some queries of the last cycle were skipped.\n"
       "Note: The first cycle has not ended.\n"
       "Note: This instance is a standby. pod-a holds the Lease, and does the writing.\n"
-      "Note: A freeze allows no scale-down in the namespace shop until 1970-01-01T02:00:00Z.\n");
+      "Note: A freeze blocks scale-downs in the namespace shop until 1970-01-01T02:00:00Z.\n");
 }
 
 TEST(Notices, ARefusedValueIsNotRepeated) {

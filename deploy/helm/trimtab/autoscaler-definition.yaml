@@ -64,7 +64,7 @@ spec:
                       type: string
                       maxLength: 8192
                     source:
-                      description: One of the sources that the operator lists. By default, the first.
+                      description: One of the sources that the administrator lists. By default, the first.
                       type: string
                       maxLength: 8192
                     each:
@@ -98,7 +98,7 @@ spec:
                           type: string
                           maxLength: 8192
                         source:
-                          description: One of the sources that the operator lists. By default, the first.
+                          description: One of the sources that the administrator lists. By default, the first.
                           type: string
                           maxLength: 8192
                         each:
@@ -153,7 +153,7 @@ spec:
                       type: string
                       maxLength: 8192
                     source:
-                      description: One of the sources that the operator lists. By default, the first.
+                      description: One of the sources that the administrator lists. By default, the first.
                       type: string
                       maxLength: 8192
                     each:
@@ -187,7 +187,7 @@ spec:
                           type: string
                           maxLength: 8192
                         source:
-                          description: One of the sources that the operator lists. By default, the first.
+                          description: One of the sources that the administrator lists. By default, the first.
                           type: string
                           maxLength: 8192
                         each:
@@ -307,7 +307,7 @@ spec:
                       type: string
                       maxLength: 8192
                     source:
-                      description: One of the sources that the operator lists. By default, the first.
+                      description: One of the sources that the administrator lists. By default, the first.
                       type: string
                       maxLength: 8192
                     each:
@@ -341,7 +341,7 @@ spec:
                           type: string
                           maxLength: 8192
                         source:
-                          description: One of the sources that the operator lists. By default, the first.
+                          description: One of the sources that the administrator lists. By default, the first.
                           type: string
                           maxLength: 8192
                         each:
@@ -399,14 +399,14 @@ spec:
                         minimum: 0
                         maximum: 1000000
                 budget:
-                  description: The name of a budget that the operator has granted to this namespace.
+                  description: The name of a budget that the administrator has granted to this namespace.
                   type: string
                   maxLength: 8192
                 budgetUse:
                   description: The accelerators of the budget that one replica uses. By default 1.
                   type: number
                 priority:
-                  description: Within the budget, higher priorities are served first. At most what the operator has granted.
+                  description: Within the budget, higher priorities are served first. At most what the administrator has granted.
                   type: integer
                   minimum: -1000000
                   maximum: 1000000
@@ -463,7 +463,7 @@ spec:
                             type: string
                             maxLength: 8192
                           source:
-                            description: One of the sources that the operator lists. By default, the first.
+                            description: One of the sources that the administrator lists. By default, the first.
                             type: string
                             maxLength: 8192
                           each:
@@ -497,7 +497,7 @@ spec:
                                 type: string
                                 maxLength: 8192
                               source:
-                                description: One of the sources that the operator lists. By default, the first.
+                                description: One of the sources that the administrator lists. By default, the first.
                                 type: string
                                 maxLength: 8192
                               each:
@@ -561,7 +561,7 @@ spec:
                             type: string
                             maxLength: 8192
                           source:
-                            description: One of the sources that the operator lists. By default, the first.
+                            description: One of the sources that the administrator lists. By default, the first.
                             type: string
                             maxLength: 8192
                           each:
@@ -595,7 +595,7 @@ spec:
                                 type: string
                                 maxLength: 8192
                               source:
-                                description: One of the sources that the operator lists. By default, the first.
+                                description: One of the sources that the administrator lists. By default, the first.
                                 type: string
                                 maxLength: 8192
                               each:
@@ -671,7 +671,7 @@ spec:
                             type: string
                             maxLength: 8192
                           source:
-                            description: One of the sources that the operator lists. By default, the first.
+                            description: One of the sources that the administrator lists. By default, the first.
                             type: string
                             maxLength: 8192
                           each:
@@ -705,7 +705,7 @@ spec:
                                 type: string
                                 maxLength: 8192
                               source:
-                                description: One of the sources that the operator lists. By default, the first.
+                                description: One of the sources that the administrator lists. By default, the first.
                                 type: string
                                 maxLength: 8192
                               each:
@@ -759,7 +759,7 @@ spec:
                         type: string
                         maxLength: 8192
                       source:
-                        description: One of the sources that the operator lists. By default, the first.
+                        description: One of the sources that the administrator lists. By default, the first.
                         type: string
                         maxLength: 8192
                       each:
@@ -793,7 +793,7 @@ spec:
                             type: string
                             maxLength: 8192
                           source:
-                            description: One of the sources that the operator lists. By default, the first.
+                            description: One of the sources that the administrator lists. By default, the first.
                             type: string
                             maxLength: 8192
                           each:
@@ -879,7 +879,7 @@ spec:
                         type: string
                         maxLength: 8192
                       source:
-                        description: One of the sources that the operator lists. By default, the first.
+                        description: One of the sources that the administrator lists. By default, the first.
                         type: string
                         maxLength: 8192
                       each:
@@ -913,7 +913,7 @@ spec:
                             type: string
                             maxLength: 8192
                           source:
-                            description: One of the sources that the operator lists. By default, the first.
+                            description: One of the sources that the administrator lists. By default, the first.
                             type: string
                             maxLength: 8192
                           each:
@@ -1009,7 +1009,7 @@ spec:
                       type: string
                       maxLength: 8192
                     source:
-                      description: One of the sources that the operator lists. By default, the first.
+                      description: One of the sources that the administrator lists. By default, the first.
                       type: string
                       maxLength: 8192
                     each:
@@ -1043,7 +1043,7 @@ spec:
                           type: string
                           maxLength: 8192
                         source:
-                          description: One of the sources that the operator lists. By default, the first.
+                          description: One of the sources that the administrator lists. By default, the first.
                           type: string
                           maxLength: 8192
                         each:
@@ -1102,7 +1102,7 @@ spec:
                       type: string
                       maxLength: 8192
                     source:
-                      description: One of the sources that the operator lists. By default, the first.
+                      description: One of the sources that the administrator lists. By default, the first.
                       type: string
                       maxLength: 8192
                     each:
@@ -1136,7 +1136,7 @@ spec:
                           type: string
                           maxLength: 8192
                         source:
-                          description: One of the sources that the operator lists. By default, the first.
+                          description: One of the sources that the administrator lists. By default, the first.
                           type: string
                           maxLength: 8192
                         each:
@@ -1191,7 +1191,7 @@ spec:
                       type: string
                       maxLength: 8192
                     source:
-                      description: One of the sources that the operator lists. By default, the first.
+                      description: One of the sources that the administrator lists. By default, the first.
                       type: string
                       maxLength: 8192
                     each:
@@ -1225,7 +1225,7 @@ spec:
                           type: string
                           maxLength: 8192
                         source:
-                          description: One of the sources that the operator lists. By default, the first.
+                          description: One of the sources that the administrator lists. By default, the first.
                           type: string
                           maxLength: 8192
                         each:
