@@ -27,6 +27,10 @@ inline constexpr std::string_view namespace_label = "target_namespace";
 /// Of llm-d's gauges, whose names start with one of `export.compat`.
 inline constexpr std::string_view variant_label = "variant_name";
 inline constexpr std::string_view desired_suffix = "_desired_replicas";
+/// Those that `import` and `explain --at` write for the engine to read.
+inline constexpr const char* pin_annotation = "trimtab/pin";
+inline constexpr const char* pin_until_annotation = "trimtab/pin-until";
+inline constexpr const char* paused_annotation = "trimtab/paused";
 /// Under which Kubernetes records Trimtab's writes.
 inline constexpr std::string_view field_manager = "trimtab";
 

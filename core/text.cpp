@@ -72,11 +72,14 @@ std::string count_of(std::size_t count, std::string_view noun) {
 
 // After Boost 1.81, `urls::encode` needs one more shared library.
 std::string percent_encode(std::string_view text) {
+  constexpr std::string_view digits = "0123456789ABCDEF";
   std::string result;
   for (const char letter : text) {
-    result += boost::urls::unreserved_chars(static_cast<unsigned char>(letter))
-                  ? std::string(1, letter)
-                  : fmt::format("%{:02X}", static_cast<unsigned char>(letter));
+    if (const auto byte = static_cast<unsigned char>(letter); boost::urls::unreserved_chars(byte)) {
+      result += letter;
+    } else {
+      result += {'%', digits[byte / 16], digits[byte % 16]};
+    }
   }
   return result;
 }

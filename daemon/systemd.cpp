@@ -10,6 +10,7 @@
 
 #include "core/clock.h"
 #include "core/text.h"
+#include "net/environment.h"
 
 namespace trimtab::daemon {
 namespace {
@@ -18,8 +19,7 @@ constexpr Duration longest_tick(1000);
 
 /// Takes it away, so that a plugin cannot speak for the daemon.
 std::string take_variable(const char* name) {
-  const char* value = std::getenv(name);
-  const std::string text = value != nullptr ? value : "";
+  std::string text = net::process_environment(name);
   ::unsetenv(name);
   return text;
 }

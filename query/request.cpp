@@ -1,8 +1,7 @@
 #include "query/request.h"
 
-#include <utility>
-
 #include "core/text.h"
+#include "net/url.h"
 
 namespace trimtab::query {
 namespace {
@@ -12,22 +11,13 @@ std::string unix_time(WallTime time) {
 }
 
 std::string path_of(const Prometheus& source, std::string_view endpoint, std::string_view tenant) {
-  std::string path = fmt::format("/api/v1/{}", endpoint);
-  char separator = '?';
-  const auto add = [&](std::string_view name, std::string_view value) {
-    path +=
-        fmt::format("{}{}={}", std::exchange(separator, '&'), percent_encode(name), percent_encode(value));
-  };
-  const bool names_tenant = !tenant.empty() && !source.tenant_parameter.empty();
-  for (const auto& [name, value] : source.parameters) {
-    if (!names_tenant || name != source.tenant_parameter) {
-      add(name, value);
-    }
+  net::Parameters parameters = source.parameters;
+  if (!tenant.empty() && !source.tenant_parameter.empty()) {
+    std::erase_if(parameters, [&](const auto& given) { return given.first == source.tenant_parameter; });
+    parameters.emplace_back(source.tenant_parameter, tenant);
   }
-  if (names_tenant) {
-    add(source.tenant_parameter, tenant);
-  }
-  return path;
+  return fmt::format("/api/v1/{}{}{}", endpoint, parameters.empty() ? "" : "?",
+                     net::encode_parameters(parameters));
 }
 
 Question question(const Prometheus& source, std::string_view endpoint, const Inquiry& inquiry,

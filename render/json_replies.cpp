@@ -4,24 +4,12 @@
 #include <cmath>
 #include <limits>
 
-#include <boost/json/parse.hpp>
-#include <boost/json/value.hpp>
+#include "core/json_text.h"
 
 namespace trimtab::render {
-namespace {
-
-/// Null if there is none.
-boost::json::value member_of(std::string_view text, std::string_view key) {
-  boost::json::error_code error;
-  const boost::json::value root = boost::json::parse(text, error);
-  const boost::json::value* member = root.is_object() ? root.get_object().if_contains(key) : nullptr;
-  return member != nullptr ? *member : boost::json::value();
-}
-
-}  // namespace
 
 Result<std::optional<Replicas>> read_advice(std::string_view body) {
-  const boost::json::value replicas = member_of(body, "replicas");
+  const boost::json::value replicas = json_member(json_or_null(body), "replicas");
   if (replicas.is_null()) {
     return std::nullopt;
   }
@@ -33,7 +21,7 @@ Result<std::optional<Replicas>> read_advice(std::string_view body) {
 }
 
 std::optional<std::string> read_error(std::string_view body) {
-  const boost::json::value message = member_of(body, "error");
+  const boost::json::value message = json_member(json_or_null(body), "error");
   return message.is_string() ? std::optional(std::string(message.get_string())) : std::nullopt;
 }
 

@@ -6,6 +6,7 @@
 #include "config/import/behavior.h"
 #include "config/import/common.h"
 #include "config/import/triggers.h"
+#include "core/names.h"
 #include "core/text.h"
 
 namespace trimtab::config {
@@ -57,10 +58,10 @@ void import_fallback(const Fields& fallback, bool fails_on_empty, Draft& spec) {
 void import_annotation(const std::string& key, const Fields& value, DraftTarget& target) {
   const std::string_view name = std::string_view(key).substr(keda_annotations.size());
   if (name == "paused-replicas") {
-    target.annotations["trimtab/pin"] = value.text();
+    target.annotations[pin_annotation] = value.text();
   } else if (name == "paused") {
     if (value.flag().value_or(true)) {
-      target.annotations["trimtab/paused"] = "true";
+      target.annotations[paused_annotation] = "true";
     }
   } else if (name == "paused-scale-in" || name == "paused-scale-out") {
     if (value.flag().value_or(true)) {
@@ -80,8 +81,8 @@ void import_annotations(const Fields& annotations, DraftTarget& target) {
     }
   }
   // In KEDA a count beats a plain pause.
-  if (target.annotations.contains("trimtab/pin")) {
-    target.annotations.erase("trimtab/paused");
+  if (target.annotations.contains(pin_annotation)) {
+    target.annotations.erase(paused_annotation);
   }
 }
 

@@ -19,8 +19,7 @@ Result<Parameters> azure_proof(const AzureAd& settings, const Environment& envir
   if (file.empty()) {
     return fail(
         "AZURE_FEDERATED_TOKEN_FILE is unset: give the pod the label azure.workload.identity/use=true, or "
-        "set "
-        "`workload_identity.token_file_path`");
+        "set `workload_identity.token_file_path`");
   }
   return read_token_file(file).map([](const std::string& token) {
     return Parameters{{"client_assertion_type", "urn:ietf:params:oauth:client-assertion-type:jwt-bearer"},

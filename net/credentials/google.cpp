@@ -4,9 +4,9 @@
 #include <openssl/evp.h>
 
 #include "core/file.h"
+#include "core/json_text.h"
 #include "core/text.h"
 #include "net/credentials/issuing.h"
-#include "net/credentials/json_text.h"
 #include "net/credentials/token_reply.h"
 #include "net/tls.h"
 #include "net/url.h"

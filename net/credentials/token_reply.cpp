@@ -5,9 +5,9 @@
 #include <boost/json/serialize.hpp>
 #include <pugixml.hpp>
 
+#include "core/json_text.h"
 #include "core/number.h"
 #include "core/text.h"
-#include "net/credentials/json_text.h"
 
 namespace trimtab::net {
 namespace {

@@ -4,6 +4,7 @@
 #include <string>
 #include <variant>
 
+#include "core/names.h"
 #include "replay/explain/narrowing.h"
 
 namespace trimtab::replay {
@@ -13,10 +14,10 @@ std::shared_ptr<const rules::WorkloadFacts> annotated(rules::WorkloadFacts workl
                                                       const Timeline::Facts& then) {
   erase_pins_and_pauses(workload.annotations);
   if (then.pin) {
-    workload.annotations["trimtab/pin"] = std::to_string(*then.pin);
+    workload.annotations[pin_annotation] = std::to_string(*then.pin);
   }
   if (then.paused) {
-    workload.annotations["trimtab/paused"] = "true";
+    workload.annotations[paused_annotation] = "true";
   }
   return std::make_shared<const rules::WorkloadFacts>(std::move(workload));
 }

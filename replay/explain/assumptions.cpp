@@ -42,8 +42,7 @@ std::vector<std::string> assumptions_of(const render::Reconstruction& reconstruc
   if (reconstruction.published.empty()) {
     sentences.emplace_back(
         "A daemon was running, with no pin, pause or freeze. Prometheus has none of Trimtab's own gauges for "
-        "the "
-        "target at that time.");
+        "the target at that time.");
   } else if (std::ranges::count(reconstruction.published, reconstruction.decision.time.wall,
                                 &render::Publication::cycle) == 0) {
     sentences.emplace_back("A daemon was still running. Prometheus has its gauges only of an earlier cycle.");

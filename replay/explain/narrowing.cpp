@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "config/schema/watch.h"
+#include "core/names.h"
 #include "core/overloaded.h"
 #include "core/promql.h"
 #include "replay/selection.h"
@@ -143,7 +144,7 @@ std::string advice_on_autoscalers(const config::Settings& settings) {
 }
 
 void erase_pins_and_pauses(Labels& annotations) {
-  for (const char* key : {"trimtab/pin", "trimtab/pin-until", "trimtab/paused"}) {
+  for (const char* key : {pin_annotation, pin_until_annotation, paused_annotation}) {
     annotations.erase(key);
   }
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/names.h"
 #include "core/number.h"
 #include "core/text.h"
 
@@ -95,11 +96,11 @@ void note_problem(const Result<void>& done, std::string_view key, Annotations& r
 /// A count and an end go together only on one object.
 Pin read_pin(const Labels& written, Replicas ceiling, const Pin& last, Annotations& read) {
   Pin pin;
-  if (const auto count = written.find("trimtab/pin"); count != written.end()) {
+  if (const auto count = written.find(pin_annotation); count != written.end()) {
     pin.count = last.count ? std::optional(std::min(*last.count, ceiling)) : std::nullopt;
     note_problem(read_bound(trim(count->second), ceiling, pin.count), count->first, read);
   }
-  if (const auto until = written.find("trimtab/pin-until"); until != written.end()) {
+  if (const auto until = written.find(pin_until_annotation); until != written.end()) {
     pin.until = last.until;
     note_problem(read_end_of_pin(trim(until->second), pin.until), until->first, read);
   }

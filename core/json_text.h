@@ -6,7 +6,7 @@
 #include <boost/json/parse.hpp>
 #include <boost/json/value.hpp>
 
-namespace trimtab::net {
+namespace trimtab {
 
 /// Null if it is not JSON.
 inline boost::json::value json_or_null(std::string_view text) {
@@ -26,4 +26,4 @@ inline std::string json_text(const boost::json::value& object, std::string_view 
   return member.is_string() ? std::string(member.get_string()) : "";
 }
 
-}  // namespace trimtab::net
+}  // namespace trimtab
