@@ -145,10 +145,10 @@ std::vector<std::string> capacity_sentences(const Decision& pool) {
       sentences.push_back(fmt::format(
           "A replica of {} loads in {}, and {}.", pool.as_pool()->pool->variants[index].target.path(),
           format_duration(learned->startup),
-          learned->capacity
-              ? fmt::format("can serve an estimated {:.0f} tokens per second; it has been seen to serve {:.0f}% of that",
-                            learned->capacity->tokens, 100 * learned->capacity->confidence)
-              : "has not yet been seen to serve tokens"));
+          learned->capacity ? fmt::format("can serve an estimated {:.0f} tokens per second; it has been seen "
+                                          "to serve {:.0f}% of that",
+                                          learned->capacity->tokens, 100 * learned->capacity->confidence)
+                            : "has not yet been seen to serve tokens"));
     }
   }
   return sentences;

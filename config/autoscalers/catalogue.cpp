@@ -180,33 +180,34 @@ SpecKey forecast_key() {
 }
 
 Keys bounds_keys() {
-  return {as_field("minReplicas", {"min", "The lowest count. By default 1; 0 allows scaling to zero."}),
-          required(as_field("maxReplicas", {"max", "The highest count."})),
-          query_key("min_from", "A query for a further minimum."),
-          query_key("max_from", "A query for a further maximum, such as a topic's partitions."),
-          schedules_key(),
-          {"at_least",
-           "A minimum that follows another target of this namespace.",
-           SpecKey::Form::table,
-           {required({"of", "Its name."}),
-            {"ratio", "The replicas to keep for each replica of that target. By default 1."}}},
-          {"state",
-           "Where the workload's version state comes from: a query and its label, or the workload itself.",
-           SpecKey::Form::table,
-           address_keys() + age_keys() +
-               Keys{{"label",
-                     "The label that holds the state: on the query's series, or on the workload if there is "
-                     "no query."},
-                    {"annotation",
-                     "The annotation of the workload that holds the state. It has to start with trimtab/."},
-                    {"temporal",
-                     "Read the state from the status of the Deployment's version in a Temporal "
-                     "WorkerDeployment."}}},
-          {"when", "The bounds in each version state.", SpecKey::Form::map_of_tables, override_keys()},
-          {"budget", "The name of a budget that the administrator has granted to this namespace."},
-          {"budget_use", "The accelerators of the budget that one replica uses. By default 1."},
-          {"priority",
-           "Within the budget, higher priorities are served first. At most what the administrator has granted."}};
+  return {
+      as_field("minReplicas", {"min", "The lowest count. By default 1; 0 allows scaling to zero."}),
+      required(as_field("maxReplicas", {"max", "The highest count."})),
+      query_key("min_from", "A query for a further minimum."),
+      query_key("max_from", "A query for a further maximum, such as a topic's partitions."),
+      schedules_key(),
+      {"at_least",
+       "A minimum that follows another target of this namespace.",
+       SpecKey::Form::table,
+       {required({"of", "Its name."}),
+        {"ratio", "The replicas to keep for each replica of that target. By default 1."}}},
+      {"state",
+       "Where the workload's version state comes from: a query and its label, or the workload itself.",
+       SpecKey::Form::table,
+       address_keys() + age_keys() +
+           Keys{{"label",
+                 "The label that holds the state: on the query's series, or on the workload if there is "
+                 "no query."},
+                {"annotation",
+                 "The annotation of the workload that holds the state. It has to start with trimtab/."},
+                {"temporal",
+                 "Read the state from the status of the Deployment's version in a Temporal "
+                 "WorkerDeployment."}}},
+      {"when", "The bounds in each version state.", SpecKey::Form::map_of_tables, override_keys()},
+      {"budget", "The name of a budget that the administrator has granted to this namespace."},
+      {"budget_use", "The accelerators of the budget that one replica uses. By default 1."},
+      {"priority",
+       "Within the budget, higher priorities are served first. At most what the administrator has granted."}};
 }
 
 Keys other_keys() {

@@ -67,9 +67,10 @@ std::optional<Refusal> FileClaims::contest(const rules::NamedTarget& wanted, boo
                                                                                   : "its name");
       }
       if (!is_listed && !is_in_force) {
-        doubt = {"Pending",
-                 "it is not known yet whether a fleet of the administrator's configuration already scales its "
-                 "workload"};
+        doubt = {
+            "Pending",
+            "it is not known yet whether a fleet of the administrator's configuration already scales its "
+            "workload"};
       }
     }
   }

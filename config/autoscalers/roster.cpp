@@ -201,9 +201,10 @@ void Roster::settle(const std::string& name_space, Changes& changes) {
     const std::shared_ptr<const Spec> wanted = entry->latest ? entry->latest : entry->earlier;
     std::optional<Refusal> obstacle;
     if (++count > most) {
-      obstacle = {"TooMany",
-                  fmt::format("the administrator allows {} in a namespace, and older ones already fill that limit",
-                              count_of(most, "Autoscaler"))};
+      obstacle = {
+          "TooMany",
+          fmt::format("the administrator allows {} in a namespace, and older ones already fill that limit",
+                      count_of(most, "Autoscaler"))};
     } else if (wanted) {
       const auto& target = *wanted->rule.as<rules::NamedTarget>();
       obstacle = file_.contest(target, entry->in_force != nullptr, is_listed_by_);

@@ -159,7 +159,8 @@ class SpecReader {
     constexpr int most = std::numeric_limits<int>::max();
     if (granted && section.integer("priority", -most, most).value_or(0) > *granted) {
       refuse(section, "priority",
-             fmt::format("`priority` must be at most {}, which is what the administrator has granted", *granted));
+             fmt::format("`priority` must be at most {}, which is what the administrator has granted",
+                         *granted));
     }
   }
 

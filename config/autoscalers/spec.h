@@ -17,8 +17,8 @@ struct AutoscalerSpec {
   const Value& spec;
   /// Those of the object that are Trimtab's.
   Labels annotations;
-  /// It stands in for a spec that is refused, so its bounds are cut to the administrator's limit and not refused
-  /// too.
+  /// It stands in for a spec that is refused, so its bounds are cut to the administrator's limit and not
+  /// refused too.
   bool stands_in = false;
   /// That one is a shadow's, so this is too, whatever its own mode.
   bool is_shadow = false;
