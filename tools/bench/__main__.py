@@ -7,10 +7,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from bench import (
-    compression,
     fleet,
     forecast,
-    hpa,
     llm,
     llm_live,
     page,
@@ -20,7 +18,9 @@ from bench import (
     remote_write,
     replay,
     teams,
+    watched,
 )
+from bench.turns import Turns
 
 
 def pools(_folder: Path) -> None:
@@ -29,13 +29,16 @@ def pools(_folder: Path) -> None:
 
 def main() -> None:
     parts: dict[str, Callable[[Path], None]] = {
-        "fleet": fleet.run,
-        "compression": compression.run,
+        "fleet": lambda _folder: fleet.run(runs),
+        "compression": lambda _folder: fleet.run_compressed(runs),
+        "queries": lambda _folder: fleet.run_queries(runs),
+        "record": lambda _folder: fleet.run_record(runs),
+        "write": lambda folder: watched.run_writing(folder, runs),
+        "hpa": lambda folder: watched.run_under_hpa(folder, runs),
         "remote-write": remote_write.run,
         "reload": reload.run,
         "reads": reads.run,
         "page": page.run,
-        "hpa": hpa.run,
         "pods": pods.run,
         "teams": teams.run,
         "pools": pools,
@@ -51,12 +54,21 @@ def main() -> None:
         type=Path,
         help="for replay, forecast and llm: a folder of CSV files with a time and a value",
     )
+    parser.add_argument(
+        "--against",
+        metavar="COMMIT",
+        help="for the first six parts: builds that commit, and runs it turn about with this one",
+    )
+    parser.add_argument("--turns", type=int, default=3, help="for the same parts; by default 3")
     arguments = parser.parse_args()
+    if arguments.turns < 1:
+        parser.error("--turns has to be at least 1")
     traces: list[Path] = sorted(arguments.traces.glob("*.csv")) if arguments.traces else []
     if arguments.traces and not traces:
         parser.error(f"there is no CSV file in {arguments.traces}")
     if unknown := set(arguments.parts) - set(parts):
         parser.error(f"there is no part {', '.join(unknown)}")
+    runs = Turns(arguments.against, arguments.turns)
     for part in arguments.parts or parts:
         print(f"\n# {part}", flush=True)
         with tempfile.TemporaryDirectory() as scratch:

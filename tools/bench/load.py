@@ -47,7 +47,9 @@ class Fleet(Exporter):
 @contextmanager
 def scraped(folder: Path, size: int, interval: int, replicas: range = range(4, 9)) -> Iterator[Prometheus]:
     fleet = Fleet(size, replicas)
-    prometheus = Prometheus(folder, {"fleet": fleet.server.port}, f"{interval}s")
+    prometheus = Prometheus(
+        folder, {"fleet": fleet.server.port}, f"{interval}s", "--scrape.discovery-reload-interval=100ms"
+    )
     try:
         prometheus.wait_for(f"count(load offset {interval}s) == {size}")
         yield prometheus
@@ -56,5 +58,9 @@ def scraped(folder: Path, size: int, interval: int, replicas: range = range(4, 9
         fleet.server.stop()
 
 
+def head(prometheus: Prometheus, interval: int) -> str:
+    return f'interval = "{interval}s"\nprometheus.url = "{prometheus.url}"\n'
+
+
 def settings(prometheus: Prometheus, interval: int, identity: str = 'current = "replicas"') -> str:
-    return f'interval = "{interval}s"\nprometheus.url = "{prometheus.url}"\n' + RULE.format(identity=identity)
+    return head(prometheus, interval) + RULE.format(identity=identity)

@@ -5,17 +5,16 @@ import statistics
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 from pathlib import Path
 
 from bench import load
-from rig import web
+from bench.turns import await_lull
 from rig.daemon import Daemon
 
 SIZE = 100_000
 INTERVAL = 10
 CYCLES_IN_A_TURN = 2
-TURNS = 6
+TURNS = 4
 OPEN_PAGES = 10
 # As render/web/page.js has them.
 REFRESH_SECONDS = 2
@@ -41,11 +40,6 @@ def seconds_for(daemon: Daemon, path: str) -> float:
     return time.perf_counter() - start
 
 
-def await_lull() -> None:
-    """Just before the next cycle."""
-    time.sleep((INTERVAL * 0.9 - time.time()) % INTERVAL)
-
-
 def print_answers(daemon: Daemon) -> None:
     """Twice a second, so that some are asked for during a cycle, and some are the first after one."""
     seconds: dict[str, list[float]] = {kind: [] for kind in KINDS}
@@ -69,26 +63,18 @@ def keep_open(daemon: Daemon, index: int, closed: threading.Event) -> None:
             seconds_for(daemon, path + "&chart=hour")
 
 
-def process_metrics(daemon: Daemon) -> dict[str, float]:
-    """They come first, so the targets' series are left unread."""
-    with closing(web.Connection(daemon.port)) as connection:
-        connection.http.request("GET", "/metrics")
-        lines = connection.http.getresponse().read(1 << 16).decode().splitlines()[:-1]
-    return {line.rpartition(" ")[0]: float(line.rpartition(" ")[2]) for line in lines if line[0] != "#"}
-
-
 def measure_cycles(daemon: Daemon, pages: int) -> tuple[float, float, float, float]:
     """The cycles that have ended, their mean length, and the CPU for one on their thread and the others."""
     closed = threading.Event()
     process = daemon.process
-    before = process_metrics(daemon)
+    before = daemon.own_metrics()
     main, whole = process.main_thread_seconds(), process.cpu_seconds()
     with ThreadPoolExecutor(OPEN_PAGES) as readers:
         opened = [readers.submit(keep_open, daemon, index, closed) for index in range(pages)]
         time.sleep((CYCLES_IN_A_TURN - 0.5) * INTERVAL)
-        await_lull()
+        await_lull(INTERVAL)
         main, whole = process.main_thread_seconds() - main, process.cpu_seconds() - whole
-        after = process_metrics(daemon)
+        after = daemon.own_metrics()
         closed.set()
         for page in opened:
             page.result()
@@ -101,7 +87,7 @@ def measure_cycles(daemon: Daemon, pages: int) -> tuple[float, float, float, flo
 
 def print_cycles(daemon: Daemon) -> None:
     """In turns, so that a machine that gets busier weighs on both."""
-    await_lull()
+    await_lull(INTERVAL)
     turns = [(pages, measure_cycles(daemon, pages)) for pages in (0, OPEN_PAGES) * TURNS]
     for pages in (0, OPEN_PAGES):
         cycles, *others = zip(*(figures for open_pages, figures in turns if open_pages == pages))

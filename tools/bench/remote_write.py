@@ -6,19 +6,21 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from bench import fleet, load
+from bench.turns import await_lull
 from rig.daemon import Daemon
 from rig.prometheus import Prometheus
 
-SIZE = fleet.SIZES[0]
+SIZE = fleet.SMALL
+INTERVAL = 3
 CYCLES = 24
 
 
 def milliseconds_in_a_cycle(daemons: list[Daemon]) -> list[float]:
     """The median of each. They run at the same time, so that the machine's moods touch them alike."""
-    time.sleep(6 * fleet.INTERVAL)
+    time.sleep(6 * INTERVAL)
     totals = []
     for _ in range(CYCLES + 1):
-        fleet.await_lull()
+        await_lull(INTERVAL)
         totals.append([each.process.cpu_seconds() for each in daemons])
     return [
         1000 * statistics.median(late - early for early, late in zip(own, own[1:])) for own in zip(*totals)
@@ -27,17 +29,17 @@ def milliseconds_in_a_cycle(daemons: list[Daemon]) -> list[float]:
 
 def run(folder: Path) -> None:
     with ExitStack() as stack:
-        queried = stack.enter_context(load.scraped(folder / "queried", SIZE, fleet.INTERVAL))
+        queried = stack.enter_context(load.scraped(folder / "queried", SIZE, INTERVAL))
         daemons = alone, scraped, writing = [
             Daemon(folder / name) for name in ("alone", "scraped", "writing")
         ]
         jobs = {"scraped": scraped.port}
-        store = Prometheus(folder / "store", jobs, f"{fleet.INTERVAL}s", "--web.enable-remote-write-receiver")
+        store = Prometheus(folder / "store", jobs, f"{INTERVAL}s", "--web.enable-remote-write-receiver")
         stack.callback(store.kill)
         for daemon in daemons:
             daemon.folder.mkdir()
             more = f'[[remote_write]]\nurl = "{store.url}/api/v1/write"' if daemon is writing else ""
-            stack.enter_context(daemon.running(load.settings(queried, fleet.INTERVAL) + more))
+            stack.enter_context(daemon.running(load.settings(queried, INTERVAL) + more))
         base, with_scrape, with_write = milliseconds_in_a_cycle(daemons)
         store.wait_for(f"count(trimtab_desired_replicas) == {2 * SIZE}")
         scrape, write = with_scrape - base, with_write - base

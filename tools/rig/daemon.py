@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -12,6 +12,11 @@ from rig import web
 from rig.process import ROOT, Process, free_port
 
 BINARY = Path(os.environ.get("TRIMTAB_BINARY", ROOT / "build/trimtab")).resolve()
+
+
+def samples_in(lines: list[str]) -> dict[str, float]:
+    parts = (line.rpartition(" ") for line in lines if line[0] != "#")
+    return {series: float(value) for series, _, value in parts}
 
 
 class Daemon:
@@ -65,8 +70,13 @@ class Daemon:
         return float(found[1]) if found else None
 
     def metrics(self) -> dict[str, float]:
-        lines = (line.rpartition(" ") for line in self.get("/metrics").text.splitlines() if line[0] != "#")
-        return {series: float(value) for series, _, value in lines}
+        return samples_in(self.get("/metrics").text.splitlines())
+
+    def own_metrics(self) -> dict[str, float]:
+        """They come first, so a large fleet's series are left unread."""
+        with closing(web.Connection(self.port)) as connection:
+            connection.http.request("GET", "/metrics")
+            return samples_in(connection.http.getresponse().read(1 << 16).decode().splitlines()[:-1])
 
     def wait_for_target(self, path: str, **expected: object) -> Any:
         """Until the target's JSON has these members; returns it."""
