@@ -36,7 +36,7 @@ Verdict judge_reduced(std::span<const double> values, const Screen& screen, Redu
   Verdict result = judge_value(values.front(), screen);
   for (const double value : values.subspan(1)) {
     result = result.and_then([&](double so_far) {
-      return judge_value(value, screen).map([&](double next) { return combine(so_far, next, reduce); });
+      return judge_value(value, screen).and_then([&](double next) { return combine(so_far, next, reduce); });
     });
   }
   return result.and_then([&](double total) {

@@ -29,6 +29,8 @@ class Boxed {
   Value* operator->() { return value_.get(); }
   const Value* operator->() const { return value_.get(); }
 
+  std::optional<Value> copy() const { return value_ ? std::optional(*value_) : std::nullopt; }
+
   bool operator==(const Boxed& other) const {
     return value_ && other.value_ ? *value_ == *other.value_ : value_ == other.value_;
   }

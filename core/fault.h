@@ -9,6 +9,7 @@
 
 #include <tl/expected.hpp>
 
+#include "core/boxed.h"
 #include "core/enum.h"
 
 namespace trimtab {
@@ -33,8 +34,28 @@ struct Fault {
   std::string detail;
 };
 
-/// A value to act on, or the reason why there is none.
-using Verdict = tl::expected<double, Fault>;
+/// A value to act on, or the reason why there is none. It is used like a `tl::expected`, and is a third of
+/// the size: each target has several, and a cycle copies them all.
+class Verdict {
+ public:
+  Verdict(double value = 0) : value_(value) {}
+  Verdict(tl::unexpected<Fault> fault) : fault_(std::move(fault.value())) {}
+
+  explicit operator bool() const { return has_value(); }
+  bool has_value() const { return !fault_; }
+  double operator*() const { return value_; }
+  double value_or(double otherwise) const { return fault_ ? otherwise : value_; }
+  Fault& error() { return *fault_; }
+  const Fault& error() const { return *fault_; }
+
+  /// `next` takes the value, if there is one, and gives another or a verdict.
+  Verdict and_then(const auto& next) const { return fault_ ? *this : Verdict(next(value_)); }
+  bool operator==(double value) const { return !fault_ && value_ == value; }
+
+ private:
+  double value_ = 0;
+  Boxed<Fault> fault_;
+};
 
 inline tl::unexpected<Fault> make_fault(FaultKind kind, std::string detail) {
   return tl::unexpected(Fault{kind, std::move(detail)});

@@ -7,6 +7,9 @@
 namespace trimtab {
 namespace {
 
+/// It sorts before any letter, and is not UTF-8.
+constexpr std::string_view end_of_packed_text("\0\xff", 2);
+
 constexpr std::size_t longest_label = 63;
 constexpr std::size_t longest_subdomain = 253;
 
@@ -31,6 +34,32 @@ bool is_word(std::string_view text, bool (*is_plain)(char), std::string_view pun
 }
 
 }  // namespace
+
+std::string pack_labels(const Labels& labels) {
+  std::string packed;
+  for (const auto& [name, value] : labels) {
+    pack_label(packed, name, value);
+  }
+  return packed;
+}
+
+void pack_label(std::string& packed, std::string_view name, std::string_view value) {
+  packed.append(name).append(end_of_packed_text).append(value).append(end_of_packed_text);
+}
+
+Labels unpack_labels(std::string_view packed) {
+  const auto take = [&packed] {
+    const std::string_view text = packed.substr(0, packed.find(end_of_packed_text));
+    packed.remove_prefix(std::min(text.size() + end_of_packed_text.size(), packed.size()));
+    return text;
+  };
+  Labels labels;
+  while (!packed.empty()) {
+    const std::string_view name = take();
+    labels.emplace(name, take());
+  }
+  return labels;
+}
 
 bool is_prometheus_label_name(std::string_view name) {
   return !name.empty() && !is_digit(name.front()) && !name.starts_with("__") &&

@@ -9,6 +9,12 @@ namespace trimtab {
 
 using Labels = std::map<std::string, std::string, std::less<>>;
 
+/// Labels in one text, which is cheaper to make and compare. Such texts sort as their labels do.
+std::string pack_labels(const Labels& labels);
+/// The same one label at a time, in the order of their names. Both texts are UTF-8.
+void pack_label(std::string& packed, std::string_view name, std::string_view value);
+Labels unpack_labels(std::string_view packed);
+
 /// A label name that every version of Prometheus accepts from an exporter.
 bool is_prometheus_label_name(std::string_view name);
 bool is_kubernetes_label_key(std::string_view key);

@@ -4,6 +4,7 @@
 #include <functional>
 #include <iterator>
 #include <optional>
+#include <type_traits>
 #include <vector>
 
 #include "core/small_vector.h"
@@ -61,7 +62,8 @@ class Window {
   };
 
   /// Oldest and most extreme first: an entry that a later one passes can never be the extreme again.
-  SmallVector<Entry, 4> entries_;
+  /// Counts repeat, and so leave fewer entries than measurements do.
+  SmallVector<Entry, std::is_integral_v<Value> ? 2 : 4> entries_;
 };
 
 template <typename Value>

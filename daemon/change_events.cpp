@@ -13,6 +13,16 @@ using rules::Decision;
 constexpr std::array<const char*, enum_count<breaker::State>> breaker_reasons{
     "BreakerClosed", "BreakerSuspect", "BreakerOpen", "BreakerRecovering"};
 
+/// A count that is only being held has not changed by a decision, so the workload must have left it.
+std::string reason_for_scaling(const Decision& decision) {
+  const rules::Step* step = decision.deciding_step();
+  if (step == nullptr) {
+    return render::sentence(decision);
+  }
+  return (step->reason == rules::Reason::breaker_hold ? "back to the last desired count, since " : "") +
+         render::because(decision, *step);
+}
+
 kube::Event count_event(const rules::Change& change) {
   const Decision& after = *change.after;
   const std::string occasion = std::to_string(after.workload->generation);
@@ -21,7 +31,7 @@ kube::Event count_event(const rules::Change& change) {
   if (after.change->cause == rules::Cause::decision) {
     const Decision& cause = change.before->action() == rules::Action::no_change ? after : *change.before;
     return {kube::reference_to(*after.workload), false, "Scaled",
-            fmt::format("Scaled {}: {}", move, render::sentence(cause)), occasion};
+            fmt::format("Scaled {}: {}", move, reason_for_scaling(cause)), occasion};
   }
   const std::string& manager = after.workload->manager;
   return {kube::reference_to(*after.workload), false, "Drifted",

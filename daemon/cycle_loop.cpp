@@ -11,10 +11,14 @@
 namespace trimtab::daemon {
 namespace {
 
-/// Decisions are published without waiting for the slowest query, but not once for each of many rules.
-constexpr Duration publication_delay(20);
 /// More at once come from a whole list, and are decided together.
 constexpr std::size_t most_quick_edits = 64;
+
+/// Decisions are published without waiting for the slowest query, but not once for each of many rules: a
+/// snapshot costs in proportion to the targets.
+Duration publication_delay(std::size_t targets) {
+  return Duration(std::clamp<std::size_t>(targets / 10, 20, 500));
+}
 
 }  // namespace
 
@@ -45,6 +49,7 @@ Evaluator::Callbacks CycleLoop::evaluator_callbacks() {
       .on_query = std::bind_front(&CycleLoop::on_query, this),
       .on_report = on_report,
       .on_end = std::bind_front(&CycleLoop::on_cycle_end, this),
+      .on_decisions = std::bind_front(&exporter::SnapshotStore::renew, &snapshots_),
       .under_way_in_all =
           [this](const std::string& source) {
             return evaluator_.under_way(source) + quick_lanes_.under_way(source) +
@@ -205,11 +210,12 @@ void CycleLoop::pass_on(const rules::Report& report) {
 
 void CycleLoop::publish_soon() {
   if (!next_publication_.running()) {
-    next_publication_.start(publication_delay, [this] { publish(engine_.snapshot()); });
+    next_publication_.start(publication_delay(engine_.target_count()),
+                            [this] { publish(engine_.snapshot()); });
   }
 }
 
-void CycleLoop::publish(std::shared_ptr<const rules::Snapshot> snapshot) {
+void CycleLoop::publish(std::shared_ptr<rules::Snapshot> snapshot) {
   render::SourceStates sources;
   for (const auto& [name, source] : client_.sources()) {
     const auto fault = evaluator_.source_faults().find(name);

@@ -42,7 +42,7 @@ class CycleLoop {
   void on_sources(const std::map<std::string, bool>& answered);
   void pass_on(const rules::Report& report);
   void publish_soon();
-  void publish(std::shared_ptr<const rules::Snapshot> snapshot);
+  void publish(std::shared_ptr<rules::Snapshot> snapshot);
   void on_cycle_end();
 
   net::EventLoop& loop_;

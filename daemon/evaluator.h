@@ -28,6 +28,8 @@ class Evaluator : private rules::CycleSource {
     /// A rule has been decided, or the cycle is ending.
     std::function<void(const rules::Report& report)> on_report;
     std::function<void()> on_end;
+    /// Some of a large fleet's, before its report.
+    std::function<void(std::span<const rules::Snapshot::Entry>)> on_decisions = [](auto /*decisions*/) {};
     /// How many queries all the evaluators of its client have under way at a source. None if it is alone.
     std::function<std::size_t(const std::string& source)> under_way_in_all;
     /// At the end of a cycle of all the rules: for each source that it had queries for, whether that
@@ -78,6 +80,9 @@ class Evaluator : private rules::CycleSource {
   void read_history(rules::WarmStart& warm_start) override;
   void cancel_history(const rules::RuleId& rule) override { history_.cancel(rule); }
   void take_report(const rules::Report& report) override { callbacks_.on_report(report); }
+  void take_decisions(std::span<const rules::Snapshot::Entry> decisions) override {
+    callbacks_.on_decisions(decisions);
+  }
 
   void end_history(const rules::Rule& rule, const std::optional<Fault>& failure);
   void on_query(std::string_view promql, query::Latency latency, const Fault* failure);

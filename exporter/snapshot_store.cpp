@@ -4,10 +4,26 @@
 
 namespace trimtab::exporter {
 
-void SnapshotStore::publish(std::shared_ptr<const rules::Snapshot> snapshot) {
+void SnapshotStore::publish(std::shared_ptr<rules::Snapshot> snapshot) {
   // Swapped, so that the old snapshot is freed after the lock is.
   const std::scoped_lock lock(mutex_);
   snapshot_.swap(snapshot);
+}
+
+// It is always another object, since what readers have made of a snapshot is cached by its address.
+void SnapshotStore::renew(std::span<const rules::Snapshot::Entry> decisions) {
+  std::unique_lock lock(mutex_);
+  if (snapshot_.use_count() == 1) {
+    // No reader has it, and none can get it. The fence is for one that has only just let go.
+    std::atomic_thread_fence(std::memory_order_acquire);
+    snapshot_ = std::make_shared<rules::Snapshot>(std::move(*snapshot_));
+    snapshot_->renew(decisions);
+    return;
+  }
+  lock.unlock();
+  auto copy = std::make_shared<rules::Snapshot>(*snapshot());
+  copy->renew(decisions);
+  publish(std::move(copy));
 }
 
 void SnapshotStore::expect_cycle(Instant now, Duration interval) {

@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <mutex>
+#include <span>
 
 #include "exporter/metrics/scrape.h"
 #include "exporter/web/change_log.h"
@@ -16,7 +17,9 @@ namespace trimtab::exporter {
 /// Where the loop leaves its results for readers on other threads. Neither side waits for the other's work.
 class SnapshotStore {
  public:
-  void publish(std::shared_ptr<const rules::Snapshot> snapshot);
+  void publish(std::shared_ptr<rules::Snapshot> snapshot);
+  /// Publishes the last snapshot again, with these in the places of the older decisions.
+  void renew(std::span<const rules::Snapshot::Entry> decisions);
   /// The loop counts as stalled if this is not called again within a few intervals.
   void expect_cycle(Instant now, Duration interval);
   void mark_ready() { ready_ = true; }
@@ -40,7 +43,7 @@ class SnapshotStore {
 
  private:
   mutable std::mutex mutex_;
-  std::shared_ptr<const rules::Snapshot> snapshot_ = std::make_shared<rules::Snapshot>();
+  std::shared_ptr<rules::Snapshot> snapshot_ = std::make_shared<rules::Snapshot>();
   render::DaemonState daemon_state_;
   mutable Scrapes scrapes_;
   /// For readers alone, so that the loop never waits for an index.

@@ -48,6 +48,8 @@ class Client::Attempts {
     /// them.
     std::function<std::optional<Fault>(const net::TransferResult&, Attempts&)> take;
     std::function<void(Fault)> give_up;
+    /// For the reply of the first URL.
+    net::BodyReader read_early;
   };
 
   Attempts(Client& client, std::shared_ptr<Server> server, Question question, Handlers handlers)
@@ -86,7 +88,9 @@ class Client::Attempts {
                                .body = question_.form,
                                .timeout = std::max(question_.timeout - spent, Duration(1)),
                                .size_limit = question_.size_limit,
-                               .compression = source_.compression};
+                               .compression = source_.compression,
+                               .is_repeatable = true,
+                               .read_early = index == 0 ? handlers_.read_early : nullptr};
     if (!question_.tenant.empty() && !source_.tenant_header.empty()) {
       request.headers.push_back(fmt::format("{}: {}", source_.tenant_header, question_.tenant));
     }
@@ -185,7 +189,7 @@ void Client::note_failover(Server& server, const std::string& cause) {
 
 template <typename Parse, typename Callback>
 Client::Call Client::ask(const std::string& source, Question question, const Parse& parse,
-                         const Callback& on_done) {
+                         const Callback& on_done, net::BodyReader read_early) {
   const std::shared_ptr<Server>& server = servers_.at(source);
   const auto take = [this, server = server.get(), parse, on_done](
                         const net::TransferResult& result, Attempts& attempts) -> std::optional<Fault> {
@@ -201,45 +205,86 @@ Client::Call Client::ask(const std::string& source, Question question, const Par
     return std::nullopt;
   };
   const auto give_up = [on_done](Fault fault) { on_done(tl::unexpected(std::move(fault))); };
-  auto call =
-      std::make_shared<Attempts>(*this, server, std::move(question), Attempts::Handlers{take, give_up});
+  auto call = std::make_shared<Attempts>(*this, server, std::move(question),
+                                         Attempts::Handlers{take, give_up, std::move(read_early)});
   call->begin();
   return call;
 }
 
-Client::Call Client::instant(const Inquiry& inquiry, Moment time,
-                             const std::function<void(const Reply&)>& on_done) {
-  // Another URL may yet give a whole answer, and the parser keeps only the last.
-  const auto partial_body = std::make_shared<std::string>();
-  const auto parse = [this, partial_body, server = servers_.at(inquiry.source).get(),
-                      sent = time +
-                             (loop_.steady_now() - time.steady)](const net::TransferResult& result) -> Reply {
-    Reply reply = parser_.parse(result, server->settings.ignored_warnings);
+/// Reads the replies of a source's URLs to one instant query.
+class Client::InstantReader {
+ public:
+  InstantReader(Client& client, const Server& server, Moment time, std::function<void(const Reply&)> on_done,
+                OnSlice on_slice)
+      : client_(client),
+        server_(server),
+        sent_(time + (client.loop_.steady_now() - time.steady)),
+        on_done_(std::move(on_done)),
+        on_slice_(std::move(on_slice)) {}
+
+  bool take_slice(std::string& body) {
+    const auto slice = on_slice_ ? client_.parser_.take_slice(body) : std::nullopt;
+    if (slice) {
+      in_slices_ += slice->size();
+      on_slice_(*slice);
+    }
+    return slice.has_value();
+  }
+
+  Reply parse(const net::TransferResult& result) {
+    const std::size_t in_slices = result && result->was_read_early ? in_slices_ : 0;
+    Reply reply = client_.parser_.parse(result, server_.settings.ignored_warnings, in_slices);
     if (!reply && reply.error().kind != FaultKind::partial) {
       return reply;
     }
-    const std::optional<Duration>& skew = server->settings.max_clock_skew;
-    if (auto fault =
-            skew ? clock_fault(*result, sent, loop_.steady_now(), *skew, server->name) : std::nullopt) {
+    const std::optional<Duration>& skew = server_.settings.max_clock_skew;
+    if (auto fault = skew ? clock_fault(*result, sent_, client_.loop_.steady_now(), *skew, server_.name)
+                          : std::nullopt) {
       return tl::unexpected(std::move(*fault));
     }
     if (!reply) {
-      *partial_body = result->body;
+      partial_ = {result->body, in_slices};
     }
     return reply;
-  };
-  const auto pass_on = [this, partial_body, on_done](const Reply& reply) {
-    if (reply || partial_body->empty()) {
-      on_done(reply);
-    } else if (Reply part = parser_.parse_partial(*partial_body)) {
+  }
+
+  void pass_on(const Reply& reply) {
+    if (reply || !partial_) {
+      on_done_(reply);
+    } else if (Reply part = client_.parser_.parse_partial(partial_->body, partial_->in_slices)) {
       part->partial = reply.error();
-      on_done(part);
+      on_done_(part);
     } else {
-      on_done(tl::unexpected(reply.error()));
+      on_done_(tl::unexpected(reply.error()));
     }
+  }
+
+ private:
+  struct Partial {
+    std::string body;
+    std::size_t in_slices;
   };
-  return ask(inquiry.source, instant_question(sources_.at(inquiry.source), inquiry, time.wall), parse,
-             pass_on);
+
+  Client& client_;
+  const Server& server_;
+  Moment sent_;
+  std::function<void(const Reply&)> on_done_;
+  OnSlice on_slice_;
+  std::size_t in_slices_ = 0;
+  /// Another URL may yet give a whole answer, and the parser keeps only the last.
+  std::optional<Partial> partial_;
+};
+
+Client::Call Client::instant(const Inquiry& inquiry, Moment time, std::function<void(const Reply&)> on_done,
+                             OnSlice on_slice) {
+  const Server& server = *servers_.at(inquiry.source);
+  const auto reader =
+      std::make_shared<InstantReader>(*this, server, time, std::move(on_done), std::move(on_slice));
+  return ask(
+      inquiry.source, instant_question(server.settings, inquiry, time.wall),
+      [reader](const net::TransferResult& result) { return reader->parse(result); },
+      [reader](const Reply& reply) { reader->pass_on(reply); },
+      [own = reader.get()](std::string& body) { return own->take_slice(body); });
 }
 
 Client::Call Client::range(const Inquiry& inquiry, const Steps& steps, Duration timeout,

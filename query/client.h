@@ -15,11 +15,13 @@ namespace trimtab::query {
 /// part of the timeout, and the first whole answer counts. Secrets are read again when their files change.
 class Client {
   class Attempts;
+  class InstantReader;
   struct Server;
 
  public:
   /// Dropping it cancels the query. It must not outlive its client.
   using Call = std::shared_ptr<Attempts>;
+  using OnSlice = std::function<void(const InstantVector&)>;
 
   /// `on_failover` hears of each query that another URL than its source's first has answered.
   explicit Client(
@@ -32,8 +34,10 @@ class Client {
   const Sources& sources() const { return sources_; }
 
   /// `on_done` runs once, and never before this returns. The labels of its reply last only during the call.
-  [[nodiscard]] Call instant(const Inquiry& inquiry, Moment time,
-                             const std::function<void(const Reply&)>& on_done);
+  /// `on_slice` may get some of the series before that, and has to forget them unless the reply counts them
+  /// as `in_slices`. It may not start or drop a query.
+  [[nodiscard]] Call instant(const Inquiry& inquiry, Moment time, std::function<void(const Reply&)> on_done,
+                             OnSlice on_slice = nullptr);
   [[nodiscard]] Call range(const Inquiry& inquiry, const Steps& steps, Duration timeout,
                            const std::function<void(RangeReply)>& on_done);
 
@@ -43,7 +47,8 @@ class Client {
  private:
   void note_failover(Server& server, const std::string& cause);
   template <typename Parse, typename Callback>
-  Call ask(const std::string& source, Question question, const Parse& parse, const Callback& on_done);
+  Call ask(const std::string& source, Question question, const Parse& parse, const Callback& on_done,
+           net::BodyReader read_early = nullptr);
 
   net::EventLoop& loop_;
   net::HttpClient http_;

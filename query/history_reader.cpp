@@ -21,10 +21,11 @@ RangeAnswers join_range(RangeReply vectors, const Plan::Request& request) {
     return {rules::Answer(vectors.error())};
   }
   RangeAnswers range;
+  RequestJoiner joiner;
   range.steps.reserve(vectors->size());
   for (InstantVector& vector : *vectors) {
     range.series = std::max(range.series, vector.size());
-    range.steps.push_back(join_series(Reply(std::move(vector)), request));
+    range.steps.push_back(joiner.finish(Reply(std::move(vector)), request));
   }
   return range;
 }

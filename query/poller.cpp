@@ -4,8 +4,6 @@
 #include <tuple>
 #include <utility>
 
-#include "query/join.h"
-
 namespace trimtab::query {
 namespace {
 
@@ -28,8 +26,10 @@ void Poller::apply(const rules::RuleEdits& edits) {
 
 void Poller::forget(const std::vector<RequestId>& requests) {
   records_.resize(plan_.id_limit());
+  joiners_.resize(plan_.id_limit());
   for (const RequestId request : requests) {
     records_[request] = {};
+    joiners_[request] = {};
   }
 }
 
@@ -164,11 +164,17 @@ void Poller::send_more(const std::string& source, Lane& lane) {
 void Poller::send(RequestId request) {
   const Plan::Request& planned = plan_.request(request);
   attempts_[request].sent_at = loop_.precise_now();
-  attempts_[request].call = client_.instant({planned.source, planned.promql, planned.tenant}, time_,
-                                            [this, request](const Reply& reply) {
-                                              take_reply(request, reply);
-                                              send_more();
-                                            });
+  const auto on_done = [this, request](const Reply& reply) {
+    take_reply(request, reply);
+    send_more();
+  };
+  const auto on_slice = [this, request](const InstantVector& slice) {
+    joiners_[request].add_slice(slice, plan_.request(request));
+  };
+  joiners_[request].drop_slices();
+  attempts_[request].call =
+      client_.instant({planned.source, planned.promql, planned.tenant}, time_, on_done,
+                      RequestJoiner::takes_slices(planned) ? Client::OnSlice(on_slice) : nullptr);
 }
 
 Duration Poller::age_of(RequestId request) const {
@@ -252,8 +258,9 @@ void Poller::finish(RequestId request, const Reply& reply) {
   if (auto& fault = lane_of(request).fault; !reply && (!fault || reply.error().kind == FaultKind::skipped)) {
     fault = reply.error();
   }
-  attempt.series = fault_of(reply) == nullptr ? std::optional(reply->size()) : std::nullopt;
-  attempt.answers = join_series(reply, planned);
+  attempt.series =
+      fault_of(reply) == nullptr ? std::optional(reply->in_slices + reply->size()) : std::nullopt;
+  attempt.answers = joiners_[request].finish(reply, planned);
   for (const auto& [rule, needs] : attempt.readers) {
     if (all_in(needs->required)) {
       callbacks_.on_rule(*rule);

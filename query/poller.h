@@ -14,6 +14,7 @@
 #include "net/event_loop.h"
 #include "query/client.h"
 #include "query/concurrency_limit.h"
+#include "query/join.h"
 #include "query/plan.h"
 #include "query/reply.h"
 #include "query/send_queue.h"
@@ -139,8 +140,9 @@ class Poller {
   net::Timer slow_query_timer_;
   rules::Answer not_yet_{Fault{FaultKind::unreachable, "no answer yet"}};
   Plan plan_;
-  /// By request, like `attempts_`.
+  /// Both are by request, like `attempts_`.
   std::vector<Record> records_;
+  std::vector<RequestJoiner> joiners_;
   std::map<std::string, Lane> lanes_;
 
   Moment time_;

@@ -118,15 +118,16 @@ RangeReply read_matrix(const Node& data, const Steps& steps) {
   return vectors;
 }
 
-Reply read_vector(const Node& result) {
+Reply read_vector(const Node& result, std::size_t in_slices) {
   simdjson::dom::array all;
   if (result.get(all) != simdjson::SUCCESS) {
     return malformed("`result` is not an array");
   }
-  if (all.size() > most_series) {
+  if (in_slices + all.size() > most_series) {
     return too_many_series();
   }
   InstantVector vector;
+  vector.in_slices = in_slices;
   if (simdjson::dom::object labels; all.at(0)["metric"].get(labels) == simdjson::SUCCESS) {
     vector.reserve(all.size(), std::min(labels.size(), usual_most_labels));
   }
@@ -138,17 +139,23 @@ Reply read_vector(const Node& result) {
   return vector;
 }
 
-Reply read_data(const Node& data) {
+Reply read_scalar(const Node& result) {
+  const Verdict value = read_sample(result);
+  if (!value) {
+    return tl::unexpected(value.error());
+  }
+  InstantVector vector;
+  vector.end_series(*value);
+  return vector;
+}
+
+Reply read_data(const Node& data, std::size_t in_slices) {
   const std::string_view type = text_of(data["resultType"]);
   if (type == "vector") {
-    return read_vector(data["result"]);
+    return read_vector(data["result"], in_slices);
   }
   if (type == "scalar") {
-    return read_sample(data["result"]).map([](double value) {
-      InstantVector vector;
-      vector.end_series(value);
-      return vector;
-    });
+    return read_scalar(data["result"]);
   }
   if (type == "matrix") {
     return make_fault(FaultKind::query_error,
@@ -269,13 +276,37 @@ ReplyParser::ReplyParser() : state_(std::make_unique<State>()) {}
 
 ReplyParser::~ReplyParser() = default;
 
-Reply ReplyParser::parse(const net::TransferResult& transfer, std::span<const std::string> ignored_warnings) {
-  return read_transfer(transfer, state_->json, ignored_warnings).and_then(read_data);
+Reply ReplyParser::parse(const net::TransferResult& transfer, std::span<const std::string> ignored_warnings,
+                         std::size_t in_slices) {
+  return read_transfer(transfer, state_->json, ignored_warnings).and_then([&](const Node& data) {
+    return read_data(data, in_slices);
+  });
 }
 
-Reply ReplyParser::parse_partial(const std::string& body) {
+Reply ReplyParser::parse_partial(const std::string& body, std::size_t in_slices) {
   fit(state_->json, body.size());
-  return read_data(state_->json.parse(body)["data"]);
+  return read_data(state_->json.parse(body)["data"], in_slices);
+}
+
+// Wherever the cut falls, the slice is valid JSON only if it is between two elements of the array.
+std::optional<InstantVector> ReplyParser::take_slice(std::string& body) {
+  constexpr std::string_view head = R"({"status":"success","data":{"resultType":"vector","result":[)";
+  const std::size_t last_end = body.starts_with(head) ? body.rfind(R"(]},{"metric":)") : std::string::npos;
+  if (last_end == std::string::npos) {
+    return std::nullopt;
+  }
+  const std::size_t opening = head.size() - 1;
+  const std::size_t comma = last_end + 2;
+  body.reserve(body.size() + simdjson::SIMDJSON_PADDING);
+  fit(state_->json, comma);
+  body[comma] = ']';
+  Reply slice = read_vector(state_->json.parse(&body[opening], comma + 1 - opening, false), 0);
+  body[comma] = ',';
+  if (!slice) {
+    return std::nullopt;
+  }
+  body.erase(head.size(), comma + 1 - head.size());
+  return std::move(*slice);
 }
 
 RangeReply ReplyParser::parse_range(const net::TransferResult& transfer, const Steps& steps,

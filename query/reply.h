@@ -37,6 +37,8 @@ class InstantVector {
 
   /// Set if no URL has given a whole answer, so that these are only some of the series.
   std::optional<Fault> partial;
+  /// How many further series were taken from the reply while it was arriving.
+  std::size_t in_slices = 0;
 
  private:
   struct End {
@@ -63,11 +65,16 @@ class ReplyParser {
   ~ReplyParser();
 
   /// The labels point into this parser, and last until the next call.
-  Reply parse(const net::TransferResult& transfer, std::span<const std::string> ignored_warnings = {});
+  Reply parse(const net::TransferResult& transfer, std::span<const std::string> ignored_warnings = {},
+              std::size_t in_slices = 0);
   RangeReply parse_range(const net::TransferResult& transfer, const Steps& steps,
                          std::span<const std::string> ignored_warnings = {});
   /// The series of a body that `parse` has found to be partial.
-  Reply parse_partial(const std::string& body);
+  Reply parse_partial(const std::string& body, std::size_t in_slices);
+  /// Takes the complete series out of a body that is still arriving, so that a large reply is never whole in
+  /// memory. What is left goes on to become a reply with the other series. None, with the body unchanged, if
+  /// that is not laid out as Prometheus does it, or has some fault.
+  std::optional<InstantVector> take_slice(std::string& body);
 
  private:
   struct State;

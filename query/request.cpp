@@ -1,6 +1,7 @@
 #include "query/request.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <utility>
 
 #include "core/text.h"
@@ -9,8 +10,13 @@
 namespace trimtab::query {
 namespace {
 
+std::string in_seconds(Duration span) {
+  const Duration::rep milliseconds = std::abs(span.count());
+  return fmt::format("{}{}.{:03}", span.count() < 0 ? "-" : "", milliseconds / 1000, milliseconds % 1000);
+}
+
 std::string unix_time(WallTime time) {
-  return fmt::format("{:.3f}", to_seconds(time.time_since_epoch()));
+  return in_seconds(time.time_since_epoch());
 }
 
 std::string path_of(const Prometheus& source, std::string_view endpoint, std::string_view tenant) {
@@ -26,11 +32,10 @@ std::string path_of(const Prometheus& source, std::string_view endpoint, std::st
 Question question(const Prometheus& source, std::string_view endpoint, const Inquiry& inquiry,
                   std::string_view times, Duration timeout, std::size_t limit_for_tenant) {
   const bool is_told = !source.tenant_parameter.empty() || !source.tenant_header.empty();
-  return {
-      path_of(source, endpoint, inquiry.tenant),
-      fmt::format("query={}&{}&timeout={:.3f}", percent_encode(inquiry.promql), times, to_seconds(timeout)),
-      timeout, std::min(inquiry.size_limit, inquiry.tenant.empty() ? largest_reply : limit_for_tenant),
-      std::string(is_told ? inquiry.tenant : "")};
+  return {path_of(source, endpoint, inquiry.tenant),
+          fmt::format("query={}&{}&timeout={}", percent_encode(inquiry.promql), times, in_seconds(timeout)),
+          timeout, std::min(inquiry.size_limit, inquiry.tenant.empty() ? largest_reply : limit_for_tenant),
+          std::string(is_told ? inquiry.tenant : "")};
 }
 
 }  // namespace

@@ -92,7 +92,7 @@ std::string reading_detail(const Decision& decision, const rules::Reading& readi
   if (reading.verdict) {
     const bool is_count = reading.name == rules::fact::current || reading.name == rules::fact::ready;
     return is_state
-               ? decision.state.value_or("")
+               ? decision.state.copy().value_or("")
                : format_number(is_count ? decision.policy->in_units(*reading.verdict) : *reading.verdict);
   }
   std::string text = describe(reading.verdict.error());
@@ -108,7 +108,7 @@ std::string reading_detail(const Decision& decision, const rules::SignalReading&
     parts.push_back(describe(reading.verdict.error()));
   }
   if (reading.value) {
-    parts.push_back((reading.degraded() ? "its fallback is " : "") + describe_load(decision, reading));
+    parts.push_back((reading.degraded() ? "its fallback is " : "") + describe_load(decision, reading, ""));
   }
   return join(parts, "; ") + (reading.want ? ", wants " + amount(decision, reading.want->replicas) : "") +
          caution(reading);
@@ -179,7 +179,7 @@ std::string explanation(const rules::Recording& recording) {
   std::vector<Row> rows;
   rows.reserve(recording.series.size());
   for (const rules::RecordedSeries& series : recording.series) {
-    rows.push_back({series_name(series.labels),
+    rows.push_back({series_name(*series.labels),
                     series.fault ? describe(*series.fault) : format_number(series.value.value_or(0))});
   }
   return fmt::format(

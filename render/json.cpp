@@ -155,7 +155,7 @@ json::object target_object(const Decision& decision) {
       {"recommended", count(&rules::Counts::recommended)},
       {"min", count_json(decision, decision.bounds.min)},
       {"max", count_json(decision, decision.bounds.max)},
-      {"state", or_null(decision.state, std::identity())},
+      {"state", or_null(decision.state.copy(), std::identity())},
       {"action", name(decision.action())},
       {"breaker", name(decision.breaker)},
       {"reason", name(decision.reason())},

@@ -42,12 +42,21 @@ std::string breaker_clause(const Decision& decision) {
                     : found);
 }
 
-std::string leading_signal(const Decision& decision, const rules::Step& step) {
-  const auto leader = std::ranges::find_if(decision.signals, [&](const rules::SignalReading& reading) {
+const rules::SignalReading& leader_of(const Decision& decision, const rules::Step& step) {
+  return *std::ranges::find_if(decision.signals, [&](const rules::SignalReading& reading) {
     return reading.want && reading.want->replicas == step.replicas && reading.want->reason == step.reason;
   });
-  return fmt::format("{}{} is {}", leader->degraded() ? "the fallback of " : "", leader->name,
-                     describe_load(decision, *leader));
+}
+
+std::string reporting_clause(const rules::SignalReading& reading) {
+  const auto pods = reading.interpretation ? reading.interpretation->reporting : std::nullopt;
+  return pods ? fmt::format(" (`reporting` counts {})", format_number(*pods)) : "";
+}
+
+std::string leading_signal(const Decision& decision, const rules::Step& step) {
+  const rules::SignalReading& leader = leader_of(decision, step);
+  return fmt::format("{}{} is {}", leader.degraded() ? "the fallback of " : "", leader.name,
+                     describe_load(decision, leader));
 }
 
 std::string rate_limit_clause(const Decision& decision, const rules::Step& step) {
@@ -196,7 +205,8 @@ std::string describe(const Fault& fault) {
   return fmt::format("{}: {}", name(fault.kind), fault.detail);
 }
 
-std::string describe_load(const Decision& decision, const rules::SignalReading& reading) {
+std::string describe_load(const Decision& decision, const rules::SignalReading& reading,
+                          std::string_view after_value) {
   const rules::Signal& signal =
       decision.policy->signals[static_cast<std::size_t>(&reading - decision.signals.data())];
   const double value = reading.value.value_or(0);
@@ -208,8 +218,8 @@ std::string describe_load(const Decision& decision, const rules::SignalReading& 
     return format_number(value) + describe_queue(decision, reading);
   }
   if (signal.is_total()) {
-    return fmt::format("{}{}{}, at {} per {}", reading.is_lower_bound ? "at least " : "",
-                       format_number(value), pods, format_number(reading.goal),
+    return fmt::format("{}{}{}{} at {} per {}", reading.is_lower_bound ? "at least " : "",
+                       format_number(value), pods, after_value, format_number(reading.goal),
                        decision.is_pool() ? "unit" : "replica");
   }
   return fmt::format("{}{} against a setpoint of {}", format_number(value / std::max(reading.pods, 1U)), pods,
@@ -236,7 +246,7 @@ std::string describe_writing(const Decision& decision) {
     case WriteState::own_hpa:
       return fmt::format("not written, since the HPA {} applies the count", detail);
     case WriteState::other_hpa:
-      return fmt::format("never written, since the HPA {} scales it on other metrics", detail);
+      return fmt::format("not written for as long as the HPA {} scales it on other metrics", detail);
     case WriteState::contested:
       return fmt::format(
           "not written for now, since {} keeps overwriting the count",
@@ -257,14 +267,14 @@ std::string own_reason(const Decision& decision, const rules::Step& step) {
     case Reason::tolerance:
       return fmt::format("{}, which is within tolerance of {}", leading_signal(decision, step), count);
     case Reason::missing_pods:
-      return leading_signal(decision, step) +
-             ", and pods that report no metrics or are not ready do not justify a scale-down";
+      return fmt::format("{}, but pods that report no metrics or are not ready count as fully loaded{}",
+                         leading_signal(decision, step), reporting_clause(leader_of(decision, step)));
     case Reason::activity:
       return "there is work to do";
     case Reason::idle:
       return "there is no work to do";
     case Reason::no_signal:
-      return "a signal has no value";
+      return "a signal has no trusted value";
     case Reason::starting:
       return "it does not scale down until the scale-down window has filled, at " + until;
     case Reason::scale_down_window:

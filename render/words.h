@@ -14,7 +14,8 @@ std::string amount(const rules::Decision& decision, Replicas count);
 std::string describe(const Fault& fault);
 
 /// `950 at 100 a replica`, for one of the decision's signals that has a value.
-std::string describe_load(const rules::Decision& decision, const rules::SignalReading& reading);
+std::string describe_load(const rules::Decision& decision, const rules::SignalReading& reading,
+                          std::string_view after_value = ",");
 
 /// `the write failed (...)`. Empty unless something is in the way of a write.
 std::string describe_writing(const rules::Decision& decision);

@@ -182,7 +182,7 @@ ActivePool* Engine::find_pool(const TargetId& id) const {
   return active != nullptr ? &active->pool() : nullptr;
 }
 
-std::shared_ptr<const Snapshot> Engine::snapshot() const {
+std::shared_ptr<Snapshot> Engine::snapshot() const {
   auto result = std::make_shared<Snapshot>();
   result->decisions.reserve(targets_.size());
   targets_.for_each([&](TargetHandle /*handle*/, const Target& target) {

@@ -88,7 +88,8 @@ class Engine {
 
   // What it knows.
 
-  std::shared_ptr<const Snapshot> snapshot() const;
+  std::shared_ptr<Snapshot> snapshot() const;
+  std::size_t target_count() const { return targets_.size(); }
   /// Null if no rule has that target.
   const Rule* rule_of(const TargetId& target) const;
   /// Null if it has none yet.

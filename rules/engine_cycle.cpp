@@ -19,6 +19,9 @@
 namespace trimtab::rules {
 namespace {
 
+/// So few that the memory of the old ones is still in the processor's cache when the next ones take it.
+constexpr std::size_t decisions_in_a_batch = 64;
+
 /// A fleet's history is dear, so it is read again only for a target that has something to gain.
 bool waits_for_past(const Target& target) {
   if (target.state.knows_past || !target.published) {
@@ -60,6 +63,7 @@ class Engine::RuleCycle {
       if (const Observation observation = observe(observer, targets_.id(members[index]));
           membership.keeps(members[index], observation.listed)) {
         decide(members[index], fleet.policy, observation);
+        hand_over(targets_[members[index]].published);
       }
     }
     for (const TargetHandle member : membership.discover()) {
@@ -140,6 +144,14 @@ class Engine::RuleCycle {
     ask_for_load_history(target.state);
   }
 
+  void hand_over(const Snapshot::Entry& decision) {
+    decided_.push_back(decision);
+    if (decided_.size() == decisions_in_a_batch) {
+      source_.take_decisions(decided_);
+      decided_.clear();
+    }
+  }
+
   void ask_for_load_history(const TargetState& state) {
     if (state.wants_load_history()) {
       report_.wants_load_history.assign(1, active_.rule.id);
@@ -153,6 +165,7 @@ class Engine::RuleCycle {
   Answers answers_;
   Moment now_;
   Report& report_;
+  std::vector<Snapshot::Entry> decided_;
 };
 
 Report Engine::decide(const RuleId& id, ObservationSource& source, Moment now) {

@@ -39,4 +39,19 @@ std::span<const Snapshot::Entry> Snapshot::in_namespace(std::string_view name_sp
   });
 }
 
+void Snapshot::renew(std::span<const Entry> newer) {
+  auto place = decisions.end();
+  for (const Entry& decision : newer) {
+    const auto is_its_place = [&] {
+      return place != decisions.end() && (*place)->target == decision->target;
+    };
+    if (!is_its_place()) {
+      place = std::ranges::lower_bound(decisions, decision->target, {}, &Decision::target);
+    }
+    if (is_its_place()) {
+      *place++ = decision;
+    }
+  }
+}
+
 }  // namespace trimtab::rules

@@ -19,7 +19,7 @@ struct UnknownFleet {
   Fault fault;
 };
 
-/// The latest of every target and record. It never changes, so any thread may read it.
+/// The latest of every target and record. It never changes while anyone holds it, so any thread may read it.
 struct Snapshot {
   using Entry = std::shared_ptr<const Decision>;
 
@@ -36,6 +36,9 @@ struct Snapshot {
   /// A target, or else a pool.
   const Decision* find_any(const TargetId& id) const;
   std::span<const Entry> in_namespace(std::string_view name_space) const;
+
+  /// Takes newer decisions for those of the targets that it has. It is quickest if they are in order.
+  void renew(std::span<const Entry> newer);
 };
 
 }  // namespace trimtab::rules

@@ -163,7 +163,8 @@ Loaded with_autoscalers(std::optional<Settings> settings, std::span<const Source
   settings = settings ? std::move(settings) : lenient_settings(objects);
   if (!settings->autoscalers) {
     return tl::unexpected(
-        Problems{{.message = "the configuration has no [autoscalers], so it would serve none"}});
+        Problems{{.message = "the YAML has Autoscalers, but the TOML configuration does not enable them; add "
+                             "the empty tables [kubernetes] and [autoscalers] to it"}});
   }
   FileRoster roster(*settings, problems);
   std::ranges::for_each(objects, [&](const Value* object) { roster.add(*object); });

@@ -9,7 +9,7 @@
 namespace trimtab::exporter {
 
 /// Writes samples in Prometheus's text format, byte for byte as prometheus-cpp would, but with no object for
-/// each. It is a third of the size of that text, which is made a piece at a time. A family without samples
+/// each. It is a quarter of the size of that text, which is made a piece at a time. A family without samples
 /// leaves no trace.
 class GaugeTable final : public SampleSink {
  public:
@@ -26,33 +26,41 @@ class GaugeTable final : public SampleSink {
   bool write(Position& next, std::string& out, std::size_t size) const;
 
  private:
-  /// Of `text_`: labels, each after a comma.
-  struct Span {
-    std::uint32_t start = 0;
-    std::uint32_t size = 0;
-  };
+  /// The number of a text in `texts_`. The first is empty, and labels each come after a comma.
+  using TextId = std::uint32_t;
+
   struct Row {
-    Span labels;
-    Span more_labels;
+    TextId labels;
+    TextId more_labels;
     double value;
   };
   struct Column {
-    std::string name;
+    TextId name;
     std::string_view type;
     std::string_view help;
     std::size_t usual_size;
     std::vector<Row> rows;
     /// Most rows have the same further labels as the one before.
     std::vector<LabelPair> last_pairs;
+    TextId last_text = 0;
   };
 
-  Span store(std::initializer_list<LabelPair> first, const Labels& rest);
-  void write_row(const Column& column, const Row& row, std::string& out) const;
-  std::string_view text_of(Span span) const { return {text_.data() + span.start, span.size}; }
+  /// Where the text that is being stored can go on, for up to `size` bytes.
+  char* make_room(std::size_t size);
+  void store_label(LabelPair label);
+  TextId store(std::initializer_list<LabelPair> first, const Labels& rest);
+  TextId end_text();
+  std::string_view text_of(TextId text) const {
+    return {texts_.data() + starts_[text], starts_[text + 1] - starts_[text]};
+  }
+  std::size_t write_rows(const Column& column, std::size_t row, std::string& out, std::size_t size) const;
 
-  std::string text_;
+  /// Only the first `used_` bytes count. There are always more, so that a text can be read in whole blocks.
+  std::string texts_;
+  std::size_t used_ = 0;
+  std::vector<std::uint32_t> starts_{0, 0};
   std::vector<Column> columns_;
-  Span subject_;
+  TextId subject_ = 0;
 };
 
 }  // namespace trimtab::exporter

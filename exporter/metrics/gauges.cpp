@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <span>
+#include <utility>
 #include <vector>
 
 #include "core/names.h"
@@ -79,8 +79,8 @@ void write_deferred(const Decision& decision, const FamilySamples& series) {
 
 void write_faults(const Decision& decision, const FamilySamples& series) {
   decision.for_each_reading([&](const rules::Reading& reading) {
-    for (std::size_t kind = 0; kind < reading.faults_seen.size(); ++kind) {
-      if (const auto count = reading.faults_seen.at(kind); count > 0) {
+    for (std::size_t kind = 0; reading.faults_seen && kind < enum_count<FaultKind>; ++kind) {
+      if (const auto count = reading.faults_seen->at(kind); count > 0) {
         series.add(count, {{"signal", reading.name}, {"fault", enum_names<FaultKind>.at(kind)}});
       }
     }
@@ -340,11 +340,18 @@ constexpr auto pool_catalogue = std::to_array<TargetFamily>({
     {{"trimtab_pool_signal_faults_total", "counter", "Readings that were judged faulty."}, write_faults},
 });
 
-void fill(SampleSink& sink, std::span<const TargetFamily> families,
-          const std::vector<rules::Snapshot::Entry>& decisions) {
+/// A call for each family, spelled out by the compiler, since most have nothing to write for most targets.
+template <const auto& Families, std::size_t... Index>
+void write_families(const Decision& decision, const std::vector<FamilySamples>& columns,
+                    std::index_sequence<Index...> /*all*/) {
+  (std::get<Index>(Families).write(decision, columns[Index]), ...);
+}
+
+template <const auto& Families>
+void fill(SampleSink& sink, const std::vector<rules::Snapshot::Entry>& decisions) {
   std::vector<FamilySamples> columns;
-  columns.reserve(families.size());
-  for (const TargetFamily& entry : families) {
+  columns.reserve(Families.size());
+  for (const TargetFamily& entry : Families) {
     columns.emplace_back(sink, entry.family, decisions.size());
   }
   for (std::size_t row = 0; row < decisions.size(); ++row) {
@@ -352,9 +359,7 @@ void fill(SampleSink& sink, std::span<const TargetFamily> families,
     const Decision& decision = *decisions[row];
     sink.begin_subject({{target_label, decision.target.name}, {namespace_label, decision.target.name_space}},
                        decision.policy->labels);
-    for (std::size_t index = 0; index < families.size(); ++index) {
-      families[index].write(decision, columns[index]);
-    }
+    write_families<Families>(decision, columns, std::make_index_sequence<Families.size()>());
   }
 }
 
@@ -371,8 +376,8 @@ void write_unknown_fleets(const rules::Snapshot& snapshot, SampleSink& sink) {
 }  // namespace
 
 void write_samples(const rules::Snapshot& snapshot, SampleSink& sink) {
-  fill(sink, catalogue, snapshot.decisions);
-  fill(sink, pool_catalogue, snapshot.pools);
+  fill<catalogue>(sink, snapshot.decisions);
+  fill<pool_catalogue>(sink, snapshot.pools);
   write_compat(snapshot, sink);
   write_records(snapshot, sink);
   write_unknown_fleets(snapshot, sink);

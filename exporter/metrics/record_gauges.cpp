@@ -32,7 +32,7 @@ void write_records(const rules::Snapshot& snapshot, SampleSink& sink) {
     const rules::Recording& recording = *snapshot.recordings[index];
     for (const rules::RecordedSeries& series : recording.series) {
       if (series.value) {
-        sink.begin_subject({}, series.labels);
+        sink.begin_subject({}, *series.labels);
         values[index].add(*series.value);
         ages.add(to_seconds(series.age), {{"record", recording.record->name}});
       }

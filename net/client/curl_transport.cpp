@@ -4,17 +4,15 @@
 #include <array>
 #include <utility>
 
+#include <unistd.h>
+
 #include "core/text.h"
-#include "core/version.h"
 #include "net/client/curl_driver.h"
+#include "net/client/kept_connections.h"
+#include "net/client/reply_reader.h"
 
 namespace trimtab::net {
 namespace {
-
-constexpr curl_off_t longest_retry_seconds = 60;
-/// For all the replies that one client is receiving. Small ones do not suffer for the large.
-constexpr std::size_t largest_total = 256 * mebibyte;
-constexpr std::size_t always_affordable = mebibyte;
 
 /// Each request has two, so only one whose reply may be large gets a large one.
 constexpr long small_buffer = 16L * 1024;
@@ -54,8 +52,7 @@ std::string without_duration(std::string message) {
 }
 
 void set_common_options(CURL* easy) {
-  static const std::string user_agent = fmt::format("trimtab/{}", version());
-  curl_easy_setopt(easy, CURLOPT_USERAGENT, user_agent.c_str());
+  curl_easy_setopt(easy, CURLOPT_USERAGENT, user_agent().c_str());
   curl_easy_setopt(easy, CURLOPT_PROTOCOLS_STR, "http,https");
   curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
   // Otherwise, giving up during a DNS lookup waits for the resolver's thread, and the loop with it.
@@ -73,19 +70,24 @@ class Pending;
 /// Hands what libcurl has received to the requests' callbacks.
 class CurlTransport final : public Transport {
  public:
-  explicit CurlTransport(EventLoop& loop) : driver_(loop, [this] { deliver(); }) {}
+  explicit CurlTransport(EventLoop& loop)
+      : kept_(loop, bytes_held_, std::bind_front(&CurlTransport::start, this)),
+        driver_(loop, [this] { deliver(); }) {}
 
   Transfer send(ClientRequest request, Callback on_done) override;
 
   CURLM* multi() const { return driver_.multi(); }
   std::size_t& bytes_held() { return bytes_held_; }
+  KeptConnections& kept() { return kept_; }
   void note_lines(std::weak_ptr<Pending> stream) { with_lines_.push_back(std::move(stream)); }
 
  private:
+  Transfer start(ClientRequest request, Duration time_left, Callback on_done);
   void deliver();
 
   std::size_t bytes_held_ = 0;
   std::vector<std::weak_ptr<Pending>> with_lines_;
+  KeptConnections kept_;
   CurlDriver driver_;
 };
 
@@ -93,16 +95,22 @@ class Pending : public std::enable_shared_from_this<Pending> {
  public:
   using Callback = Transport::Callback;
 
-  Pending(CurlTransport& transport, ClientRequest request, Callback on_done)
+  Pending(CurlTransport& transport, ClientRequest request, Duration time_left, Callback on_done)
       : transport_(transport), request_(std::move(request)), on_done_(std::move(on_done)) {
     set_common_options(easy());
+    curl_easy_setopt(easy(), CURLOPT_TIMEOUT_MS, static_cast<long>(time_left.count()));
+    if (KeptConnections::can_carry(request_)) {
+      curl_easy_setopt(easy(), CURLOPT_FORBID_REUSE, 1L);
+      curl_easy_setopt(easy(), CURLOPT_CLOSESOCKETFUNCTION, on_close);
+      curl_easy_setopt(easy(), CURLOPT_CLOSESOCKETDATA, this);
+    }
     set_request();
     curl_multi_add_handle(transport_.multi(), easy());
   }
 
   ~Pending() {
     curl_multi_remove_handle(transport_.multi(), easy());
-    hold(0);
+    hold_socket(CURL_SOCKET_BAD);
   }
   Pending(const Pending&) = delete;
   Pending& operator=(const Pending&) = delete;
@@ -121,16 +129,13 @@ class Pending : public std::enable_shared_from_this<Pending> {
       on_open();
       self = weak.lock();
     }
-    const std::size_t end = self ? self->body_.rfind('\n') : std::string::npos;
-    if (end == std::string::npos) {
+    const std::optional<std::string> lines = self ? self->body_.take_lines() : std::nullopt;
+    if (!lines) {
       return;
     }
-    const std::string lines = self->body_.substr(0, end);
-    self->body_.erase(0, end + 1);
-    self->hold(self->body_.size());
     const auto on_line = self->request_.on_line;
     self.reset();
-    for (const std::string_view line : split(lines, '\n')) {
+    for (const std::string_view line : split(*lines, '\n')) {
       if (!weak.expired()) {
         on_line(line);
       }
@@ -140,7 +145,8 @@ class Pending : public std::enable_shared_from_this<Pending> {
   static void finish(const std::weak_ptr<Pending>& weak, CURLcode code) {
     if (auto self = weak.lock()) {
       TransferResult result = self->take_result(code);
-      self->drop_body();
+      self->hold_socket(CURL_SOCKET_BAD);
+      self->body_.clear();
       const Callback on_done = std::move(self->on_done_);
       self.reset();
       on_done(std::move(result));
@@ -152,7 +158,6 @@ class Pending : public std::enable_shared_from_this<Pending> {
 
   void set_request() {
     curl_easy_setopt(easy(), CURLOPT_URL, request_.url.c_str());
-    curl_easy_setopt(easy(), CURLOPT_TIMEOUT_MS, static_cast<long>(request_.timeout.count()));
     curl_easy_setopt(easy(), CURLOPT_BUFFERSIZE,
                      request_.size_limit > 8 * mebibyte ? large_buffer : small_buffer);
     curl_easy_setopt(easy(), CURLOPT_PRIVATE, this);
@@ -204,38 +209,33 @@ class Pending : public std::enable_shared_from_this<Pending> {
   static std::size_t on_data(const char* data, std::size_t /*one*/, std::size_t size,
                              void* pointer) noexcept {
     auto& self = *static_cast<Pending*>(pointer);
-    if (auto taken = self.take({data, size}); !taken) {
+    if (auto taken = self.body_.add({data, size}, self.status()); !taken) {
       self.refusal_ = std::move(taken.error().message);
-      self.drop_body();
       return 0;
     }
     self.note_if_streaming();
     return size;
   }
 
-  // libcurl's own limit works only where the length is announced.
-  Result<void> take(std::string_view data) {
-    const std::size_t size = body_.size() + data.size();
-    if (size > request_.size_limit) {
-      return fail("the reply is larger than {} MiB", request_.size_limit / mebibyte);
-    }
-    hold(size);
-    if (size > always_affordable && transport_.bytes_held() > std::max(largest_total, request_.size_limit)) {
-      return fail("the replies that are coming in add up to more than {} MiB", largest_total / mebibyte);
-    }
-    try {
-      body_ += data;
-    } catch (const std::bad_alloc&) {
-      return fail("there is not enough memory to receive the reply");
-    }
-    return {};
+  // Of several addresses that it has tried, the one that answered is closed last.
+  static int on_close(void* pointer, curl_socket_t descriptor) noexcept {
+    static_cast<Pending*>(pointer)->hold_socket(descriptor);
+    return 0;
   }
 
-  void hold(std::size_t bytes) { transport_.bytes_held() += bytes - std::exchange(held_, bytes); }
+  void hold_socket(curl_socket_t descriptor) {
+    if (const curl_socket_t earlier = std::exchange(socket_, descriptor); earlier != CURL_SOCKET_BAD) {
+      ::close(earlier);
+    }
+  }
 
-  void drop_body() {
-    std::string().swap(body_);
-    hold(0);
+  void hand_over_connection() {
+    long version = 0;
+    curl_easy_getinfo(easy(), CURLINFO_HTTP_VERSION, &version);
+    if (socket_ != CURL_SOCKET_BAD && status() == 200 && version == CURL_HTTP_VERSION_1_1 &&
+        lower_case(header("Connection")).find("close") == std::string::npos) {
+      transport_.kept().adopt(request_.url, std::exchange(socket_, CURL_SOCKET_BAD));
+    }
   }
 
   static std::size_t on_header(const char* /*data*/, std::size_t /*one*/, std::size_t size,
@@ -271,26 +271,27 @@ class Pending : public std::enable_shared_from_this<Pending> {
     }
     const char* content_type = nullptr;
     curl_easy_getinfo(easy(), CURLINFO_CONTENT_TYPE, &content_type);
-    curl_off_t retry_after = 0;
-    curl_easy_getinfo(easy(), CURLINFO_RETRY_AFTER, &retry_after);
-    return ClientResponse{status(), content_type != nullptr ? content_type : "", std::move(body_),
-                          std::chrono::seconds(std::clamp<curl_off_t>(retry_after, 0, longest_retry_seconds)),
-                          date()};
+    ClientResponse response{.status = status(),
+                            .content_type = content_type != nullptr ? content_type : "",
+                            .retry_after = parse_retry_after(header("Retry-After")),
+                            .date = parse_http_date(header("Date"))};
+    body_.move_into(response);
+    hand_over_connection();
+    return response;
   }
 
-  std::optional<WallTime> date() const {
-    curl_header* header = nullptr;
-    const bool has_one = curl_easy_header(easy(), "Date", 0, CURLH_HEADER, -1, &header) == CURLHE_OK;
-    const std::time_t seconds = has_one ? curl_getdate(header->value, nullptr) : -1;
-    return seconds > 0 ? std::optional(WallTime(std::chrono::seconds(seconds))) : std::nullopt;
+  /// Empty if the reply has none.
+  std::string_view header(const char* name) const {
+    curl_header* found = nullptr;
+    return curl_easy_header(easy(), name, 0, CURLH_HEADER, -1, &found) == CURLHE_OK ? found->value : "";
   }
 
   CurlTransport& transport_;
   ClientRequest request_;
   Callback on_done_;
-  std::string body_;
-  /// Its part of the client's total.
-  std::size_t held_ = 0;
+  ReplyBody body_{request_, transport_.bytes_held()};
+  /// Of a connection that libcurl has done with, and would have closed.
+  curl_socket_t socket_ = CURL_SOCKET_BAD;
   std::string refusal_;
   std::array<char, CURL_ERROR_SIZE> error_{};
   std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)> headers_{nullptr, curl_slist_free_all};
@@ -308,8 +309,14 @@ void CurlTransport::deliver() {
   }
 }
 
+Transport::Transfer CurlTransport::start(ClientRequest request, Duration time_left, Callback on_done) {
+  return std::make_shared<Pending>(*this, std::move(request), time_left, std::move(on_done));
+}
+
 Transport::Transfer CurlTransport::send(ClientRequest request, Callback on_done) {
-  return std::make_shared<Pending>(*this, std::move(request), std::move(on_done));
+  const Duration timeout = request.timeout;
+  return KeptConnections::can_carry(request) ? kept_.send(std::move(request), std::move(on_done))
+                                             : start(std::move(request), timeout, std::move(on_done));
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/text.h"
+#include "core/version.h"
 
 namespace trimtab::net {
 
@@ -11,6 +12,11 @@ std::string_view ClientRequest::method_in_effect() const {
     return method;
   }
   return body ? "POST" : "GET";
+}
+
+const std::string& user_agent() {
+  static const std::string agent = fmt::format("trimtab/{}", version());
+  return agent;
 }
 
 ClientRequest form_post(std::string url, const Parameters& form) {

@@ -33,6 +33,10 @@ struct ClientTls {
   bool operator==(const ClientTls&) const = default;
 };
 
+/// May take what it can use out of a body that is still arriving. It is not called again once it has given
+/// false, and it may not start or drop a request.
+using BodyReader = std::function<bool(std::string& body)>;
+
 struct ClientRequest {
   std::string url;
   /// Each as `Name: value`.
@@ -47,6 +51,10 @@ struct ClientRequest {
   std::size_t size_limit = mebibyte;
   /// That the reply may come in. `size_limit` is of what it unpacks to.
   Compression compression = Compression::none;
+  /// It changes nothing, so it does no harm if the server gets it twice.
+  bool is_repeatable = false;
+  /// For a 200 reply that is large. What it takes out still counts towards `size_limit`.
+  BodyReader read_early;
   std::shared_ptr<const ClientTls> tls;
   /// Null for none, whatever the environment says.
   std::shared_ptr<const Proxy> proxy;
@@ -59,6 +67,8 @@ struct ClientRequest {
 };
 
 inline constexpr const char* form_content_type = "Content-Type: application/x-www-form-urlencoded";
+
+const std::string& user_agent();
 
 ClientRequest form_post(std::string url, const Parameters& form);
 /// Adds those whose names the request does not have yet.
@@ -75,6 +85,8 @@ struct ClientResponse {
   Duration retry_after{};
   /// From `Date`, by the server's clock.
   std::optional<WallTime> date;
+  /// The body lacks what `read_early` has taken.
+  bool was_read_early = false;
 };
 
 struct TransferFailure {

@@ -4,9 +4,8 @@
 #include <array>
 #include <memory_resource>
 
-#include <boost/beast/http/basic_parser.hpp>
-
 #include "core/text.h"
+#include "net/http_parser.h"
 
 namespace trimtab::net {
 namespace {
@@ -23,8 +22,7 @@ tl::unexpected<Response> refusal(error_code error) {
 
 }  // namespace
 
-/// Of one request. Beast's own `request_parser` takes a trailer for a header, and throws at a long one.
-class RequestReader::Parser : public http::basic_parser<true> {
+class RequestReader::Parser : public HttpParser<true> {
  public:
   Parser() {
     header_limit(RequestReader::header_limit);
@@ -39,8 +37,7 @@ class RequestReader::Parser : public http::basic_parser<true> {
       const auto too_long = is_header_done() ? http::error::body_limit : http::error::header_limit;
       std::size_t& allowance = is_header_done() ? body_allowance_ : header_allowance_;
       const std::string_view allowed = rest.substr(0, allowance);
-      error = allowed.size() < least_to_come() ? http::error::need_more : error;
-      const std::size_t taken = error ? 0 : put(boost::asio::buffer(allowed), error);
+      const std::size_t taken = put_some(allowed, error);
       error = error == http::error::need_more && allowed.size() == allowance ? too_long : error;
       allowance -= taken;
       rest.remove_prefix(taken);
@@ -52,11 +49,6 @@ class RequestReader::Parser : public http::basic_parser<true> {
   Request& request() { return request_; }
 
  private:
-  /// Beast asserts that it has five bytes of the last chunk, though it does not wait for them.
-  std::size_t least_to_come() const {
-    return is_header_done() && chunked() ? std::string_view("0\r\n\r\n").size() : 1;
-  }
-
   template <typename Change = std::identity>
   std::string_view keep(std::string_view text, Change change = {}) {
     char* const copy = static_cast<char*>(texts_.allocate(text.size() + 1, 1));
@@ -82,17 +74,6 @@ class RequestReader::Parser : public http::basic_parser<true> {
   }
 
   void on_finish_impl(error_code& /*error*/) override { request_.keep_alive = keep_alive(); }
-
-  // NOLINTBEGIN(readability-named-parameter)
-  void on_response_impl(int, string_view, int, error_code&) override {}
-  void on_header_impl(error_code&) override {}
-  void on_body_init_impl(const boost::optional<std::uint64_t>&, error_code&) override {}
-  std::size_t on_body_impl(string_view body, error_code&) override { return body.size(); }
-  void on_chunk_header_impl(std::uint64_t, string_view, error_code&) override {}
-  std::size_t on_chunk_body_impl(std::uint64_t, string_view body, error_code&) override {
-    return body.size();
-  }
-  // NOLINTEND(readability-named-parameter)
 
   std::size_t header_allowance_ = RequestReader::header_limit;
   std::size_t body_allowance_ = RequestReader::body_limit;

@@ -34,7 +34,7 @@ bool shows_data(const rules::Rule& rule, const rules::Answers& answers) {
     const rules::Answer& answer = *answers[query].value;
     if (!query.answers_without_data) {
       can_tell = can_tell || purpose.use == rules::QueryUse::required;
-      has_series = has_series || answer.target_count() > 0 || !answer.series().empty() ||
+      has_series = has_series || answer.target_count() > 0 || answer.series_count() > 0 ||
                    !answer.values_for({}).empty();
     }
   });

@@ -6,6 +6,18 @@
 #include "render/words.h"
 
 namespace trimtab::replay {
+namespace {
+
+OwnGauges::Vector series_in(const rules::Answer& answer) {
+  OwnGauges::Vector all;
+  for (std::size_t index = 0; index < answer.series_count(); ++index) {
+    const auto [labels, values] = answer.series(index);
+    all[unpack_labels(labels)].assign(values.begin(), values.end());
+  }
+  return all;
+}
+
+}  // namespace
 
 std::string OwnGauges::series(std::string_view metric, std::string_view matchers) const {
   return series_in_promql(metric, join_matchers(matchers, selector_));
@@ -33,7 +45,7 @@ Result<void> OwnGauges::read(std::span<const std::string> queries, const Period&
     for (int step = 0; step < piece->cycles; ++step) {
       const rules::Answers answers = piece->answers(plan, reader, step);
       std::ranges::transform(asked, results.begin(),
-                             [&](const rules::Query& query) { return answers[query].value->series(); });
+                             [&](const rules::Query& query) { return series_in(*answers[query].value); });
       on_step(period.time_of(done + step), results);
     }
   }

@@ -70,12 +70,6 @@ class SimulatedVariant : public WorkloadModel {
   Workload& workload_;
 };
 
-rules::Answer answer_of(double value) {
-  rules::Answer answer(std::nullopt);
-  answer.add("", "", value);
-  return answer;
-}
-
 }  // namespace
 
 Result<rules::Rules> with_offered_load(const rules::Rules& all, const VllmReaction& reaction) {
@@ -180,7 +174,7 @@ rules::Answer VllmPool::pod_readings(Instant now) const {
   namespace reading = rules::pod_reading;
   const rules::Signal& signal = pool_.policy.signals.front();
   const Duration peak = samples_in_a_peak * signal.query.scrape_interval.value_or(pool_.policy.interval);
-  rules::Answer answer(std::nullopt);
+  rules::Answer::Builder answer;
   for (const auto& [number, pod] : scraped_) {
     const rules::Variant& variant = pool_.variants[pod.variant];
     Labels labels{{"pod", fmt::format("{}-{}", variant.workload_name(), number)}};
@@ -197,11 +191,11 @@ rules::Answer VllmPool::pod_readings(Instant now) const {
                                      {reading::finished, pod.finished.irate(now)}}) {
       labels[std::string(reading::label)] = tag;
       if (value) {
-        answer.add_series(labels, *value);
+        answer.add_series(pack_labels(labels), *value);
       }
     }
   }
-  return answer;
+  return std::move(answer).build();
 }
 
 rules::Answer VllmPool::total(const rules::Query& query, VllmMeasure measure, Instant now) const {
@@ -213,7 +207,7 @@ rules::Answer VllmPool::total(const rules::Query& query, VllmMeasure measure, In
     sum += measure == VllmMeasure::tokens ? rate(pod.prompt) + rate(pod.generated)
                                           : pod.waiting.last(now).value_or(0);
   }
-  return answer_of(sum);
+  return rules::Answer(sum);
 }
 
 // Through a gap in the offered load, its last value stands.
@@ -227,7 +221,7 @@ void VllmPool::answer(rules::Answers& answers, Moment now) {
     const rules::Observer recorded(policy, answers, now, rules::CountSource::live);
     load_ = recorded.measure(policy.guards.back().query, pool_.id, nullptr).verdict.value_or(load_);
     answers_.clear();
-    answers_.emplace(policy.guards.back().query.slot, answer_of(load_));
+    answers_.emplace(policy.guards.back().query.slot, rules::Answer(load_));
     for (const rules::Signal& signal : policy.signals) {
       if (const auto named = reaction_.signals.find(signal.name); signal.saturation) {
         answers_.emplace(signal.query.slot, pod_readings(now.steady));
@@ -235,7 +229,7 @@ void VllmPool::answer(rules::Answers& answers, Moment now) {
         answers_.emplace(signal.query.slot, total(signal.query, named->second, now.steady));
       }
       if (signal.saturation && signal.saturation->has_gateway_queue) {
-        answers_.emplace(policy.guards.front().query.slot, answer_of(service_.at_gateway()));
+        answers_.emplace(policy.guards.front().query.slot, rules::Answer(service_.at_gateway()));
       }
     }
   }

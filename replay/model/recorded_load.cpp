@@ -31,7 +31,7 @@ void spread(breaker::Measurement& measured, const rules::Signal& signal, Origin 
                           : replicas * signal.pods_per_replica.value_or(1);
   const double whole = std::clamp(std::round(pods), 1.0, 1e9);
   if (signal.is_level()) {
-    *measured.verdict *= whole / reported;
+    measured.verdict = *measured.verdict * (whole / reported);
   }
   measured.pods = static_cast<std::size_t>(whole);
 }
@@ -47,7 +47,7 @@ void spread_signals(const Recorded& recorded, const PodCounts& counts, rules::Ob
     }
     if (signal.is_total() && observed.companion && *observed.companion && counts.origin != Origin::given &&
         counts.real > 0 && recorded.origin(signal.companion()->query) == Origin::recorded) {
-      **observed.companion *= static_cast<double>(counts.simulated) / counts.real;
+      observed.companion = **observed.companion * (static_cast<double>(counts.simulated) / counts.real);
     }
     if (observed.fallback) {
       spread(*observed.fallback, signal, recorded.origin(std::get<rules::Query>(signal.fallback)), counts);

@@ -59,7 +59,7 @@ std::string report(const Replay& replay) {
   if (replay.targets.size() > 1) {
     main += section(fmt::format("All {} targets", replay.targets.size()), Figures::of_all(replay));
   }
-  main += targets + "<h2>What this rests on</h2>\n<ul>";
+  main += targets + "<h2>Assumptions</h2>\n<ul>";
   for (const std::string& assumption : assumptions(replay)) {
     main += fmt::format("<li>{}</li>\n", escape(assumption));
   }

@@ -185,7 +185,7 @@ class Trimmer {
 
 /// With `as_age`, its numbers are seconds before `time`.
 rules::Answer answer_from(const Column* column, WallTime time, bool as_age) {
-  rules::Answer answer(std::nullopt);
+  rules::Answer::Builder answer;
   for (const Series& series : column != nullptr ? std::span(column->series) : std::span<const Series>()) {
     const Cell cell = series.at(time);
     if (const auto* number = std::get_if<double>(&cell)) {
@@ -196,7 +196,7 @@ rules::Answer answer_from(const Column* column, WallTime time, bool as_age) {
       return rules::Answer(Fault{*failure, "the series says so"});
     }
   }
-  return answer;
+  return std::move(answer).build();
 }
 
 }  // namespace
@@ -271,7 +271,7 @@ class TableTrace::Row : public Frame {
 
  private:
   struct Answered {
-    rules::Answer value{std::nullopt};
+    rules::Answer value;
     std::optional<rules::Answer> timestamp;
     Origin origin = Origin::assumed;
   };
@@ -284,8 +284,7 @@ class TableTrace::Row : public Frame {
     if (is_count &&
         (column == nullptr || (trace_.counts_ == Origin::given && time_ >= column->series.front().end()))) {
       cell.origin = Origin::assumed;
-      cell.value = rules::Answer(std::nullopt);
-      cell.value.add("", "", 1);
+      cell.value = rules::Answer(1);
       return;
     }
     const Origin of_values = column != nullptr && column->by_pod ? Origin::given : Origin::assumed;

@@ -123,7 +123,7 @@ std::string tuning_report(const Tuning& tuning, Dialect dialect) {
       "The large "
       "blue dot is the choice, the other large one is today's, and the dashed orange line is a stock HPA at "
       "different targets.</p>\n"
-      "<h2>What this rests on</h2>\n<ul>",
+      "<h2>Assumptions</h2>\n<ul>",
       escape(join(verdict(tuning), " ")), render::text_table(later_rows(tuning), "figures"),
       escape(chosen_settings(tuning, dialect)), curve(tuning));
   for (const std::string& note : tuning.notes) {

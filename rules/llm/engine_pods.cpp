@@ -24,8 +24,9 @@ using PodValues = std::map<std::string, double, std::less<>>;
 
 std::map<Labels, PodValues> values_by_pod(const Answer& answer) {
   std::map<Labels, PodValues> pods;
-  for (const auto& [labels, values] : answer.series()) {
-    Labels identity = labels;
+  for (std::size_t index = 0; index < answer.series_count(); ++index) {
+    const auto [labels, values] = answer.series(index);
+    Labels identity = unpack_labels(labels);
     if (const auto reading = identity.extract(std::string(pod_reading::label))) {
       pods[identity][reading.mapped()] = values.front();
     }
@@ -59,7 +60,7 @@ tl::expected<EnginePod, Fault> pod_from(const PodValues& values) {
   for (const EnginePod::Load& load : {pod.now, pod.peak}) {
     for (const auto& [value, highest] : {std::pair(load.kv, highest_kv), {load.waiting, most_requests}}) {
       if (const auto verdict = breaker::judge(std::array{value}, {.highest = highest}); !verdict) {
-        return forward_error(verdict);
+        return tl::unexpected(verdict.error());
       }
     }
   }
@@ -88,7 +89,8 @@ std::optional<std::size_t> variant_of(const Labels& labels, const Saturation& se
 
 std::string labels_on_offer(const Answer& answer) {
   std::map<std::string, std::set<std::string>> offered;
-  for (const auto& [labels, values] : answer.series()) {
+  for (std::size_t index = 0; index < answer.series_count(); ++index) {
+    const Labels labels = unpack_labels(answer.series(index).labels);
     const auto reading = labels.find(std::string(pod_reading::label));
     for (const auto& [name, value] : labels) {
       if (reading != labels.end() && reading->second == pod_reading::offered && name != pod_reading::label &&

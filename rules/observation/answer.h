@@ -1,7 +1,7 @@
 #pragma once
 
 #include <algorithm>
-#include <map>
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <span>
@@ -13,6 +13,7 @@
 #include "core/labels.h"
 #include "core/small_vector.h"
 #include "core/target_id.h"
+#include "rules/observation/by_name.h"
 #include "rules/policy/query.h"
 
 namespace trimtab::rules {
@@ -25,17 +26,22 @@ class Answer {
     double value;
   };
 
+  /// What sorted a query's series in its last cycle, and mostly does so again.
+  struct Order {
+    Permutation values;
+    Permutation texts;
+    Permutation series;
+  };
+  class Builder;
+
+  /// It has no series.
+  Answer();
   explicit Answer(Fault failure);
-  explicit Answer(const std::optional<Join>& each, std::size_t expected_series = 0);
+  /// One value for every target.
+  explicit Answer(double value);
   Answer(Answer&& other) noexcept;
   Answer& operator=(Answer&& other) noexcept;
   ~Answer();
-
-  void add(std::string_view name_space, std::string_view name, double value);
-  /// For a grouping with a `text_label`.
-  void add_text(std::string_view name_space, std::string_view name, Text text);
-  /// For a record.
-  void add_series(Labels labels, double value) { series_[std::move(labels)].push_back(value); }
 
   /// Its series are only some of those that there are.
   void mark_partial(Fault fault) { failure_ = std::move(fault); }
@@ -44,25 +50,56 @@ class Answer {
   const std::optional<Fault>& failure() const { return failure_; }
   std::span<const double> values_for(const TargetId& target) const;
   std::span<const Text> texts_for(const TargetId& target) const;
-  std::span<const double> values_of(const Labels& labels) const;
-  const std::map<Labels, std::vector<double>>& series() const { return series_; }
 
-  /// Those that have a series, in no order. The parts of a name that the join does not give are empty.
+  /// Those that have a series. The parts of a name that the join does not give are empty.
   std::vector<TargetId> targets() const;
   std::size_t target_count() const;
 
- private:
-  struct Group {
-    SmallVector<double, 1> values;
-    std::vector<Text> texts;
+  // Of series that keep their labels, which are packed.
+
+  struct Series {
+    std::string_view labels;
+    std::span<const double> values;
   };
-  class ByTarget;
+  std::size_t series_count() const;
+  /// In the order of their labels.
+  Series series(std::size_t index) const;
+  std::span<const double> values_of(std::string_view labels) const;
+
+ private:
+  enum class JoinedBy : std::uint8_t { nothing, name, namespace_and_name };
+  struct Tables;
+
+  NamePair key(std::string_view name_space, std::string_view name) const {
+    return {joined_by_ == JoinedBy::name ? "" : name_space, name};
+  }
 
   std::optional<Fault> failure_;
-  /// Null without a join, where `whole_` is about every target.
-  std::unique_ptr<ByTarget> by_target_;
-  Group whole_;
-  std::map<Labels, std::vector<double>> series_;
+  JoinedBy joined_by_ = JoinedBy::nothing;
+  /// Without a join, these are about every target.
+  SmallVector<double, 1> values_;
+  std::vector<Text> texts_;
+  /// Null unless it has a join, or series that keep their labels.
+  std::unique_ptr<const Tables> tables_;
+};
+
+class Answer::Builder {
+ public:
+  explicit Builder(const std::optional<Join>& each = std::nullopt);
+
+  void add(std::string_view name_space, std::string_view name, double value);
+  /// For a grouping with a `text_label`.
+  void add_text(std::string_view name_space, std::string_view name, Text text);
+  void add_series(std::string_view packed_labels, double value) { series_.add({"", packed_labels}, value); }
+
+  Answer build(Order& order) &&;
+  Answer build() &&;
+
+ private:
+  Answer answer_;
+  ByName<double>::Builder values_;
+  ByName<Text>::Builder texts_;
+  ByName<double>::Builder series_;
 };
 
 struct QueryAnswer {

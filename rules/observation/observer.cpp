@@ -276,7 +276,7 @@ void TargetObserver::observe_watched(Observation& observation, const WorkloadSel
   if (is_field(policy_.rollout)) {
     observation.rollout =
         !is_live ? Verdict(0)
-                 : count.map([&](double /*count*/) { return workload->rolling_out ? 1.0 : 0.0; });
+                 : count.and_then([&](double /*count*/) { return workload->rolling_out ? 1.0 : 0.0; });
   }
   if (is_field(policy_.state)) {
     observation.state = workloads_.state_of(workload.get(), watch);

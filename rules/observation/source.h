@@ -5,6 +5,8 @@
 
 namespace trimtab::rules {
 
+struct Decision;
+
 /// Where the engine gets a cycle's observations from.
 class ObservationSource {
  public:
@@ -19,6 +21,9 @@ class ObservationSource {
   virtual Observation observe(const Rule& /*rule*/, const TargetObserver& observer, const TargetId& target) {
     return observer.observe(target);
   }
+  /// Hears of a large fleet's decisions a few at a time, while it is being decided. If it lets go of those
+  /// that they replace, the fleet's decisions are never in memory twice.
+  virtual void take_decisions(std::span<const std::shared_ptr<const Decision>> /*decisions*/) {}
 };
 
 }  // namespace trimtab::rules

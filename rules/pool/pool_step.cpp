@@ -191,8 +191,8 @@ Observation observe_demand(const Pool& pool, PoolState& state, const Members& me
     if (estimate && estimate->arriving) {
       sum.arriving = pool.policy.in_units(*estimate->arriving);
     }
-    load.signals.front().measured = {
-        estimate.map([&](const SaturationEstimate& own) { return pool.policy.in_units(own.needed); })};
+    load.signals.front().measured = {estimate ? Verdict(pool.policy.in_units(estimate->needed))
+                                              : forward_error(estimate)};
   }
   load.role = std::move(sum);
   return load;

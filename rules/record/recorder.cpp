@@ -4,11 +4,11 @@ namespace trimtab::rules {
 namespace {
 
 /// The series with these labels, or else a lone one, which speaks for all.
-std::span<const double> timestamps_for(const Answer& answer, const Labels& labels) {
-  return answer.series().size() == 1 ? answer.series().begin()->second : answer.values_of(labels);
+std::span<const double> timestamps_for(const Answer& answer, std::string_view labels) {
+  return answer.series_count() == 1 ? answer.series(0).values : answer.values_of(labels);
 }
 
-Verdict judge_series(const Query& query, const Labels& labels, const QueryAnswer& answered, WallTime now) {
+Verdict judge_series(const Query& query, std::string_view labels, const QueryAnswer& answered, WallTime now) {
   const std::span<const double> values = answered.value->values_of(labels);
   const std::span<const double> timestamps =
       answered.timestamp != nullptr ? timestamps_for(*answered.timestamp, labels) : std::span<const double>();
@@ -20,23 +20,37 @@ Verdict judge_series(const Query& query, const Labels& labels, const QueryAnswer
 
 }  // namespace
 
+Recorder::Memories::iterator Recorder::find_or_add(std::string_view labels) {
+  const auto [entry, is_new] = series_.try_emplace(std::string(labels));
+  if (is_new) {
+    entry->second.labels = std::make_shared<const Labels>(unpack_labels(labels));
+  }
+  return entry;
+}
+
 void Recorder::update_members(const Record& record, const Answer& answer, Instant now) {
-  for (const auto& [labels, values] : answer.series()) {
-    series_[labels].seen_at = now;
+  // Both are in the same order, so mostly the next one is the one.
+  auto entry = series_.begin();
+  for (std::size_t index = 0; index < answer.series_count(); ++index, ++entry) {
+    const std::string_view labels = answer.series(index).labels;
+    entry = entry != series_.end() && entry->first == labels ? entry : find_or_add(labels);
+    entry->second.seen_at = now;
   }
   // One without labels is the whole result. It can read `on_empty` for ever, but only until others come.
-  if (const auto whole = series_.find(Labels()); whole != series_.end() && answer.values_of({}).empty()) {
-    if (!answer.series().empty()) {
+  if (const auto whole = series_.find(""); whole != series_.end() && answer.values_of({}).empty()) {
+    if (answer.series_count() > 0) {
       series_.erase(whole);
     } else if (record.query.screen.on_empty) {
       whole->second.seen_at = now;
     }
   }
-  std::erase_if(series_, [&](const auto& entry) {
-    return entry.second.seen_at != now && now - entry.second.seen_at >= record.hold;
-  });
+  if (series_.size() > answer.series_count()) {
+    std::erase_if(series_, [&](const auto& known) {
+      return known.second.seen_at != now && now - known.second.seen_at >= record.hold;
+    });
+  }
   if (series_.empty() && record.query.screen.on_empty) {
-    series_[{}].seen_at = now;
+    find_or_add("")->second.seen_at = now;
   }
 }
 
@@ -55,6 +69,7 @@ void Recorder::step(const std::shared_ptr<const Record>& record, const QueryAnsw
   } else {
     update_members(*record, answer, now.steady);
   }
+  next->series.reserve(series_.size());
   for (auto& [labels, memory] : series_) {
     memory.jumps.advance(now.steady, record->interval);
     const Verdict verdict =
@@ -62,7 +77,7 @@ void Recorder::step(const std::shared_ptr<const Record>& record, const QueryAnsw
             .and_then([&, &jumps = memory.jumps](double value) {
               return jumps.judge({value, std::nullopt, now.steady, elapsed}, record->jump);
             });
-    RecordedSeries& series = next->series.emplace_back(RecordedSeries{labels});
+    RecordedSeries& series = next->series.emplace_back(RecordedSeries{memory.labels});
     if (verdict) {
       memory.last_good = *verdict;
       memory.good_at = now.steady;

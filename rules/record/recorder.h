@@ -3,6 +3,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <string>
 
 #include "rules/observation/answer.h"
 #include "rules/record/recording.h"
@@ -18,6 +19,7 @@ class Recorder {
 
  private:
   struct Memory {
+    std::shared_ptr<const Labels> labels;
     breaker::JumpDetector jumps;
     std::optional<double> last_good;
     Instant good_at;
@@ -25,9 +27,13 @@ class Recorder {
     Instant seen_at;
   };
 
+  /// By packed labels.
+  using Memories = std::map<std::string, Memory, std::less<>>;
+
+  Memories::iterator find_or_add(std::string_view labels);
   void update_members(const Record& record, const Answer& answer, Instant now);
 
-  std::map<Labels, Memory> series_;
+  Memories series_;
   std::shared_ptr<const Recording> recording_;
 };
 

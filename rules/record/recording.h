@@ -12,7 +12,8 @@
 namespace trimtab::rules {
 
 struct RecordedSeries {
-  Labels labels;
+  /// Never null. The recordings of all cycles share them.
+  std::shared_ptr<const Labels> labels;
   /// The last good one. Absent if there has been none within `hold`.
   std::optional<double> value;
   Duration age{};

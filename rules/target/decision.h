@@ -41,6 +41,9 @@ struct Counts {
 /// and once it is published it never changes, so any thread may.
 struct Decision : Readings {
   explicit Decision(Readings&& readings) : Readings(std::move(readings)) {}
+  /// Its readings are yet to be filled in.
+  Decision(const TargetId& id, std::shared_ptr<const ScalingPolicy> rule, Moment now)
+      : Readings{id, std::move(rule), now} {}
 
   /// Absent, like the steps, until the workload's count has been read once.
   std::optional<Counts> counts;

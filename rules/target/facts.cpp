@@ -44,6 +44,12 @@ std::optional<Replicas> read_bound(const Screening& screening, std::string_view 
   return value ? std::optional(static_cast<Replicas>(*value)) : std::nullopt;
 }
 
+void count_fault(Reading& reading) {
+  FaultCounts counts = reading.faults_seen ? *reading.faults_seen : FaultCounts{};
+  ++counts.at(static_cast<std::size_t>(reading.verdict.error().kind));
+  reading.faults_seen = std::make_shared<const FaultCounts>(counts);
+}
+
 void believe(Reading& reading, double value) {
   reading.verdict = value;
   reading.status = ReadingStatus::believed;
@@ -75,7 +81,9 @@ void Screening::follow(Reading& reading, const Reading* earlier) const {
   if (reading.verdict) {
     reading.last_accepted = *reading.verdict;
   } else if (reading.is_fault()) {
-    reading.faults_seen.at(static_cast<std::size_t>(reading.verdict.error().kind)) += counted ? 0 : 1;
+    if (!counted) {
+      count_fault(reading);
+    }
     reading.faulty_since = earlier != nullptr && earlier->is_fault()
                                ? earlier->faulty_since
                                : std::chrono::time_point_cast<ShortTime::duration>(next.time.wall);
@@ -104,7 +112,7 @@ void read_workload(const Screening& screening, const Readings* earlier) {
   }
   next.frozen_until = observation.frozen_until;
   if (observation.state && *observation.state) {
-    next.state = **observation.state;
+    next.state = std::optional(**observation.state);
   } else if (observation.state && earlier != nullptr) {
     next.state = earlier->state;
   }
@@ -130,17 +138,18 @@ void read_checks(const Screening& screening) {
     checks.emplace_back(make_reading(fact::activity, *observation.activity)).is_about_load = true;
   }
   if (observation.state) {
-    checks.push_back(make_reading(fact::state, observation.state->map([](const std::string&) { return 1.0; }),
+    const TextVerdict& state = *observation.state;
+    checks.push_back(make_reading(fact::state, state ? Verdict(1) : tl::unexpected(state.error()),
                                   ReadingStatus::covered));
   }
   BoundsOverride& bounds = screening.next.queried_bounds;
   if (observation.min_from) {
     bounds.min = read_bound(screening, fact::min_from,
-                            observation.min_from->map([](double value) { return std::ceil(value); }));
+                            observation.min_from->and_then([](double value) { return std::ceil(value); }));
   }
   if (observation.max_from) {
     bounds.max = read_bound(screening, fact::max_from,
-                            observation.max_from->map([](double value) { return std::floor(value); }));
+                            observation.max_from->and_then([](double value) { return std::floor(value); }));
   }
   if (observation.budget_max_from) {
     checks.push_back(
@@ -157,11 +166,11 @@ void read_bounds(const Screening& screening, const History* history) {
   const auto& [observation, previous, next] = screening;
   const auto& at_least = next.policy->at_least;
   if (const std::optional<double> source = observation.at_least_source; at_least && source) {
-    next.at_least = {round_up(*source * at_least->ratio * next.policy->unit()), source};
+    next.at_least = std::optional(Floor{round_up(*source * at_least->ratio * next.policy->unit()), source});
   } else if (at_least && history != nullptr && observation.source == CountSource::live &&
              at_least->source_for(next.target) != next.target) {
     const bool had_one = previous != nullptr && previous->at_least;
-    next.at_least = {had_one ? previous->at_least->count : history->last_desired()};
+    next.at_least = std::optional(Floor{had_one ? previous->at_least->count : history->last_desired()});
   }
   next.bounds = next.bounds_in_force(observation.scheduled);
   next.budget = observation.budget;

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "breaker/breaker.h"
+#include "core/boxed.h"
 #include "core/enum.h"
 #include "core/fault.h"
 #include "core/small_vector.h"
@@ -58,9 +59,10 @@ struct Reading {
   /// and it had no answer or no fresh sample.
   bool is_silent : 1 = false;
   bool is_gap : 1 = false;
-  FaultCounts faults_seen{};
   /// While it is a fault: the first of the cycles in a row in which it has been one.
   ShortTime faulty_since;
+  /// Null until there has been one.
+  std::shared_ptr<const FaultCounts> faults_seen;
   std::optional<double> last_accepted;
 
   bool is_fault() const { return status == ReadingStatus::faulty || status == ReadingStatus::covered; }
@@ -125,9 +127,9 @@ struct Readings {
   /// In the order of `policy->signals`.
   SmallVector<SignalReading, 1> signals;
   /// The last version state that was read.
-  std::optional<std::string> state;
+  Boxed<std::string> state;
   Bounds bounds;
-  std::optional<Floor> at_least;
+  Boxed<Floor> at_least;
   /// From `min_from` and `max_from`, as they could last be read.
   BoundsOverride queried_bounds;
   /// Null unless it has a budget.

@@ -165,11 +165,7 @@ void advance_history(WorkloadState& workload, const Readings& readings) {
   }
 }
 
-}  // namespace
-
-Readings screen(std::shared_ptr<const ScalingPolicy> policy, TargetState& state,
-                const Observation& observation) {
-  Readings readings{.target = observation.target, .policy = std::move(policy), .time = observation.time};
+void fill_readings(Readings& readings, TargetState& state, const Observation& observation) {
   const Screening screening{observation, state.readings.get(), readings};
   const bool was_warming = std::exchange(state.warming, observation.source == CountSource::warm_start);
   const bool replaced = is_another_workload(observation, screening.previous);
@@ -198,10 +194,7 @@ Readings screen(std::shared_ptr<const ScalingPolicy> policy, TargetState& state,
   if (history != nullptr) {
     advance_history(state.workload, readings);
   }
-  return readings;
 }
-
-namespace {
 
 // 2. Recommend: the count that each signal wants. `recommend` takes the highest, and a forecast can raise
 // that.
@@ -373,8 +366,8 @@ void shape_and_record(WorkloadState& workload, Decision& decision, const Occasio
   record(workload, decision, recommended, occasion.now);
 }
 
-std::shared_ptr<Decision> decide(TargetState& state, Readings&& readings, const Occasion& occasion) {
-  auto decision = std::make_shared<Decision>(std::move(readings));
+std::shared_ptr<Decision> decide(TargetState& state, std::shared_ptr<Decision> decision,
+                                 const Occasion& occasion) {
   if (state.share) {
     decision->role = state.share;
   }
@@ -396,14 +389,23 @@ std::shared_ptr<Decision> decide(TargetState& state, Readings&& readings, const 
 
 std::shared_ptr<Decision> step(std::shared_ptr<const ScalingPolicy> policy, TargetState& state,
                                const Observation& observation) {
-  Readings readings = screen(std::move(policy), state, observation);
+  auto decision = std::make_shared<Decision>(observation.target, std::move(policy), observation.time);
+  Readings& readings = *decision;
+  fill_readings(readings, state, observation);
   if (state.workload.history) {
     compute_wants(state.workload, {observation, state.readings.get(), readings});
   }
   follow_forecast(state.forecast, readings, observation);
   state.share.reset();
   const Occasion occasion = occasion_of(observation, state, *readings.policy);
-  return decide(state, std::move(readings), occasion);
+  return decide(state, std::move(decision), occasion);
+}
+
+Readings screen(std::shared_ptr<const ScalingPolicy> policy, TargetState& state,
+                const Observation& observation) {
+  Readings readings{.target = observation.target, .policy = std::move(policy), .time = observation.time};
+  fill_readings(readings, state, observation);
+  return readings;
 }
 
 std::shared_ptr<Decision> take_share(TargetState& state, Readings readings, const Observation& observation,
@@ -411,7 +413,7 @@ std::shared_ptr<Decision> take_share(TargetState& state, Readings readings, cons
   readings.breaker = share->pool->breaker;
   state.share = std::move(share);
   const Occasion occasion = occasion_of(observation, state, *readings.policy);
-  return decide(state, std::move(readings), occasion);
+  return decide(state, std::make_shared<Decision>(std::move(readings)), occasion);
 }
 
 // The decision keeps its cycle's time, so the rate limits of that cycle still hold.
@@ -427,7 +429,7 @@ std::shared_ptr<Decision> revise(TargetState& state, const WorkloadUpdate& updat
     state.workload.raised_to = history->last_desired();
   }
   follow_goals(*readings, *history);
-  return decide(state, std::move(*readings), {now});
+  return decide(state, std::make_shared<Decision>(std::move(*readings)), {now});
 }
 
 }  // namespace trimtab::rules

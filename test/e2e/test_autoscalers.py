@@ -151,7 +151,7 @@ def test_who_gets_a_workload(team, space, daemon):
         daemon.configure(
             team.settings() + (rule.replace(f'namespace = "{space.name}"', "") if count == 6 else rule)
         )
-        assert "operator" in team.wait_for_status(daemon, "second", Ready="Conflict")["Ready"]["message"]
+        assert "administrator" in team.wait_for_status(daemon, "second", Ready="Conflict")["Ready"]["message"]
         space.wait_for(daemon, count)
         team.wait_for_status(daemon, "a-shadow", Ready="InForce", desiredReplicas=9, currentReplicas=count)
         daemon.configure(team.settings())

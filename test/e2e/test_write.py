@@ -45,7 +45,7 @@ def test_exact_counts(space, daemon, exporter):
     start_on_load(space, daemon, exporter, 20)
     exporter["load"] = 2200
     space.wait_for(daemon, 22)
-    space.wait_for_event("Scaled", "Scaled from 20 to 22: up from 20 to 22, because load is 2200")
+    space.wait_for_event("Scaled", "Scaled from 20 to 22: load is 2200")
     assert space.generation() == 2
     wait_for("the counter", lambda: daemon.metric(space.series("writes_total")) == 1)
     assert daemon.metric(space.series("replica_changes_total", direction="up", cause="decision")) == 1

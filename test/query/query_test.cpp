@@ -105,8 +105,8 @@ TEST(Join, ARecordKeepsItsLabelsUnderNamesThatCanBeExported) {
       success("vector", R"([{"metric":{"__name__":"n","a.b":"1","record":"2","9":"3"},"value":[1,"7"]}])");
   const rules::Answer answered = join_series(parser.parse(net::ClientResponse{200, "application/json", body}),
                                              {.series = rules::SeriesGrouping::Series::apart});
-  ASSERT_EQ(answered.series().size(), 1);
-  EXPECT_EQ(answered.series().begin()->first,
+  ASSERT_EQ(answered.series_count(), 1);
+  EXPECT_EQ(unpack_labels(answered.series(0).labels),
             (Labels{{"a_b", "1"}, {"exported_record", "2"}, {"label_9", "3"}}));
 }
 

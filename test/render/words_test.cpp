@@ -65,7 +65,7 @@ TEST(Words, ExplainEachReadingAndEachStep) {
 
   READING  VERDICT   VALUE
   current  believed  10
-  load     covered   nan: the value is NaN; its fallback is 400, at 100 per replica, wants 4
+  load     covered   nan: the value is NaN; its fallback is 400 at 100 per replica, wants 4
   errors   absent    empty: the result has no series for this target
 
   STEP            REPLICAS  WHY

@@ -47,11 +47,11 @@ class Published : public testing::Test {
         series[own] = unix_time(*scrape.last_cycle_ended);
       }
     }
-    rules::Answer result(std::nullopt);
+    rules::Answer::Builder result;
     for (const auto& [labels, value] : series) {
-      result.add_series(labels, value);
+      result.add_series(pack_labels(labels), value);
     }
-    return result;
+    return std::move(result).build();
   }
 
   query::HistoryPiece fetch(const query::Plan& plan, const Period& period) const {

@@ -217,7 +217,7 @@ TEST(Reload, IsNoCycleToTheBreaker) {
     scenario.repeat();
   }
   EXPECT_EQ(scenario.decision().breaker, State::suspect);
-  EXPECT_EQ(scenario.decision().signals[0].faults_seen[0], 1);
+  EXPECT_EQ(scenario.decision().signals[0].faults_seen->at(0), 1);
 }
 
 TEST(Reload, ALongerWindowHasToFillFirst) {

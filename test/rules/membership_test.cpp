@@ -87,9 +87,10 @@ TEST(Membership, ANamedOverrideDoesNotMakeEachCycleGoThroughTheList) {
   const rules::TargetPolicy& policy = fleet.rule.as<rules::Fleet>()->policy;
   const auto discovered = [&](std::string_view other, bool members_listed) {
     const auto& current = std::get<rules::Query>(policy.current);
-    rules::Answer answer(current.grouping.each);
-    answer.add("", "web", 1);
-    answer.add("", other, 1);
+    rules::Answer::Builder series(current.grouping.each);
+    series.add("", "web", 1);
+    series.add("", other, 1);
+    const rules::Answer answer = std::move(series).build();
     rules::Answers answers;
     answers.set(current.slot, {&answer});
     const rules::WorkloadCache none;

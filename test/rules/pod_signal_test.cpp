@@ -33,12 +33,13 @@ class PodSignal : public testing::Test {
                     top, keys));
     const rules::TargetPolicy& policy = scenario.configured().front().as<rules::NamedTarget>()->policy;
     const rules::Query& query = policy.signals.front().query;
-    rules::Answer answer(query.grouping.each);
+    rules::Answer::Builder series(query.grouping.each);
     for (const std::string pod : {"a", "b", "gone"}) {
       for (const auto& [container, value] : {std::pair("main", 0.75), {"proxy", 0.25}}) {
-        answer.add_text("default", pod, {query.grouping.text_label == "pod" ? pod : container, value});
+        series.add_text("default", pod, {query.grouping.text_label == "pod" ? pod : container, value});
       }
     }
+    const rules::Answer answer = std::move(series).build();
     rules::Answers answers;
     answers.set(query.slot, {&answer});
     const rules::WorkloadFacts workload{.name_space = "default",

@@ -20,7 +20,7 @@ struct Pod {
 
 tl::expected<SaturationEstimate, Fault> strain(const std::vector<Pod>& pods, std::vector<Replicas> ready,
                                                bool just_grown = false) {
-  Answer answer(std::nullopt);
+  Answer::Builder answer;
   for (std::size_t index = 0; index < pods.size(); ++index) {
     const Pod& pod = pods[index];
     for (const auto& [reading, value] : {std::pair("kv", pod.kv),
@@ -28,16 +28,17 @@ tl::expected<SaturationEstimate, Fault> strain(const std::vector<Pod>& pods, std
                                          {"waiting", pod.waiting},
                                          {"waiting_peak", pod.waiting},
                                          {"running", pod.running}}) {
-      answer.add_series({{"pod", fmt::format("{}-{}", pod.variant, index)}, {"trimtab_reading", reading}},
-                        value);
+      answer.add_series(
+          pack_labels({{"pod", fmt::format("{}-{}", pod.variant, index)}, {"trimtab_reading", reading}}),
+          value);
     }
   }
   ready.resize(2);
   const std::vector<Variant> variants{{.target = {"", "small"}}, {.target = {"", "small-big"}}};
   const std::vector<VariantFacts> facts{{ready[0], ready[0], 1}, {ready[1], ready[1], 4}};
-  return read_engine_pods(answer, {}, variants, facts).map([&](const std::vector<VariantPods>& read) {
-    return estimate_by_thresholds(read, {}, just_grown);
-  });
+  return read_engine_pods(std::move(answer).build(), {}, variants, facts)
+      .map(
+          [&](const std::vector<VariantPods>& read) { return estimate_by_thresholds(read, {}, just_grown); });
 }
 
 Replicas wants(const std::vector<Pod>& pods) {
@@ -112,10 +113,10 @@ TEST(Saturation, ABadPodIsSilentAndBlocksNoRise) {
 }
 
 TEST(Saturation, WithoutASampleInTheRangeThePresentValueIsThePeak) {
-  Answer answer(std::nullopt);
-  answer.add_series({{"pod", "a"}, {"trimtab_reading", "kv"}}, 0.9);
-  const auto pods =
-      read_engine_pods(answer, {}, std::vector<Variant>(1), std::vector<VariantFacts>{{1, 1, 1}});
+  Answer::Builder answer;
+  answer.add_series(pack_labels({{"pod", "a"}, {"trimtab_reading", "kv"}}), 0.9);
+  const auto pods = read_engine_pods(std::move(answer).build(), {}, std::vector<Variant>(1),
+                                     std::vector<VariantFacts>{{1, 1, 1}});
   EXPECT_EQ(estimate_by_thresholds(pods.value(), {}, false).needed, 2);
 }
 

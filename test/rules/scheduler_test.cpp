@@ -53,11 +53,11 @@ class SchedulerTest : public testing::Test, public rules::CycleSource {
   rules::Answers answers(const rules::Rule& rule) override {
     rules::Answers all;
     rules::for_each_query(*rule.kind, [&](const rules::Query& query, rules::QueryPurpose /*purpose*/) {
-      rules::Answer& answer = kept.emplace_back(query.grouping.each);
+      rules::Answer::Builder answer(query.grouping.each);
       if (query.promql != "broken") {
         answer.add("default", "member", 100);
       }
-      all.set(query.slot, {&answer});
+      all.set(query.slot, {&kept.emplace_back(std::move(answer).build())});
     });
     return all;
   }

@@ -33,20 +33,20 @@ void append(std::vector<Item>& all, const std::vector<Item>& more) {
 }
 
 rules::Answer answer(const std::vector<Scenario::Series>& all, const rules::SeriesGrouping& view) {
-  rules::Answer result(view.each);
+  rules::Answer::Builder result(view.each);
   for (const auto& [name, value, labels] : all) {
     if (!labels.empty()) {
-      result.add_series(labels, value);
+      result.add_series(pack_labels(labels), value);
     } else if (view.series) {
       const bool apart = view.series == rules::SeriesGrouping::Series::apart && !name.empty();
-      result.add_series(apart ? Labels{{"app", name}} : Labels(), value);
+      result.add_series(apart ? pack_labels({{"app", name}}) : "", value);
     } else if (view.text_label) {
       result.add_text("", "", {name, value});
     } else {
       result.add("default", name, value);
     }
   }
-  return result;
+  return std::move(result).build();
 }
 
 }  // namespace
