@@ -36,8 +36,10 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
 }  // namespace
 
 std::string printable(std::string_view text, std::size_t limit) {
-  std::string result;
-  const char* position = text.begin();
+  const std::string_view start = text.substr(0, limit);
+  const char* position =
+      std::ranges::find_if(start, [](char letter) { return letter < ' ' || letter > '~'; });
+  std::string result(text.begin(), position);
   while (position != text.end() && result.size() < limit) {
     const char* next = position;
     if (is_printable(boost::locale::utf::utf_traits<char>::decode(next, text.end()))) {
@@ -74,11 +76,12 @@ std::string count_of(std::size_t count, std::string_view noun) {
 std::string percent_encode(std::string_view text) {
   constexpr std::string_view digits = "0123456789ABCDEF";
   std::string result;
+  result.reserve(2 * text.size());
   for (const char letter : text) {
     if (const auto byte = static_cast<unsigned char>(letter); boost::urls::unreserved_chars(byte)) {
       result += letter;
     } else {
-      result += {'%', digits[byte / 16], digits[byte % 16]};
+      ((result += '%') += digits[byte / 16]) += digits[byte % 16];
     }
   }
   return result;

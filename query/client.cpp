@@ -222,13 +222,11 @@ class Client::InstantReader {
         on_done_(std::move(on_done)),
         on_slice_(std::move(on_slice)) {}
 
-  bool take_slice(std::string& body) {
-    const auto slice = on_slice_ ? client_.parser_.take_slice(body) : std::nullopt;
-    if (slice) {
-      in_slices_ += slice->size();
-      on_slice_(*slice);
-    }
-    return slice.has_value();
+  bool read_early(std::string& body) {
+    return on_slice_ && take_slice(body, [this](const InstantVector& slice) {
+             in_slices_ += slice.size();
+             on_slice_(slice);
+           });
   }
 
   Reply parse(const net::TransferResult& result) {
@@ -284,7 +282,7 @@ Client::Call Client::instant(const Inquiry& inquiry, Moment time, std::function<
       inquiry.source, instant_question(server.settings, inquiry, time.wall),
       [reader](const net::TransferResult& result) { return reader->parse(result); },
       [reader](const Reply& reply) { reader->pass_on(reply); },
-      [own = reader.get()](std::string& body) { return own->take_slice(body); });
+      [own = reader.get()](std::string& body) { return own->read_early(body); });
 }
 
 Client::Call Client::range(const Inquiry& inquiry, const Steps& steps, Duration timeout,

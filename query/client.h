@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "query/reply.h"
+#include "query/slice.h"
 #include "query/throttle.h"
 
 namespace trimtab::query {
@@ -21,7 +22,6 @@ class Client {
  public:
   /// Dropping it cancels the query. It must not outlive its client.
   using Call = std::shared_ptr<Attempts>;
-  using OnSlice = std::function<void(const InstantVector&)>;
 
   /// `on_failover` hears of each query that another URL than its source's first has answered.
   explicit Client(

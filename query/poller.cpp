@@ -174,7 +174,7 @@ void Poller::send(RequestId request) {
   joiners_[request].drop_slices();
   attempts_[request].call =
       client_.instant({planned.source, planned.promql, planned.tenant}, time_, on_done,
-                      RequestJoiner::takes_slices(planned) ? Client::OnSlice(on_slice) : nullptr);
+                      RequestJoiner::takes_slices(planned) ? OnSlice(on_slice) : nullptr);
 }
 
 Duration Poller::age_of(RequestId request) const {

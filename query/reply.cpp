@@ -38,9 +38,7 @@ bool means_unavailable(int status) {
 
 /// From `[time, "value"]`.
 Verdict read_sample(const Node& sample) {
-  std::string_view text = text_of(sample.at(1));
-  text.remove_prefix(text.starts_with('+') ? 1 : 0);
-  const auto value = parse_number<double>(text);
+  const auto value = parse_sample_value(text_of(sample.at(1)));
   if (!value) {
     return malformed("a sample has no number");
   }
@@ -59,7 +57,7 @@ std::optional<Fault> add_sample(const Node& series, const Node& sample, InstantV
     return value ? malformed("a series has no labels").value() : value.error();
   }
   for (const auto [name, text] : labels) {
-    vector.add_label({name, text_of(simdjson::dom::element(text))});
+    vector.add_label(name, text_of(simdjson::dom::element(text)));
   }
   vector.end_series(*value);
   return std::nullopt;
@@ -246,19 +244,13 @@ tl::expected<Node, Fault> read_transfer(const net::TransferResult& transfer, sim
 
 }  // namespace
 
-std::string_view InstantVector::Series::label(std::string_view name) const {
-  const auto found = std::ranges::find(labels, name, &Label::name);
-  return found == labels.end() ? "" : found->value;
+std::optional<double> parse_sample_value(std::string_view text) {
+  return parse_number<double>(text.substr(text.starts_with('+') ? 1 : 0));
 }
 
 void InstantVector::reserve(std::size_t series, std::size_t labels_of_each) {
   ends_.reserve(series);
   labels_.reserve(series * labels_of_each);
-}
-
-InstantVector::Series InstantVector::operator[](std::size_t index) const {
-  const std::size_t first = index == 0 ? 0 : ends_[index - 1].labels;
-  return {std::span(labels_).subspan(first, ends_[index].labels - first), ends_[index].value};
 }
 
 const Fault* fault_of(const Reply& reply) {
@@ -286,27 +278,6 @@ Reply ReplyParser::parse(const net::TransferResult& transfer, std::span<const st
 Reply ReplyParser::parse_partial(const std::string& body, std::size_t in_slices) {
   fit(state_->json, body.size());
   return read_data(state_->json.parse(body)["data"], in_slices);
-}
-
-// Wherever the cut falls, the slice is valid JSON only if it is between two elements of the array.
-std::optional<InstantVector> ReplyParser::take_slice(std::string& body) {
-  constexpr std::string_view head = R"({"status":"success","data":{"resultType":"vector","result":[)";
-  const std::size_t last_end = body.starts_with(head) ? body.rfind(R"(]},{"metric":)") : std::string::npos;
-  if (last_end == std::string::npos) {
-    return std::nullopt;
-  }
-  const std::size_t opening = head.size() - 1;
-  const std::size_t comma = last_end + 2;
-  body.reserve(body.size() + simdjson::SIMDJSON_PADDING);
-  fit(state_->json, comma);
-  body[comma] = ']';
-  Reply slice = read_vector(state_->json.parse(&body[opening], comma + 1 - opening, false), 0);
-  body[comma] = ',';
-  if (!slice) {
-    return std::nullopt;
-  }
-  body.erase(head.size(), comma + 1 - head.size());
-  return std::move(*slice);
 }
 
 RangeReply ReplyParser::parse_range(const net::TransferResult& transfer, const Steps& steps,

@@ -24,16 +24,26 @@ class InstantVector {
     double value;
 
     /// Empty if there is none, which to Prometheus is the same thing.
-    std::string_view label(std::string_view name) const;
+    std::string_view label(std::string_view name) const {
+      for (const Label& each : labels) {
+        if (each.name == name) {
+          return each.value;
+        }
+      }
+      return "";
+    }
   };
 
   void reserve(std::size_t series, std::size_t labels_of_each);
-  void add_label(Label label) { labels_.push_back(label); }
+  void add_label(std::string_view name, std::string_view value) { labels_.emplace_back(name, value); }
   /// Ends a series that has the labels added since the last one.
-  void end_series(double value) { ends_.push_back({labels_.size(), value}); }
+  void end_series(double value) { ends_.emplace_back(labels_.size(), value); }
 
   std::size_t size() const { return ends_.size(); }
-  Series operator[](std::size_t index) const;
+  Series operator[](std::size_t index) const {
+    const std::size_t first = index == 0 ? 0 : ends_[index - 1].labels;
+    return {{labels_.data() + first, ends_[index].labels - first}, ends_[index].value};
+  }
 
   /// Set if no URL has given a whole answer, so that these are only some of the series.
   std::optional<Fault> partial;
@@ -49,6 +59,9 @@ class InstantVector {
   std::vector<Label> labels_;
   std::vector<End> ends_;
 };
+
+/// Also `+Inf` and `NaN`.
+std::optional<double> parse_sample_value(std::string_view text);
 
 using Reply = tl::expected<InstantVector, Fault>;
 
@@ -71,10 +84,6 @@ class ReplyParser {
                          std::span<const std::string> ignored_warnings = {});
   /// The series of a body that `parse` has found to be partial.
   Reply parse_partial(const std::string& body, std::size_t in_slices);
-  /// Takes the complete series out of a body that is still arriving, so that a large reply is never whole in
-  /// memory. What is left goes on to become a reply with the other series. None, with the body unchanged, if
-  /// that is not laid out as Prometheus does it, or has some fault.
-  std::optional<InstantVector> take_slice(std::string& body);
 
  private:
   struct State;

@@ -4,6 +4,8 @@
 #include <cstdlib>
 #include <utility>
 
+#include <fmt/compile.h>
+
 #include "core/text.h"
 #include "net/url.h"
 
@@ -12,7 +14,8 @@ namespace {
 
 std::string in_seconds(Duration span) {
   const Duration::rep milliseconds = std::abs(span.count());
-  return fmt::format("{}{}.{:03}", span.count() < 0 ? "-" : "", milliseconds / 1000, milliseconds % 1000);
+  return fmt::format(FMT_COMPILE("{}{}.{:03}"), span.count() < 0 ? "-" : "", milliseconds / 1000,
+                     milliseconds % 1000);
 }
 
 std::string unix_time(WallTime time) {
@@ -25,7 +28,7 @@ std::string path_of(const Prometheus& source, std::string_view endpoint, std::st
     std::erase_if(parameters, [&](const auto& given) { return given.first == source.tenant_parameter; });
     parameters.emplace_back(source.tenant_parameter, tenant);
   }
-  return fmt::format("/api/v1/{}{}{}", endpoint, parameters.empty() ? "" : "?",
+  return fmt::format(FMT_COMPILE("/api/v1/{}{}{}"), endpoint, parameters.empty() ? "" : "?",
                      net::encode_parameters(parameters));
 }
 
@@ -33,7 +36,8 @@ Question question(const Prometheus& source, std::string_view endpoint, const Inq
                   std::string_view times, Duration timeout, std::size_t limit_for_tenant) {
   const bool is_told = !source.tenant_parameter.empty() || !source.tenant_header.empty();
   return {path_of(source, endpoint, inquiry.tenant),
-          fmt::format("query={}&{}&timeout={}", percent_encode(inquiry.promql), times, in_seconds(timeout)),
+          fmt::format(FMT_COMPILE("query={}&{}&timeout={}"), percent_encode(inquiry.promql), times,
+                      in_seconds(timeout)),
           timeout, std::min(inquiry.size_limit, inquiry.tenant.empty() ? largest_reply : limit_for_tenant),
           std::string(is_told ? inquiry.tenant : "")};
 }

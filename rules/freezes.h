@@ -18,6 +18,9 @@ struct Freezes {
 
   /// None unless one is in force.
   std::optional<WallTime> end_for(std::string_view name_space, WallTime now) const {
+    if (ends.empty()) {
+      return std::nullopt;
+    }
     WallTime latest = now;
     for (const std::string_view key : {std::string_view(), name_space}) {
       if (const auto found = ends.find(key); found != ends.end()) {

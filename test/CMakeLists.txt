@@ -10,19 +10,21 @@ add_executable(unit_tests
   daemon/cadence_test.cpp daemon/cycle_loop_test.cpp daemon/emptied_files_test.cpp daemon/forecast_loader_test.cpp
   daemon/overload_test.cpp daemon/remote_writes_test.cpp daemon/timeline_loader_test.cpp
   exporter/change_log_test.cpp exporter/external_test.cpp exporter/gauges_test.cpp exporter/record_test.cpp
-  exporter/routes_test.cpp exporter/write_encoder_test.cpp
+  exporter/routes_test.cpp exporter/snapshot_store_test.cpp exporter/write_encoder_test.cpp
   kube/client_test.cpp kube/election_test.cpp kube/kube_test.cpp kube/lease_test.cpp kube/objects_test.cpp
   kube/pods_test.cpp kube/versions_test.cpp kube/watch_test.cpp kube/workloads_test.cpp
   kube/teams_test.cpp kube/write_queue_test.cpp kube/writer_test.cpp
   net/address_test.cpp net/connection_limiter_test.cpp net/credential_source_test.cpp net/event_loop_test.cpp
-  net/program_test.cpp net/request_reader_test.cpp net/authorized_client_test.cpp net/sigv4_test.cpp
+  net/program_test.cpp net/reply_reader_test.cpp
+  net/request_reader_test.cpp net/authorized_client_test.cpp net/sigv4_test.cpp
   promises/common_properties.cpp promises/engine_adapter.cpp promises/fleet_properties.cpp
   promises/forecast_properties.cpp
   promises/generators.cpp promises/hpa_stage.cpp promises/model_hpa.cpp promises/play.cpp
   promises/pool_properties.cpp promises/promises_test.cpp promises/stage.cpp promises/story.cpp
   promises/target_properties.cpp promises/write_properties.cpp promises/writing_stage.cpp
   promises/zero_properties.cpp
-  query/client_test.cpp query/plan_test.cpp query/query_test.cpp query/tenant_test.cpp query/write_queue_test.cpp
+  query/client_test.cpp query/plan_test.cpp query/query_test.cpp query/slice_test.cpp
+  query/tenant_test.cpp query/write_queue_test.cpp
   render/notices_test.cpp render/words_test.cpp
   replay/closed_loop_test.cpp replay/csv_test.cpp replay/explain_test.cpp replay/notation_test.cpp
   replay/simulation_test.cpp replay/stock_hpa_test.cpp replay/vllm_test.cpp

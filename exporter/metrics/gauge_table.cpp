@@ -1,23 +1,45 @@
 #include "exporter/metrics/gauge_table.h"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
 #include <cstring>
+#include <span>
 
 #include <fmt/core.h>
 
 namespace trimtab::exporter {
 namespace {
 
-constexpr std::size_t block_size = 32;
+constexpr std::size_t block_size = 64;
 /// With the brace before it and the end of its line.
 constexpr std::size_t longest_value = 32;
+
+/// About so much is appended at a time.
+constexpr std::size_t batch_size = 8192;
+
+constexpr auto needs_escape = [] {
+  std::array<bool, 256> letters{};
+  letters['\\'] = letters['"'] = letters['\n'] = true;
+  return letters;
+}();
+
+/// As plain pointers, which the compiler need not load again after each byte that is written.
+struct Texts {
+  const char* all;
+  const std::uint32_t* starts;
+
+  std::string_view operator[](std::size_t text) const {
+    return {all + starts[text], starts[text + 1] - starts[text]};
+  }
+};
 
 /// Both sides need a block to spare. The texts are so short that a call of `memcpy` would be most of the
 /// cost.
 char* copy_blocks(std::string_view text, char* out) {
-  for (std::size_t done = 0; done < text.size(); done += block_size) {
+  std::memcpy(out, text.data(), block_size);
+  for (std::size_t done = block_size; done < text.size(); done += block_size) {
     std::memcpy(out + done, text.data() + done, block_size);
   }
   return out + text.size();
@@ -28,6 +50,10 @@ char* write_value(double value, char* out) {
   char* const end = out + longest_value;
   const bool is_count =
       !std::signbit(value) && value < 1e15 && value == static_cast<double>(static_cast<std::int64_t>(value));
+  if (is_count && value < 10) {
+    *out = static_cast<char>('0' + static_cast<int>(value));
+    return out + 1;
+  }
   return is_count ? std::to_chars(out, end, static_cast<std::uint64_t>(value)).ptr
                   : std::to_chars(out, end, value, std::chars_format::general, significant_digits).ptr;
 }
@@ -46,14 +72,22 @@ void GaugeTable::begin_subject(std::initializer_list<LabelPair> first, const Lab
 
 void GaugeTable::add(std::size_t family, double value, std::initializer_list<LabelPair> more_labels) {
   Column& column = columns_[family];
-  if (column.rows.empty()) {
-    column.rows.reserve(column.usual_size);
+  if (more_labels.size() > 0 || column.rows.size() == column.rows.capacity()) {
+    add_with_labels(column, value, more_labels);
+  } else {
+    column.rows.emplace_back(subject_, 0, value);
   }
-  if (more_labels.size() > 0 && !std::ranges::equal(more_labels, column.last_pairs)) {
+}
+
+// Apart, so that the usual sample needs no stack frame.
+[[gnu::noinline]] void GaugeTable::add_with_labels(Column& column, double value,
+                                                   std::initializer_list<LabelPair> more_labels) {
+  column.rows.reserve(column.usual_size);
+  if (!std::ranges::equal(more_labels, column.last_pairs)) {
     column.last_pairs = more_labels;
     column.last_text = store(more_labels, {});
   }
-  column.rows.emplace_back() = {subject_, more_labels.size() > 0 ? column.last_text : 0, value};
+  column.rows.emplace_back(subject_, column.last_text, value);
 }
 
 char* GaugeTable::make_room(std::size_t size) {
@@ -71,7 +105,7 @@ void GaugeTable::store_label(LabelPair label) {
   *out++ = '=';
   *out++ = '"';
   for (const char letter : label.value) {
-    if (letter == '\\' || letter == '"' || letter == '\n') [[unlikely]] {
+    if (needs_escape[static_cast<unsigned char>(letter)]) [[unlikely]] {
       *out++ = '\\';
       *out++ = letter == '\n' ? 'n' : letter;
     } else {
@@ -93,6 +127,7 @@ GaugeTable::TextId GaugeTable::store(std::initializer_list<LabelPair> first, con
 }
 
 GaugeTable::TextId GaugeTable::end_text() {
+  longest_text_ = std::max(longest_text_, used_ - starts_.back());
   starts_.push_back(static_cast<std::uint32_t>(used_));
   return static_cast<TextId>(starts_.size() - 2);
 }
@@ -105,32 +140,33 @@ bool GaugeTable::write(Position& next, std::string& out, std::size_t size) const
         return true;
       }
       if (next.row == 0) {
-        out +=
-            fmt::format("# HELP {0} {1}\n# TYPE {0} {2}\n", text_of(column.name), column.help, column.type);
+        out += fmt::format("# HELP {0} {1}\n# TYPE {0} {2}\n",
+                           Texts{texts_.data(), starts_.data()}[column.name], column.help, column.type);
       }
-      next.row = write_rows(column, next.row, out, size);
+      next.row = write_rows(column, next.row, out);
     }
   }
   return false;
 }
 
-// At least one, and gives the next.
-std::size_t GaugeTable::write_rows(const Column& column, std::size_t row, std::string& out,
-                                   std::size_t size) const {
-  const std::string_view name = text_of(column.name);
-  std::size_t used = out.size();
-  do {
-    const Row& sample = column.rows[row];
-    const std::string_view labels = text_of(sample.labels);
-    const std::string_view more_labels = text_of(sample.more_labels);
-    if (const std::size_t needed =
-            used + name.size() + labels.size() + more_labels.size() + longest_value + block_size;
-        needed > out.size()) {
-      out.resize(needed + 4096);
+std::size_t GaugeTable::longest_line() const {
+  return (3 * longest_text_) + longest_value;
+}
+
+// Gives the row after the last that it has written.
+std::size_t GaugeTable::write_rows(const Column& column, std::size_t row, std::string& out) const {
+  const Texts texts{texts_.data(), starts_.data()};
+  const std::string_view name = texts[column.name];
+  const std::size_t start = out.size();
+  out.resize(start + batch_size + longest_line() + block_size);
+  char* end = &out[start];
+  const char* const enough = end + batch_size;
+  for (const Row& sample : std::span(column.rows).subspan(row)) {
+    char* const first_comma = copy_blocks(name, end);
+    end = copy_blocks(texts[sample.labels], first_comma);
+    if (sample.more_labels != 0) {
+      end = copy_blocks(texts[sample.more_labels], end);
     }
-    char* const start = &out[used];
-    char* const first_comma = copy_blocks(name, start);
-    char* end = copy_blocks(more_labels, copy_blocks(labels, first_comma));
     if (end != first_comma) {
       *first_comma = '{';
       *end++ = '}';
@@ -138,9 +174,12 @@ std::size_t GaugeTable::write_rows(const Column& column, std::size_t row, std::s
     *end++ = ' ';
     end = write_value(sample.value, end);
     *end++ = '\n';
-    used += static_cast<std::size_t>(end - start);
-  } while (++row < column.rows.size() && used < size);
-  out.resize(used);
+    ++row;
+    if (end >= enough) {
+      break;
+    }
+  }
+  out.resize(static_cast<std::size_t>(end - out.data()));
   return row;
 }
 

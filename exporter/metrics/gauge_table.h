@@ -45,21 +45,21 @@ class GaugeTable final : public SampleSink {
     TextId last_text = 0;
   };
 
+  void add_with_labels(Column& column, double value, std::initializer_list<LabelPair> more_labels);
   /// Where the text that is being stored can go on, for up to `size` bytes.
   char* make_room(std::size_t size);
   void store_label(LabelPair label);
   TextId store(std::initializer_list<LabelPair> first, const Labels& rest);
   TextId end_text();
-  std::string_view text_of(TextId text) const {
-    return {texts_.data() + starts_[text], starts_[text + 1] - starts_[text]};
-  }
-  std::size_t write_rows(const Column& column, std::size_t row, std::string& out, std::size_t size) const;
+  std::size_t write_rows(const Column& column, std::size_t row, std::string& out) const;
+  std::size_t longest_line() const;
 
   /// Only the first `used_` bytes count. There are always more, so that a text can be read in whole blocks.
   std::string texts_;
   std::size_t used_ = 0;
   std::vector<std::uint32_t> starts_{0, 0};
   std::vector<Column> columns_;
+  std::size_t longest_text_ = 0;
   TextId subject_ = 0;
 };
 

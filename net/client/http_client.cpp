@@ -23,15 +23,18 @@ ClientRequest form_post(std::string url, const Parameters& form) {
   return {.url = std::move(url), .headers = {form_content_type}, .body = encode_parameters(form)};
 }
 
+bool has_header(std::span<const std::string> headers, std::string_view name) {
+  return std::ranges::any_of(headers, [&](std::string_view header) {
+    return header.size() > name.size() && header[name.size()] == ':' &&
+           std::ranges::equal(header.substr(0, name.size()), name, {}, lower_case_letter, lower_case_letter);
+  });
+}
+
 void add_headers(ClientRequest& request, const std::vector<std::string>& headers) {
-  const auto name_of = [](std::string_view header) { return header.substr(0, header.find(':')); };
-  const auto own = std::ssize(request.headers);
-  for (const std::string& header : headers) {
-    if (std::none_of(request.headers.begin(), request.headers.begin() + own, [&](const std::string& other) {
-          return std::ranges::equal(name_of(header), name_of(other), {}, lower_case_letter,
-                                    lower_case_letter);
-        })) {
-      request.headers.push_back(header);
+  const std::size_t own = request.headers.size();
+  for (const std::string_view header : headers) {
+    if (!has_header(std::span(request.headers).first(own), header.substr(0, header.find(':')))) {
+      request.headers.emplace_back(header);
     }
   }
 }

@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -71,6 +72,7 @@ inline constexpr const char* form_content_type = "Content-Type: application/x-ww
 const std::string& user_agent();
 
 ClientRequest form_post(std::string url, const Parameters& form);
+bool has_header(std::span<const std::string> headers, std::string_view name);
 /// Adds those whose names the request does not have yet.
 void add_headers(ClientRequest& request, const std::vector<std::string>& headers);
 

@@ -24,19 +24,26 @@ std::string_view authority_of(std::string_view url) {
   return url.substr(0, url.find('/'));
 }
 
-std::string request_text(ClientRequest request) {
+std::string request_text(const ClientRequest& request) {
   std::string_view authority = authority_of(request.url);
   const std::string_view path = std::string_view(request.url).substr(plain_scheme.size() + authority.size());
   authority.remove_suffix(authority.ends_with(":80") ? 3 : 0);
-  add_headers(request, {"Host: " + std::string(authority), "User-Agent: " + user_agent(),
-                        "Content-Length: " + std::to_string(request.body->size())});
   std::string text;
   text.reserve(512 + request.body->size());
   text.append(request.method_in_effect()).append(" ").append(path).append(" HTTP/1.1\r\n");
+  const auto add_unless_given = [&](std::string_view name, std::string_view value) {
+    if (!has_header(request.headers, name)) {
+      text.append(name).append(": ").append(value).append("\r\n");
+    }
+  };
+  add_unless_given("Host", authority);
+  add_unless_given("User-Agent", user_agent());
+  add_unless_given("Content-Length", std::to_string(request.body->size()));
   for (const std::string& header : request.headers) {
     text.append(header).append("\r\n");
   }
-  return text.append("\r\n").append(*request.body);
+  text.append("\r\n").append(*request.body);
+  return text;
 }
 
 }  // namespace

@@ -8,8 +8,8 @@ namespace {
 /// For all the replies that one client is receiving. Small ones do not suffer for the large.
 constexpr std::size_t largest_total = 256 * mebibyte;
 constexpr std::size_t always_affordable = mebibyte;
-/// What is made of so much still fits into the processor's cache.
-constexpr std::size_t worth_reading_early = std::size_t{48} * 1024;
+/// A little less than a connection gives at a time.
+constexpr std::size_t worth_reading_early = std::size_t{12} * 1024;
 
 }  // namespace
 

@@ -35,7 +35,7 @@ std::optional<WallTime> parse_http_date(std::string_view text) {
 
 Duration parse_retry_after(std::string_view text) {
   std::int64_t seconds = parse_number<std::int64_t>(text).value_or(0);
-  if (const auto date = seconds == 0 ? parse_http_date(text) : std::nullopt) {
+  if (const auto date = seconds == 0 && !text.empty() ? parse_http_date(text) : std::nullopt) {
     seconds = std::chrono::system_clock::to_time_t(*date) - std::time(nullptr);
   }
   return std::chrono::seconds(std::clamp<std::int64_t>(seconds, 0, longest_retry_seconds));
@@ -121,7 +121,7 @@ std::optional<TransferResult> ReplyReader::add(std::string_view bytes) {
 }
 
 TransferResult ReplyReader::end() {
-  return parser_->is_header_done() && parser_->need_eof()
+  return parser_->is_header_done() && !parser_->chunked() && !parser_->content_length()
              ? parser_->result({})
              : broken_reply("the connection was closed before the reply was complete");
 }

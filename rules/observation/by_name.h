@@ -38,7 +38,9 @@ class ByName {
   class Builder {
    public:
     void add(NamePair name, Value value) {
-      places_.push_back(append(text_, name));
+      const auto start = static_cast<std::uint32_t>(text_.size());
+      const auto middle = static_cast<std::uint32_t>(text_.append(name.first).size());
+      places_.push_back({start, middle, static_cast<std::uint32_t>(text_.append(name.second).size())});
       values_.push_back(std::move(value));
     }
     bool empty() const { return values_.empty(); }
@@ -52,13 +54,13 @@ class ByName {
   };
 
   /// `order` is tried first, and is left as the one that sorts these.
-  ByName(Builder added, Permutation& order) {
-    if (order.size() != added.values_.size() || !take_names(added, order)) {
+  ByName(Builder added, Permutation& order) : text_(std::move(added.text_)) {
+    if (order.size() != added.values_.size() || !group(added.places_, order)) {
       order.resize(added.values_.size());
       std::iota(order.begin(), order.end(), 0U);
       std::ranges::stable_sort(order, {},
-                               [&](std::uint32_t index) { return added.places_[index].in(added.text_); });
-      take_names(added, order);
+                               [&](std::uint32_t index) { return added.places_[index].in(text_); });
+      group(added.places_, order);
     }
     values_.reserve(order.size());
     for (const std::uint32_t index : order) {
@@ -72,13 +74,13 @@ class ByName {
   /// In the order in which they were added.
   std::span<const Value> values(std::size_t index) const {
     const std::size_t first = index == 0 ? 0 : groups_[index - 1].end_of_values;
-    return std::span(values_).subspan(first, groups_[index].end_of_values - first);
+    return {values_.data() + first, groups_[index].end_of_values - first};
   }
 
   std::span<const Value> find(NamePair wanted) const {
     std::size_t index = next_.load(std::memory_order_relaxed);
     if (index >= size() || name(index) != wanted) {
-      const auto name_of = [this](const Group& group) { return group.place.in(text_); };
+      const auto name_of = [this](const Group& each) { return each.place.in(text_); };
       index =
           static_cast<std::size_t>(std::ranges::lower_bound(groups_, wanted, {}, name_of) - groups_.begin());
       if (index == size() || name(index) != wanted) {
@@ -95,23 +97,16 @@ class ByName {
     std::uint32_t end_of_values;
   };
 
-  static Place append(std::string& text, NamePair name) {
-    const auto start = static_cast<std::uint32_t>(text.size());
-    const auto middle = static_cast<std::uint32_t>(text.append(name.first).size());
-    return {start, middle, static_cast<std::uint32_t>(text.append(name.second).size())};
-  }
-
   /// False if `order` does not sort them.
-  bool take_names(const Builder& added, const Permutation& order) {
-    text_.clear();
-    text_.reserve(added.text_.size());
+  bool group(const std::vector<Place>& places, const Permutation& order) {
     groups_.clear();
     groups_.reserve(order.size());
     NamePair last;
     for (std::uint32_t index = 0; index < order.size(); ++index) {
-      const NamePair next = added.places_[order[index]].in(added.text_);
+      const Place place = places[order[index]];
+      const NamePair next = place.in(text_);
       if (const auto comparison = std::exchange(last, next) <=> next; index == 0 || std::is_lt(comparison)) {
-        groups_.push_back({append(text_, next), index + 1});
+        groups_.push_back({place, index + 1});
       } else if (std::is_eq(comparison) && order[index - 1] < order[index]) {
         ++groups_.back().end_of_values;
       } else {

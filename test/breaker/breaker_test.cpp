@@ -83,7 +83,7 @@ TEST(Screen, NamesEachFault) {
 }
 
 TEST(Screen, ACountIsWholeAndFits) {
-  EXPECT_EQ(judge_count(0).value(), 0);
+  EXPECT_EQ(judge_count(0), 0);
   for (const double value : {2.5, -1.0, 0x1p31}) {
     EXPECT_EQ(fault_of(judge_count(value)), "out_of_range") << value;
   }
@@ -93,10 +93,10 @@ TEST(Screen, ReducesOnlyGoodValues) {
   const std::vector<double> values{1, 5, 3};
   for (const auto& [reduce, result] :
        {std::pair(Reduce::sum, 9), {Reduce::max, 5}, {Reduce::min, 1}, {Reduce::avg, 3}}) {
-    EXPECT_EQ(judge(values, {.reduce = reduce}).value(), result);
+    EXPECT_EQ(judge(values, {.reduce = reduce}), result);
     EXPECT_EQ(fault_of(judge(std::vector<double>{1, NAN}, {.reduce = reduce})), "nan");
   }
-  EXPECT_EQ(judge(std::vector<double>{1, NAN}, {.reduce = Reduce::sum, .on_nan = 2}).value(), 3);
+  EXPECT_EQ(judge(std::vector<double>{1, NAN}, {.reduce = Reduce::sum, .on_nan = 2}), 3);
   EXPECT_EQ(fault_of(judge(std::vector{1e308, 1e308}, {.highest = HUGE_VAL, .reduce = Reduce::sum})),
             "infinite");
 }

@@ -7,7 +7,9 @@ from rig import web
 
 
 def success(result_type, result, **more):
-    return json.dumps({"status": "success", "data": {"resultType": result_type, "result": result}, **more})
+    """Without blanks, as Prometheus writes it."""
+    reply = {"status": "success", "data": {"resultType": result_type, "result": result}, **more}
+    return json.dumps(reply, separators=(",", ":"))
 
 
 def vector(*series, **more):

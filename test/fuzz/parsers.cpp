@@ -10,6 +10,8 @@
 #include "config/autoscalers/files.h"
 #include "config/import/import.h"
 #include "config/load.h"
+#include "core/cron.h"
+#include "core/promql.h"
 #include "core/selector.h"
 #include "core/text.h"
 #include "kube/autoscalers/autoscaler.h"
@@ -17,9 +19,11 @@
 #include "kube/watch/object_reader.h"
 #include "kube/watch/store.h"
 #include "kube/watch/watch_format.h"
+#include "net/client/reply_reader.h"
 #include "net/credentials/token_reply.h"
 #include "net/server/request_reader.h"
 #include "query/join.h"
+#include "query/slice.h"
 #include "replay/rule_test/notation.h"
 #include "replay/trace/csv/csv.h"
 
@@ -49,6 +53,28 @@ void duration(std::string_view text) {
   }
 }
 
+void cron(std::string_view text) {
+  if (const auto parsed = Cron::parse(text)) {
+    const cctz::civil_minute until = cctz::civil_minute(2100, 3, 1) + (9973 * std::ssize(text));
+    const auto latest = parsed->latest(until);
+    require(latest && *latest <= until && parsed->latest(*latest) == latest, "it names some earlier minute");
+  }
+}
+
+void promql(std::string_view text) {
+  const auto unbalanced = find_unbalanced(text);
+  require(unbalanced || !find_unbalanced(fmt::format("sum({}\n)", text)),
+          "brackets around it change nothing");
+  require(!unbalanced || std::cmp_less_equal(unbalanced->line, std::ranges::count(text, '\n') + 1),
+          "the line is one of the query's");
+  for (const RangeSelector& found : range_selectors(text)) {
+    require(found.range <= longest_range(text), "no range is longer than the longest");
+  }
+  if (const auto matchers = parse_matchers(text)) {
+    require(!find_unbalanced(series_in_promql("up", *matchers)), "matchers stay inside their braces");
+  }
+}
+
 void walk(const replay::Series& series) {
   require(std::ranges::is_sorted(series.runs, {}, &replay::Series::Run::from), "the oldest value is first");
   if (!series.runs.empty()) {
@@ -72,7 +98,31 @@ void notation(std::string_view text) {
   }
 }
 
+void describe(const query::InstantVector& vector, std::string& text) {
+  for (std::size_t index = 0; index < vector.size(); ++index) {
+    for (const auto& [name, value] : vector[index].labels) {
+      pack_label(text, name, value);
+    }
+    text += fmt::format("={}\n", vector[index].value);
+  }
+}
+
+void reply_in_slices(std::string body) {
+  query::ReplyParser parser;
+  std::string whole;
+  std::string sliced;
+  const auto read_into = [&](std::string& text) {
+    return parser.parse(net::ClientResponse{200, "", body}).map([&](const auto& read) {
+      describe(read, text);
+    });
+  };
+  const bool is_valid = read_into(whole).has_value();
+  query::take_slice(body, [&](const query::InstantVector& slice) { describe(slice, sliced); });
+  require(!is_valid || (read_into(sliced) && sliced == whole), "slices have what the whole has");
+}
+
 void reply(std::string_view body) {
+  reply_in_slices(std::string(body));
   const net::TransferResult transfer = net::ClientResponse{200, "application/json", std::string(body)};
   query::ReplyParser parser;
   const query::Reply instant = parser.parse(transfer);
@@ -156,6 +206,22 @@ void request(std::string_view bytes) {
   }
 }
 
+void response(std::string_view bytes) {
+  const net::ClientRequest request{.size_limit = 100};
+  for (const std::size_t step : {std::size_t{1}, 2 + (bytes.size() % 16), bytes.size()}) {
+    std::size_t total = 0;
+    net::ReplyBody body(request, total);
+    net::ReplyReader reader(body);
+    std::optional<net::TransferResult> read;
+    for (std::size_t start = 0; !read && start < bytes.size(); start += step) {
+      read = reader.add(bytes.substr(start, step));
+    }
+    const net::TransferResult result = read ? *read : reader.end();
+    require(!result || (result->body.size() <= request.size_limit && total == 0),
+            "the body is within its limit");
+  }
+}
+
 void configuration(std::string_view text) {
   const config::Loaded loaded =
       config::parse(std::array{config::SourceFile{"file", std::string(text)}}, "file");
@@ -200,12 +266,19 @@ void (*chosen)(std::string_view) = nullptr;
 // NOLINTBEGIN(readability-identifier-naming,readability-non-const-parameter): as libFuzzer declares them.
 extern "C" int LLVMFuzzerInitialize(int* count, char*** arguments) {
   using namespace trimtab;
-  const std::map<std::string_view, decltype(chosen)> parsers{
-      {"--parser=selector", selector}, {"--parser=duration", duration},
-      {"--parser=csv", csv},           {"--parser=notation", notation},
-      {"--parser=reply", reply},       {"--parser=watch", watch},
-      {"--parser=objects", objects},   {"--parser=request", request},
-      {"--parser=token", token},       {"--parser=configuration", configuration}};
+  const std::map<std::string_view, decltype(chosen)> parsers{{"--parser=selector", selector},
+                                                             {"--parser=duration", duration},
+                                                             {"--parser=csv", csv},
+                                                             {"--parser=notation", notation},
+                                                             {"--parser=reply", reply},
+                                                             {"--parser=watch", watch},
+                                                             {"--parser=objects", objects},
+                                                             {"--parser=request", request},
+                                                             {"--parser=cron", cron},
+                                                             {"--parser=promql", promql},
+                                                             {"--parser=response", response},
+                                                             {"--parser=token", token},
+                                                             {"--parser=configuration", configuration}};
   for (const std::string_view argument : std::span(*arguments, static_cast<std::size_t>(*count))) {
     chosen = parsers.contains(argument) ? parsers.at(argument) : chosen;
   }

@@ -61,7 +61,8 @@ class Wasteful : public RecordedLoad {
 
   rules::Observation observe(const Recorded& recorded) override {
     rules::Observation observation = RecordedLoad::observe(recorded);
-    *observation.signals[0].measured.verdict += 50 * replicas()->count();
+    Verdict& load = observation.signals[0].measured.verdict;
+    load = *load + (50 * replicas()->count());
     return observation;
   }
 };
@@ -86,9 +87,7 @@ class History : public testing::Test {
       query::RangeAnswers range{.series = series};
       for (int cycle = 0; cycle < piece.cycles; ++cycle) {
         const auto load = static_cast<double>(400 + (100 * ((period.time_of(cycle) - noon) / 15s)));
-        range.steps.emplace_back()
-            .emplace_back(std::nullopt)
-            .add("", "", plan.request(id).promql == "load" ? load : 4);
+        range.steps.emplace_back().emplace_back(plan.request(id).promql == "load" ? load : 4);
       }
       piece.ranges[id] = std::make_shared<const query::RangeAnswers>(std::move(range));
     }

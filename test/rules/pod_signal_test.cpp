@@ -53,14 +53,14 @@ class PodSignal : public testing::Test {
 };
 
 TEST_F(PodSignal, AResourceIsOfTheReadyPodsContainers) {
-  EXPECT_EQ(measure("resource = 'cpu', per_replica = 1").verdict.value(), 2);
+  EXPECT_EQ(measure("resource = 'cpu', per_replica = 1").verdict, 2);
   EXPECT_EQ(measure("resource = 'cpu', per_replica = 1").pods, 2);
-  EXPECT_EQ(measure("resource = 'cpu', per_replica = 1, container = 'proxy'").verdict.value(), 0.5);
+  EXPECT_EQ(measure("resource = 'cpu', per_replica = 1, container = 'proxy'").verdict, 0.5);
 }
 
 TEST_F(PodSignal, UtilizationIsOfTheRequests) {
-  EXPECT_EQ(measure("resource = 'cpu', utilization = 0.7").verdict.value(), 2 * 0.5);
-  EXPECT_DOUBLE_EQ(measure("resource = 'memory', utilization = 0.7, container = 'main'").verdict.value(),
+  EXPECT_EQ(measure("resource = 'cpu', utilization = 0.7").verdict, 2 * 0.5);
+  EXPECT_DOUBLE_EQ(*measure("resource = 'memory', utilization = 0.7, container = 'main'").verdict,
                    2 * 0.0075);
   EXPECT_THAT(measure("resource = 'memory', utilization = 0.7").verdict.error().detail,
               HasSubstr(R"(the container "proxy" of the pod "a" has no memory request)"));
@@ -68,19 +68,19 @@ TEST_F(PodSignal, UtilizationIsOfTheRequests) {
 
 TEST_F(PodSignal, SeriesAreJoinedToThePodsOwner) {
   const breaker::Measurement measured = measure("query = 'q', each.pod = 'pod', per_replica = 1");
-  EXPECT_EQ(measured.verdict.value(), 2);
+  EXPECT_EQ(measured.verdict, 2);
   EXPECT_EQ(measured.pods, 2);
 }
 
 TEST_F(PodSignal, APerPodSignalGoesByThePodsOnlyIfAskedTo) {
-  EXPECT_EQ(measure("query = 'q', per_pod = true, per_replica = 1").verdict.value(), 3);
-  EXPECT_EQ(measure("query = 'q', per_pod = true, per_replica = 1", "pods = true").verdict.value(), 2);
+  EXPECT_EQ(measure("query = 'q', per_pod = true, per_replica = 1").verdict, 3);
+  EXPECT_EQ(measure("query = 'q', per_pod = true, per_replica = 1", "pods = true").verdict, 2);
 }
 
 TEST_F(PodSignal, ALostWatchIsAFaultOnlyWhereThePodsAreNeeded) {
   directory.lost = {FaultKind::unreachable, "lost"};
   EXPECT_EQ(measure("resource = 'cpu', per_replica = 1").verdict.error().detail, "lost");
-  EXPECT_EQ(measure("query = 'q', per_pod = true, per_replica = 1", "pods = true").verdict.value(), 3);
+  EXPECT_EQ(measure("query = 'q', per_pod = true, per_replica = 1", "pods = true").verdict, 3);
 }
 
 TEST(ScrapeInterval, AConfiguredOneKeepsASampleFromConfirmingItself) {

@@ -121,7 +121,7 @@ class Scenario::Process : public rules::CycleSource {
     asked.insert(query.promql);
     const auto scripted = script.find(query.promql);
     if (scripted == script.end()) {
-      return &kept_.emplace_back(query.grouping.each);
+      return &kept_.emplace_back();
     }
     if (const auto* fault = std::get_if<Fault>(&scripted->second)) {
       return &kept_.emplace_back(*fault);

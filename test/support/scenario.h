@@ -71,7 +71,7 @@ class Scenario {
   rules::Engine& engine() const;
   const rules::Decision& decision(const std::string& name = "web") const;
   std::vector<std::string> names() const;
-  std::shared_ptr<const rules::Snapshot> snapshot() const { return engine().snapshot(); }
+  std::shared_ptr<rules::Snapshot> snapshot() const { return engine().snapshot(); }
   /// Of the last cycle.
   const rules::Report& report() const;
   /// The queries of the rules that took part in it.

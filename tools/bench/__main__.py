@@ -9,6 +9,7 @@ from pathlib import Path
 from bench import (
     fleet,
     forecast,
+    inputs,
     llm,
     llm_live,
     page,
@@ -37,6 +38,7 @@ def main() -> None:
         "hpa": lambda folder: watched.run_under_hpa(folder, runs),
         "remote-write": remote_write.run,
         "reload": reload.run,
+        "inputs": inputs.run,
         "reads": reads.run,
         "page": page.run,
         "pods": pods.run,

@@ -8,7 +8,7 @@ from pathlib import Path
 from bench import fleet, load
 from bench.turns import await_lull
 from rig.daemon import Daemon
-from rig.prometheus import Prometheus
+from rig.prometheus import RECEIVES, Prometheus
 
 SIZE = fleet.SMALL
 INTERVAL = 3
@@ -34,7 +34,7 @@ def run(folder: Path) -> None:
             Daemon(folder / name) for name in ("alone", "scraped", "writing")
         ]
         jobs = {"scraped": scraped.port}
-        store = Prometheus(folder / "store", jobs, f"{INTERVAL}s", "--web.enable-remote-write-receiver")
+        store = Prometheus(folder / "store", jobs, f"{INTERVAL}s", RECEIVES)
         stack.callback(store.kill)
         for daemon in daemons:
             daemon.folder.mkdir()

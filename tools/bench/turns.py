@@ -55,9 +55,12 @@ def await_lull(interval: float) -> None:
     time.sleep((interval * 0.8 - time.time()) % interval)
 
 
-def measure(daemon: Daemon, interval: float, healthy: str, size: int, cycles: int = CYCLES) -> Cost:
-    """`size` series have to match the start and the end of `healthy`, which has a * between them."""
-    for _ in range(FIRST_CYCLES):
+def measure(daemon: Daemon, interval: float, healthy: str, size: int, seconds: float = 0) -> Cost:
+    """`size` series have to match the start and the end of `healthy`, which has a * between them.
+
+    With `seconds`, it has been running for a while, and is measured for that long."""
+    cycles = round(seconds / interval) or CYCLES
+    for _ in range(1 if seconds else FIRST_CYCLES):
         await_lull(interval)
         scrape(daemon)
     before = daemon.own_metrics()

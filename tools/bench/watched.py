@@ -18,6 +18,7 @@ SIZE = 1000
 REPLICAS = range(2, 4)
 WATCHED = 'workloads.kind = "Deployment"'
 HPA_PERIOD = 15
+EVENTS = 'trimtab_events_total{result="sent"}'
 READS = 'trimtab_external_metrics_requests_total{code="200"}'
 
 
@@ -49,6 +50,16 @@ def await_leader(daemon: Daemon) -> None:
     daemon.process.wait_for("the Lease", lambda: daemon.own_metrics()["trimtab_leader"] == 1)
 
 
+def await_steady(daemon: Daemon, counter: str, interval: int, usual: range) -> None:
+    """At first half of the counts change, and a new HPA is read several times over."""
+    for _ in range(40):
+        before = daemon.own_metrics().get(counter, 0)
+        time.sleep(interval)
+        if int(daemon.own_metrics().get(counter, 0) - before) in usual:
+            return
+    raise AssertionError(f"{counter} has not settled")
+
+
 def of_writing(daemon: Daemon, provider: Provider) -> Cost:
     interval = 3
     cluster = f'kubernetes = {{ kubeconfig = "{provider.kubeconfig}", lease.namespace = "trimtab" }}\n'
@@ -59,36 +70,21 @@ def of_writing(daemon: Daemon, provider: Provider) -> Cost:
         daemon.running(cluster + load.settings(prometheus, interval, rule)),
     ):
         await_leader(daemon)
-        daemon.process.wait_for(
-            "the first writes",
-            lambda: sum(each["desired"] != each["current"] for each in daemon.targets().values()) < SIZE / 50,
-            timeout=300,
-        )
-        return turns.measure(daemon, interval, fleet.HEALTHY, SIZE)
-
-
-def await_steady_reads(daemon: Daemon) -> None:
-    """A new HPA is read several times over, and one that has failed is read late."""
-    for _ in range(20):
-        before = daemon.own_metrics().get(READS, 0)
-        time.sleep(HPA_PERIOD)
-        if 0.9 * SIZE < daemon.own_metrics().get(READS, 0) - before < 1.2 * SIZE:
-            return
-    raise AssertionError("the HPAs have not settled")
+        await_steady(daemon, EVENTS, interval, range(1, SIZE // 50))
+        return turns.measure(daemon, interval, fleet.HEALTHY, SIZE, seconds=8 * interval)
 
 
 def of_being_read(daemon: Daemon, provider: Provider) -> Cost:
-    cycles = 4
     with (
-        load.scraped(daemon.folder, SIZE, HPA_PERIOD, REPLICAS) as prometheus,
+        load.scraped(daemon.folder, SIZE, HPA_PERIOD // 3, REPLICAS) as prometheus,
         daemon.running(provider.settings() + load.settings(prometheus, HPA_PERIOD, WATCHED)),
     ):
         provider.register()
         manifests = output([daemon.binary, "manifests", "--config", daemon.config, "--for", "hpa"])
         if not provider.cluster.get("/apis/autoscaling/v2/horizontalpodautoscalers?limit=1").json()["items"]:
             provider.cluster.kubectl("create", "-f", "-", stdin=manifests)
-        await_steady_reads(daemon)
-        return turns.measure(daemon, HPA_PERIOD, fleet.HEALTHY, SIZE, cycles)
+        await_steady(daemon, READS, HPA_PERIOD, range(SIZE * 9 // 10, SIZE * 12 // 10))
+        return turns.measure(daemon, HPA_PERIOD, fleet.HEALTHY, SIZE, seconds=3 * HPA_PERIOD)
 
 
 def run_writing(folder: Path, runs: Turns) -> None:

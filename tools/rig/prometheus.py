@@ -13,6 +13,7 @@ from rig import web
 from rig.process import Process, free_port
 
 Sample = float | str | None
+RECEIVES = "--web.enable-remote-write-receiver"
 
 
 class Exporter:

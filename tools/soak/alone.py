@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from rig.daemon import Daemon
-from rig.prometheus import Exporter, Prometheus
+from rig.prometheus import RECEIVES, Exporter, Prometheus
 from soak.footprint import Footprint
 
 MAXIMUM = 30
@@ -32,6 +32,7 @@ signal = [{{ name = "load", query = 'load{{app=~"{apps}"}}', per_replica = 100 }
 """
 MORE = {
     "held": 'scale_down.window = "24h"',
+    "wild": 'scale_down.window = "100ms"\nforecast = true',
     "ignored": 'scale_up = { replicas = 2, period = "100ms" }\nscale_down.window = "0s"',
 }
 USUAL = 'scale_down.window = "100ms"'
@@ -44,7 +45,9 @@ class Soak:
         self.exporter = Exporter()
         self.births = 0
         self.change_load()
-        self.prometheus = Prometheus(folder / "prometheus", {"load": self.exporter.server.port}, "100ms")
+        self.prometheus = Prometheus(
+            folder / "prometheus", {"load": self.exporter.server.port}, "100ms", RECEIVES
+        )
         self.daemon = Daemon(folder)
         self.happened: Counter[str] = Counter()
         self.footprint = Footprint()
@@ -53,13 +56,14 @@ class Soak:
 
     def settings(self) -> str:
         rules = [(f'name = "{name}"', name, MORE.get(name, USUAL)) for name in STEADY]
-        rules.append(('each.name = "app"', "guest-.*", f'{USUAL}\nforget_after = "500ms"'))
+        rules.append(('each.name = "app"', "guest-.*", f'{USUAL}\nforget_after = "500ms"\nforecast = true'))
         return (
             f'interval = "10ms"\nlog.format = "json"\nprometheus.url = "{self.prometheus.url}"\n'
             + "".join(
                 RULE.format(identity=identity, apps=apps, more=more, maximum=MAXIMUM)
                 for identity, apps, more in rules
             )
+            + f'[[remote_write]]\nurl = "{self.prometheus.url}/api/v1/write"'
         )
 
     def change_load(self) -> None:
@@ -140,6 +144,10 @@ class Soak:
             self.disturb()
             self.check()
             time.sleep(0.05)
+        self.prometheus.wait_for(f"trimtab_cycles_total >= {self.cycles}")
+        assert self.daemon.metric(
+            'trimtab_forecast_history_seconds{target="wild",target_namespace="default"}'
+        )
         assert self.daemon.metric("trimtab_log_lines_dropped_total") == 0
         self.daemon.process.child.terminate()
         assert self.daemon.process.child.wait() == 0

@@ -13,6 +13,7 @@ from soak.troubles import Trouble, all_troubles
 from soak.workloads import BROKEN, FOLLOWERS
 
 LONGEST_WAIT = 150
+AUTOSCALER = "/apis/trimtab.dev/v1alpha1/namespaces/default/autoscalers/by-pods"
 # Memory and descriptors are still finding their level in a shorter run.
 FEWEST_MINUTES_TO_JUDGE = 10
 WRITTEN = tuple(name for name in FOLLOWERS if name != "under-hpa")
@@ -50,6 +51,13 @@ class ClusterSoak:
             if path.startswith("default/") and path != BROKEN
         )
 
+    def is_reported(self) -> bool:
+        """The forecast's gauge comes from the instance that pushes it."""
+        status = self.site.cluster.get(AUTOSCALER).json().get("status", {})
+        pushed = 'time() - timestamp(trimtab_forecast_history_seconds{job="trimtab"}) < 5'
+        is_current = status.get("desiredReplicas") == self.site.workloads.counts["by-pods"]
+        return is_current and bool(self.site.prometheus.query(pushed))
+
     def play(self, trouble: Trouble) -> None:
         workloads = self.site.workloads
         need = self.random.choice([workloads.need, *self.random.sample(range(4, 11), 2)])
@@ -64,6 +72,7 @@ class ClusterSoak:
             if trouble.is_confined:
                 self.check_until("the other instance to write", lambda: self.promises.have_settled(WRITTEN))
         self.check_until("the counts to settle", self.has_recovered)
+        self.check_until("the status and the pushed gauges", self.is_reported)
         self.footprint.note(self.site.instances[0].daemon.process)
 
 

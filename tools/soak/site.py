@@ -8,9 +8,9 @@ from rig.daemon import BINARY, Daemon
 from rig.kubelet import Kubelet
 from rig.link import Link
 from rig.process import ROOT, free_port, output
-from rig.prometheus import Prometheus
+from rig.prometheus import RECEIVES, Prometheus
 from rig.provider import Provider
-from soak.workloads import TARGETS, Workloads
+from soak.workloads import AUTOSCALER, TARGETS, Workloads
 
 
 class Instance:
@@ -24,7 +24,8 @@ class Instance:
         # It is neither killed nor paused.
         self.is_running = False
 
-    def configure(self, provider: Provider) -> None:
+    def configure(self, provider: Provider, pushes: bool) -> None:
+        receiver = f'[[remote_write]]\nurl = "http://127.0.0.1:{self.to_prometheus.port}/api/v1/write"'
         kubeconfig = provider.cluster.write_kubeconfig(
             self.daemon.folder / "kubeconfig",
             {"tokenFile": str(provider.token_file)},
@@ -37,7 +38,7 @@ class Instance:
             log.format = "json"
             prometheus = {{ url = "http://127.0.0.1:{self.to_prometheus.port}", scrape_interval = "1s" }}
             kubernetes = {{ kubeconfig = "{kubeconfig}", lease.namespace = "trimtab" }}
-            {external}{TARGETS}"""
+            {external}{TARGETS}{receiver if pushes else ""}"""
         )
 
     def start(self) -> None:
@@ -72,24 +73,37 @@ class Site:
             instance.daemon.process.kill()
 
     def _start_prometheus_and_instances(self, folder: Path, cleanup: ExitStack) -> None:
-        # It scrapes each instance too, so that a warm start has past counts to read.
+        # A warm start needs past counts to read. The first instance pushes them, and the second is scraped.
         ports = {name: free_port() for name in ("first", "second")}
-        self.prometheus = Prometheus(folder / "prometheus", {"load": self.scrapes.port, **ports}, "1s")
+        jobs = {"load": self.scrapes.port, "second": ports["second"]}
+        self.prometheus = Prometheus(folder / "prometheus", jobs, "1s", RECEIVES)
         cleanup.callback(lambda: self.prometheus.kill())
         self.prometheus.wait_for("load offset 7s")
         provider = Provider(self.cluster, folder)
         self.cluster.kubectl("apply", "-f", ROOT / "examples/kubernetes/rbac.yaml")
+        self._create_autoscaler()
         cleanup.callback(self._kill_instances)
         for name, port in ports.items():
             instance = Instance(folder / name, self.cluster, self.prometheus.port)
             instance.daemon.port = port
-            instance.configure(provider)
+            instance.configure(provider, pushes=name not in jobs)
             instance.start()
             self.instances.append(instance)
         self.service = Link(*(each.external_port for each in reversed(self.instances)))
         provider.port = self.service.port
         provider.register()
         self._create_hpa()
+
+    def _create_autoscaler(self) -> None:
+        kubectl = self.cluster.kubectl
+        kubectl("apply", "-f", "-", stdin=output([BINARY, "manifests", "--for", "crd"]))
+        self.cluster.wait_for_definitions()
+        resources = "pods,autoscalers.trimtab.dev,autoscalers.trimtab.dev/status"
+        kubectl("create", "clusterrole", "teams", "--verb=get,list,watch,patch", f"--resource={resources}")
+        kubectl(
+            "create", "clusterrolebinding", "teams", "--clusterrole=teams", "--serviceaccount=trimtab:trimtab"
+        )
+        kubectl("apply", "-f", "-", stdin=AUTOSCALER)
 
     def _create_hpa(self) -> None:
         manifests = output([BINARY, "manifests", "--config", self.instances[0].daemon.config, "--for", "hpa"])

@@ -4,6 +4,7 @@ import http.client
 import json
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 
 from rig.cluster import Cluster
@@ -14,13 +15,17 @@ FIRST_NEED = 6
 DRAIN_SECONDS = 10
 # Their signals are exact, so under constant load they never move.
 EXACT = ("under-hpa", "member-a", "member-b")
-FOLLOWERS = (*EXACT, "by-rate", "by-level", "by-queue")
+FOLLOWERS = (*EXACT, "by-rate", "by-level", "by-queue", "by-pods")
 # One has a signal that is always NaN. The other is in a namespace whose admission webhook hangs.
 BROKEN, BLOCKED = "default/broken", "blocked/web"
 BLOCKED_STEP = 2
+PODS = "/api/v1/namespaces/default/pods"
 
 # A slow scrape takes most of its interval, and until it is in, a `rate()` without an offset reads low.
 TARGETS = f"""
+[autoscalers]
+defaults = {{ scale_down.window = "10s", settle = "5s" }}
+
 [defaults]
 max = {MAXIMUM}
 scale_down.window = "10s"
@@ -44,6 +49,7 @@ workload = "Deployment/by-rate"
 write = true
 min = 0
 idle_after = "10s"
+forecast.apply = false
 [[target.signal]]
 name = "load"
 query = 'sum(rate(requests_total[6s] offset 1s))'
@@ -78,6 +84,29 @@ write = true
 scale_up = {{ replicas = {BLOCKED_STEP}, period = "1h" }}
 signal = [{{ name = "load", query = 'vector(2000)', per_replica = 100 }}]
 """
+AUTOSCALER = f"""
+apiVersion: trimtab.dev/v1alpha1
+kind: Autoscaler
+metadata: {{name: by-pods, namespace: default}}
+spec:
+  scaleTargetRef: {{name: by-pods}}
+  maxReplicas: {MAXIMUM}
+  signals: [{{name: memory, resource: memory, perReplica: 100}}]
+"""
+
+
+class PodExporter(Exporter):
+    """Also shares `load` out among `pods`, in the series that cAdvisor has for their memory."""
+
+    def __init__(self, load: Callable[[], float]) -> None:
+        self.pods: list[str] = []
+        self._load = load
+        super().__init__()
+
+    def text(self) -> str:
+        pods = self.pods
+        series = 'container_memory_working_set_bytes{{namespace="default",pod="{}",container="none"}} {}\n'
+        return super().text() + "".join(series.format(pod, self._load() / len(pods)) for pod in pods)
 
 
 class Workloads:
@@ -92,7 +121,7 @@ class Workloads:
         self._advanced_at = time.monotonic()
         self._lock = threading.Lock()
         self._stopping = threading.Event()
-        self.exporter = Exporter()
+        self.exporter = PodExporter(self.load)
 
     def start(self) -> None:
         for name in self.counts:
@@ -150,6 +179,9 @@ class Workloads:
             self.ready[name] = each["status"].get("readyReplicas", 0)
             with self._lock:
                 self._serving[name] = max(min(self._serving[name], self.counts[name]), self.ready[name])
+        pods = self.cluster.get(f"{PODS}?labelSelector=app%3Dby-pods&fieldSelector=status.phase%3DRunning")
+        if pods.status == 200:
+            self.exporter.pods = [pod["metadata"]["name"] for pod in pods.json()["items"]]
         return reply.status == 200
 
     def _watch(self) -> None:

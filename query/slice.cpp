@@ -1,0 +1,104 @@
+#include "query/slice.h"
+
+#include <algorithm>
+#include <cstring>
+#include <optional>
+#include <string_view>
+
+#include <simdjson.h>
+
+#include "core/number.h"
+
+namespace trimtab::query {
+namespace {
+
+constexpr std::string_view head_of_a_vector =
+    R"({"status":"success","data":{"resultType":"vector","result":[)";
+/// As a guess, for how much room a slice needs.
+constexpr std::size_t bytes_of_a_label = 16;
+constexpr std::size_t labels_of_a_series = 4;
+
+/// Reads `{"metric":{"name":"value"},"value":[time,"number"]},` off the front of a text without escapes.
+class SeriesScanner {
+ public:
+  explicit SeriesScanner(std::string_view text) : rest_(text) {}
+
+  std::size_t left() const { return rest_.size(); }
+
+  /// A series counts only if the next begins behind it, so that the array never ends with a comma.
+  bool read_series(InstantVector& vector) {
+    if (!skip(R"({"metric":{")") || !read_labels(vector) || !skip(R"(},"value":[)") || !skip_time()) {
+      return false;
+    }
+    const std::optional<double> value = parse_sample_value(up_to_quote());
+    if (!value || !skip("]},") || !rest_.starts_with('{')) {
+      return false;
+    }
+    vector.end_series(*value);
+    return true;
+  }
+
+ private:
+  [[gnu::always_inline]] bool skip(std::string_view literal) {
+    const bool is_there =
+        rest_.size() >= literal.size() && std::memcmp(rest_.data(), literal.data(), literal.size()) == 0;
+    rest_.remove_prefix(is_there ? literal.size() : 0);
+    return is_there;
+  }
+
+  /// Without a quote it takes all, so that whatever is expected next fails.
+  [[gnu::always_inline]] std::string_view up_to_quote() {
+    const std::string_view text(rest_.data(), std::min(rest_.find('"'), rest_.size()));
+    rest_.remove_prefix(std::min(text.size() + 1, rest_.size()));
+    return text;
+  }
+
+  bool read_labels(InstantVector& vector) {
+    do {
+      const std::string_view name = up_to_quote();
+      if (!skip(R"(:")")) {
+        return false;
+      }
+      vector.add_label(name, up_to_quote());
+    } while (skip(R"(,")"));
+    return true;
+  }
+
+  /// All the series of a reply have the same.
+  bool skip_time() {
+    const std::string_view time = up_to_quote();
+    if (time != last_time_ &&
+        !(time.ends_with(',') && parse_number<double>(time.substr(0, time.size() - 1)))) {
+      return false;
+    }
+    last_time_ = time;
+    return true;
+  }
+
+  std::string_view rest_;
+  std::string_view last_time_ = "0,";
+};
+
+}  // namespace
+
+bool take_slice(std::string& body, const OnSlice& on_slice) {
+  if (!body.starts_with(head_of_a_vector)) {
+    return false;
+  }
+  const std::string_view text =
+      std::string_view(body).substr(0, body.find('\\')).substr(head_of_a_vector.size());
+  InstantVector slice;
+  slice.reserve(text.size() / (bytes_of_a_label * labels_of_a_series), labels_of_a_series);
+  std::size_t taken = 0;
+  for (SeriesScanner scanner(text); scanner.read_series(slice);) {
+    taken = text.size() - scanner.left();
+  }
+  if (taken == 0 || !simdjson::validate_utf8(text.data(), taken)) {
+    return false;
+  }
+  on_slice(slice);
+  body.erase(head_of_a_vector.size(), taken);
+  return true;
+}
+
+}  // namespace trimtab::query
