@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 #include <iterator>
+#include <memory>
 #include <optional>
 #include <type_traits>
 #include <vector>
@@ -18,6 +19,12 @@ class Window {
  public:
   void forget_up_to(Instant time) {
     entries_.erase(entries_.begin(), std::ranges::upper_bound(entries_, time, {}, &Entry::time));
+    // Otherwise each window would keep for good what its longest ramp has taken.
+    if (entries_.capacity() > usual_size && entries_.size() < usual_size) {
+      const Entries few(entries_.begin(), entries_.end());
+      std::destroy_at(&entries_);
+      std::construct_at(&entries_, few);
+    }
   }
 
   void record(Instant now, Value value) {
@@ -61,9 +68,12 @@ class Window {
     Value value;
   };
 
-  /// Oldest and most extreme first: an entry that a later one passes can never be the extreme again.
   /// Counts repeat, and so leave fewer entries than measurements do.
-  SmallVector<Entry, std::is_integral_v<Value> ? 2 : 4> entries_;
+  static constexpr std::size_t usual_size = std::is_integral_v<Value> ? 2 : 4;
+  using Entries = SmallVector<Entry, usual_size>;
+
+  /// Oldest and most extreme first: an entry that a later one passes can never be the extreme again.
+  Entries entries_;
 };
 
 template <typename Value>

@@ -26,6 +26,27 @@ std::optional<Fault> clock_fault(const net::ClientResponse& response, Moment sen
                            format_duration(most), ahead ? "ahead of" : "behind", key_of_source(source))};
 }
 
+/// Passes on the slices of the first URL's reply.
+class CountedSlices {
+ public:
+  explicit CountedSlices(OnSlice on_slice) : on_slice_(std::move(on_slice)) {}
+
+  /// A range gives its steps.
+  bool take(std::string& body, const auto&... steps) {
+    return on_slice_ && take_slice(body, steps..., [this](const InstantVector& slice) {
+             series_ += slice.size();
+             on_slice_(slice);
+           });
+  }
+  std::size_t series_in(const net::TransferResult& result) const {
+    return result && result->was_read_early ? series_ : 0;
+  }
+
+ private:
+  OnSlice on_slice_;
+  std::size_t series_ = 0;
+};
+
 }  // namespace
 
 /// A source, with what its queries share.
@@ -220,17 +241,12 @@ class Client::InstantReader {
         server_(server),
         sent_(time + (client.loop_.steady_now() - time.steady)),
         on_done_(std::move(on_done)),
-        on_slice_(std::move(on_slice)) {}
+        slices_(std::move(on_slice)) {}
 
-  bool read_early(std::string& body) {
-    return on_slice_ && take_slice(body, [this](const InstantVector& slice) {
-             in_slices_ += slice.size();
-             on_slice_(slice);
-           });
-  }
+  CountedSlices& slices() { return slices_; }
 
   Reply parse(const net::TransferResult& result) {
-    const std::size_t in_slices = result && result->was_read_early ? in_slices_ : 0;
+    const std::size_t in_slices = slices_.series_in(result);
     Reply reply = client_.parser_.parse(result, server_.settings.ignored_warnings, in_slices);
     if (!reply && reply.error().kind != FaultKind::partial) {
       return reply;
@@ -267,8 +283,7 @@ class Client::InstantReader {
   const Server& server_;
   Moment sent_;
   std::function<void(const Reply&)> on_done_;
-  OnSlice on_slice_;
-  std::size_t in_slices_ = 0;
+  CountedSlices slices_;
   /// Another URL may yet give a whole answer, and the parser keeps only the last.
   std::optional<Partial> partial_;
 };
@@ -282,17 +297,18 @@ Client::Call Client::instant(const Inquiry& inquiry, Moment time, std::function<
       inquiry.source, instant_question(server.settings, inquiry, time.wall),
       [reader](const net::TransferResult& result) { return reader->parse(result); },
       [reader](const Reply& reply) { reader->pass_on(reply); },
-      [own = reader.get()](std::string& body) { return own->read_early(body); });
+      [own = reader.get()](std::string& body) { return own->slices().take(body); });
 }
 
 Client::Call Client::range(const Inquiry& inquiry, const Steps& steps, Duration timeout,
-                           const std::function<void(RangeReply)>& on_done) {
-  const auto parse = [this, steps, ignored = sources_.at(inquiry.source).ignored_warnings](
+                           const std::function<void(RangeReply)>& on_done, OnSlice on_slice) {
+  const auto slices = std::make_shared<CountedSlices>(steps.count == 1 ? std::move(on_slice) : nullptr);
+  const auto parse = [this, steps, slices, ignored = sources_.at(inquiry.source).ignored_warnings](
                          const net::TransferResult& result) {
-    return parser_.parse_range(result, steps, ignored);
+    return parser_.parse_range(result, steps, ignored, slices->series_in(result));
   };
   return ask(inquiry.source, range_question(sources_.at(inquiry.source), inquiry, steps, timeout), parse,
-             on_done);
+             on_done, [slices, steps](std::string& body) { return slices->take(body, steps); });
 }
 
 }  // namespace trimtab::query

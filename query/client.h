@@ -38,8 +38,9 @@ class Client {
   /// as `in_slices`. It may not start or drop a query.
   [[nodiscard]] Call instant(const Inquiry& inquiry, Moment time, std::function<void(const Reply&)> on_done,
                              OnSlice on_slice = nullptr);
+  /// Only one of a single step has slices.
   [[nodiscard]] Call range(const Inquiry& inquiry, const Steps& steps, Duration timeout,
-                           const std::function<void(RangeReply)>& on_done);
+                           const std::function<void(RangeReply)>& on_done, OnSlice on_slice = nullptr);
 
   /// Of the source's URLs, that which may be asked soonest. Until then each query fails without being sent.
   const Throttle& throttle(const std::string& source) const;

@@ -7,7 +7,6 @@
 #include <fmt/format.h>
 
 #include "core/text.h"
-#include "query/join.h"
 
 namespace trimtab::query {
 namespace {
@@ -16,15 +15,14 @@ namespace {
 constexpr std::chrono::minutes range_timeout(2);
 constexpr std::size_t most_ranges_of_a_tenant = 2;
 
-RangeAnswers join_range(RangeReply vectors, const Plan::Request& request) {
+RangeAnswers join_range(RangeReply vectors, const Plan::Request& request, RequestJoiner joiner) {
   if (!vectors) {
     return {rules::Answer(vectors.error())};
   }
   RangeAnswers range;
-  RequestJoiner joiner;
   range.steps.reserve(vectors->size());
   for (InstantVector& vector : *vectors) {
-    range.series = std::max(range.series, vector.size());
+    range.series = std::max(range.series, vector.in_slices + vector.size());
     range.steps.push_back(joiner.finish(Reply(std::move(vector)), request));
   }
   return range;
@@ -127,17 +125,21 @@ void HistoryReader::send(const Key& key, Fetch& fetch) {
       source.max_concurrency > 1 ? std::max<Duration>(source.timeout, range_timeout) : source.timeout;
   ++lines_.at(fetch.line).under_way;
   ++under_way_[fetch.line.first];
-  fetch.call = client_.range({fetch.line.first, plan_.request(key.request).promql, fetch.line.second},
-                             {key.first, key.interval, key.count}, timeout,
-                             std::bind_front(&HistoryReader::receive, this, key));
+  const auto on_slice = [this, &fetch, request = key.request](const InstantVector& slice) {
+    fetch.joiner.add_slice(slice, plan_.request(request));
+  };
+  fetch.call = client_.range(
+      {fetch.line.first, plan_.request(key.request).promql, fetch.line.second},
+      {key.first, key.interval, key.count}, timeout, std::bind_front(&HistoryReader::receive, this, key),
+      RequestJoiner::takes_slices(plan_.request(key.request)) ? OnSlice(on_slice) : nullptr);
 }
 
 void HistoryReader::receive(Key key, RangeReply vectors) {
   Fetch& fetch = fetches_.at(key);
   const Client::Call call = std::move(fetch.call);
   note_end(fetch);
-  fetch.answers =
-      std::make_shared<const RangeAnswers>(join_range(std::move(vectors), plan_.request(key.request)));
+  fetch.answers = std::make_shared<const RangeAnswers>(
+      join_range(std::move(vectors), plan_.request(key.request), std::move(fetch.joiner)));
   for (const auto walk : fetch.readers) {
     if (--walk->second.missing == 0) {
       ready_.push_back(walk);

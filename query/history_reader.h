@@ -10,6 +10,7 @@
 
 #include "query/client.h"
 #include "query/history_piece.h"
+#include "query/join.h"
 #include "query/reply.h"
 
 namespace trimtab::query {
@@ -86,6 +87,7 @@ class HistoryReader {
     LineId line;
     std::vector<Walks::iterator> readers;
     Client::Call call;
+    RequestJoiner joiner;
     /// Null until it has ended.
     std::shared_ptr<const RangeAnswers> answers;
   };

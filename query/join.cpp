@@ -136,11 +136,6 @@ rules::Answer Joiner::finish(const Reply& rest, rules::Answer::Order& order) && 
   return answer;
 }
 
-rules::Answer join_series(const Reply& reply, const rules::SeriesGrouping& grouping) {
-  rules::Answer::Order unknown;
-  return Joiner(grouping).finish(reply, unknown);
-}
-
 bool RequestJoiner::takes_slices(const Plan::Request& request) {
   return std::ranges::none_of(request.groupings, [](const Plan::Grouping& each) { return each.how.of_pods; });
 }
@@ -157,12 +152,13 @@ void RequestJoiner::add_slice(const InstantVector& slice, const Plan::Request& r
 }
 
 std::vector<rules::Answer> RequestJoiner::finish(const Reply& reply, const Plan::Request& request) {
-  const bool has_slices = reply && reply->in_slices > 0;
+  const std::size_t sliced = reply && reply->in_slices > 0 ? joiners_.size() : 0;
   std::vector<rules::Answer> answers(request.groupings.size());
   orders_.resize(answers.size());
   for (std::size_t index = 0; index < answers.size(); ++index) {
     if (const auto& [how, references] = request.groupings[index]; references > 0) {
-      answers[index] = (has_slices ? std::move(joiners_[index]) : Joiner(how)).finish(reply, orders_[index]);
+      answers[index] =
+          (index < sliced ? std::move(joiners_[index]) : Joiner(how)).finish(reply, orders_[index]);
     }
   }
   drop_slices();

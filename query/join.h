@@ -21,7 +21,7 @@ class Joiner {
   void add_with_labels(const InstantVector::Series& series);
   void add_to_target(const InstantVector::Series& series);
 
-  const rules::SeriesGrouping& grouping_;
+  rules::SeriesGrouping grouping_;
   rules::Answer::Builder answer_;
   std::size_t series_ = 0;
   bool has_joined_ = false;
@@ -29,15 +29,13 @@ class Joiner {
   std::string key_;
 };
 
-rules::Answer join_series(const Reply& reply, const rules::SeriesGrouping& grouping);
-
 /// Joins the replies to one request, one after another, for each of its groupings.
 class RequestJoiner {
  public:
   /// Not if it has to see all the series in order to tell which pods are scraped twice.
   static bool takes_slices(const Plan::Request& request);
 
-  /// The request may not change before `finish` or `drop_slices`.
+  /// The answer for a grouping that the request gains after this is not whole.
   void add_slice(const InstantVector& slice, const Plan::Request& request);
   void drop_slices() { joiners_.clear(); }
   /// The slices count only if they are of this reply.

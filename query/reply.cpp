@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 
 #include <simdjson.h>
 
@@ -86,28 +85,24 @@ std::optional<Fault> read_range_series(const Node& series, const Steps& steps,
     if (sample.at(0).get(time) != simdjson::SUCCESS) {
       return malformed("a sample has no time").value();
     }
-    // A cache in front of Prometheus may round the range outwards.
-    const double step =
-        std::round((time - to_seconds(steps.first.time_since_epoch())) / to_seconds(steps.interval));
-    if (step < 0 || step >= steps.count) {
-      continue;
-    }
-    if (auto failure = add_sample(series, sample, vectors[static_cast<std::size_t>(step)])) {
+    const auto step = steps.step_at(time);
+    if (auto failure = step ? add_sample(series, sample, vectors[*step]) : std::nullopt) {
       return failure;
     }
   }
   return std::nullopt;
 }
 
-RangeReply read_matrix(const Node& data, const Steps& steps) {
+RangeReply read_matrix(const Node& data, const Steps& steps, std::size_t in_slices) {
   simdjson::dom::array all;
   if (text_of(data["resultType"]) != "matrix" || data["result"].get(all) != simdjson::SUCCESS) {
     return malformed("the result of a range query is not a matrix");
   }
-  if (all.size() > most_series) {
+  if (in_slices + all.size() > most_series) {
     return too_many_series();
   }
   std::vector<InstantVector> vectors(static_cast<std::size_t>(steps.count));
+  vectors.front().in_slices = in_slices;
   for (simdjson::dom::element series : all) {
     if (auto failure = read_range_series(simdjson::dom::element(series), steps, vectors)) {
       return tl::unexpected(std::move(*failure));
@@ -281,9 +276,9 @@ Reply ReplyParser::parse_partial(const std::string& body, std::size_t in_slices)
 }
 
 RangeReply ReplyParser::parse_range(const net::TransferResult& transfer, const Steps& steps,
-                                    std::span<const std::string> ignored_warnings) {
+                                    std::span<const std::string> ignored_warnings, std::size_t in_slices) {
   return read_transfer(transfer, state_->json, ignored_warnings).and_then([&](const Node& data) {
-    return read_matrix(data, steps);
+    return read_matrix(data, steps, in_slices);
   });
 }
 

@@ -81,7 +81,7 @@ class ReplyParser {
   Reply parse(const net::TransferResult& transfer, std::span<const std::string> ignored_warnings = {},
               std::size_t in_slices = 0);
   RangeReply parse_range(const net::TransferResult& transfer, const Steps& steps,
-                         std::span<const std::string> ignored_warnings = {});
+                         std::span<const std::string> ignored_warnings = {}, std::size_t in_slices = 0);
   /// The series of a body that `parse` has found to be partial.
   Reply parse_partial(const std::string& body, std::size_t in_slices);
 

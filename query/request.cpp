@@ -1,6 +1,7 @@
 #include "query/request.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <utility>
 
@@ -43,6 +44,11 @@ Question question(const Prometheus& source, std::string_view endpoint, const Inq
 }
 
 }  // namespace
+
+std::optional<std::size_t> Steps::step_at(double unix_time) const {
+  const double step = std::round((unix_time - to_seconds(first.time_since_epoch())) / to_seconds(interval));
+  return step >= 0 && step < count ? std::optional(static_cast<std::size_t>(step)) : std::nullopt;
+}
 
 Question instant_question(const Prometheus& source, const Inquiry& inquiry, WallTime time) {
   return question(source, "query", inquiry, "time=" + unix_time(time), source.timeout,

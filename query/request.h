@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -29,6 +30,9 @@ struct Steps {
   WallTime first;
   Duration interval;
   int count;
+
+  /// None if the time is outside them. A cache in front of Prometheus may round a range outwards.
+  std::optional<std::size_t> step_at(double unix_time) const;
 };
 
 /// A request, whichever of its source's URLs it goes to.

@@ -15,5 +15,7 @@ using OnSlice = std::function<void(const InstantVector& slice)>;
 /// judges that. This knows only the one layout that Prometheus writes, and so takes a fifth of the parser's
 /// time. It stops at a series that is any different, and gives false if that is the first.
 bool take_slice(std::string& body, const OnSlice& on_slice);
+/// The same for a range of one step, which is how the history of the largest fleets is read.
+bool take_slice(std::string& body, const Steps& one_step, const OnSlice& on_slice);
 
 }  // namespace trimtab::query

@@ -261,13 +261,18 @@ std::optional<WarmStart> Engine::begin_late_warm_start(const RuleId& id, Moment 
   if (!active.misses_past || active.watch_is_lost()) {
     return std::nullopt;
   }
-  std::vector<TargetId> targets;
-  for (const TargetHandle member : active.members) {
-    if (targets_.exists(member) && targets_[member].owner == &active &&
-        (active.rule.as<Fleet>() == nullptr || !targets_[member].state.knows_past)) {
-      targets.push_back(targets_.id(member));
-    }
+  std::vector<TargetHandle> members = active.members;
+  std::erase_if(members, [&](TargetHandle member) {
+    return !targets_.exists(member) || targets_[member].owner != &active ||
+           (active.rule.as<Fleet>() != nullptr && targets_[member].state.knows_past);
+  });
+  if (members.size() > most_targets_of_a_late_warm_start) {
+    std::erase_if(members, [&](TargetHandle member) { return !waits_for_past(targets_[member]); });
+    members.resize(std::min(members.size(), most_targets_of_a_late_warm_start));
   }
+  std::vector<TargetId> targets;
+  std::ranges::transform(members, std::back_inserter(targets),
+                         [&](TargetHandle member) { return targets_.id(member); });
   return WarmStart(active.rule, active.workloads, targets, now);
 }
 

@@ -148,14 +148,27 @@ void Scheduler::read_history_late(const Rule& rule) {
   }
 }
 
-std::size_t Scheduler::finish() {
-  overdue_ = true;
-  std::size_t without_past = 0;
+std::vector<RuleId> Scheduler::stop_waiting_for_history() {
+  std::vector<RuleId> waiting;
   for (auto& [rule, pending] : warm_starts_) {
     if (!std::exchange(pending.is_late, true)) {
-      ++without_past;
-      decide(indices_.at(rule));
+      waiting.push_back(rule);
     }
+  }
+  for (const RuleId& rule : waiting) {
+    if (warm_starts_.at(rule).warm_start.targets().size() > most_targets_of_a_late_warm_start) {
+      source_.cancel_history(rule);
+      warm_starts_.erase(rule);
+    }
+  }
+  return waiting;
+}
+
+std::size_t Scheduler::finish() {
+  overdue_ = true;
+  const std::vector<RuleId> without_past = stop_waiting_for_history();
+  for (const RuleId& rule : without_past) {
+    decide(indices_.at(rule));
   }
   consider_all();
   // Those that wait for each other.
@@ -167,7 +180,7 @@ std::size_t Scheduler::finish() {
   if (!is_limited_) {
     source_.take_report(engine_.end_cycle(time_));
   }
-  return without_past;
+  return without_past.size();
 }
 
 void Scheduler::work() {

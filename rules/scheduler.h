@@ -89,6 +89,8 @@ class Scheduler {
   void drop_void_warm_starts();
   void rest_after(const WarmStart& warm_start, bool complete);
   void read_history_late(const Rule& rule);
+  /// Gives the rules that were waiting.
+  std::vector<RuleId> stop_waiting_for_history();
   void work();
   bool is_ready(const Rule& rule);
   void start(std::size_t index);

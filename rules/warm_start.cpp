@@ -96,9 +96,16 @@ void WarmStart::run_cycle(const Answers& answers, Moment time) {
   }
   const auto policy = rule_.share(parts_of(rule_).front().policy);
   const TargetObserver observer(*policy, answers, workloads_.front(), time, CountSource::warm_start);
+  const Query& count = count_query(*policy);
+  const bool none_exists = policy->watch() == nullptr && count.grouping.each && !count.screen.on_empty &&
+                           answers[count].value->target_count() == 0;
   for (auto& [id, state] : targets_) {
+    if (none_exists && !state.readings) {
+      pass_over(state, time);
+      continue;
+    }
     const Observation observation = observer.observe(id);
-    const std::string* has_count = note_count(*policy, answers, id) ? &count_query(*policy).source : nullptr;
+    const std::string* has_count = note_count(*policy, answers, id) ? &count.source : nullptr;
     // The time before a workload existed is no outage.
     if ((state.readings || observation.current) && !rests_on_nothing(*policy, observation, has_count)) {
       step(policy, state, observation);

@@ -7,6 +7,10 @@
 
 namespace trimtab::rules {
 
+/// One that goes on beside the cycles has a second state for each of its targets, so it takes no more than
+/// these.
+inline constexpr std::size_t most_targets_of_a_late_warm_start = 10'000;
+
 /// Gives a rule's new targets the state that they would have if they had been running, by taking them through
 /// the cycles of the recent past. The engine takes that over only once it is complete.
 class WarmStart {

@@ -3,9 +3,9 @@
 #include <deque>
 #include <string>
 
-#include "breaker/screen.h"
 #include "query/reply.h"
 #include "render/page/timeline.h"
+#include "rules/policy/query.h"
 
 namespace trimtab::daemon {
 

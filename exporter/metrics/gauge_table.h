@@ -22,7 +22,7 @@ class GaugeTable final : public SampleSink {
   void begin_subject(std::initializer_list<LabelPair> first, const Labels& rest) override;
   void add(std::size_t family, double value, std::initializer_list<LabelPair> more_labels) override;
 
-  /// Appends to `out` until that has `size` bytes. False once all has been written.
+  /// Appends to `out` until that has `size` bytes, or a few thousand more. False once all has been written.
   bool write(Position& next, std::string& out, std::size_t size) const;
 
  private:

@@ -121,9 +121,13 @@ std::optional<TransferResult> ReplyReader::add(std::string_view bytes) {
 }
 
 TransferResult ReplyReader::end() {
-  return parser_->is_header_done() && !parser_->chunked() && !parser_->content_length()
-             ? parser_->result({})
-             : broken_reply("the connection was closed before the reply was complete");
+  if (!parser_->is_header_done() || parser_->chunked()) {
+    return broken_reply("the connection was closed before the reply was complete");
+  }
+  const auto remaining = parser_->content_length_remaining();
+  return remaining
+             ? broken_reply(fmt::format("the connection was closed with {} bytes remaining", *remaining))
+             : parser_->result({});
 }
 
 bool ReplyReader::leaves_connection_usable() const {

@@ -89,6 +89,9 @@ void History::advance(const ScalingPolicy& policy, Instant now) {
   const auto forget_up_to = [](std::vector<Entry>& entries, Instant time) {
     entries.erase(entries.begin(),
                   std::ranges::find_if(entries, [&](const Entry& entry) { return entry.time > time; }));
+    if (entries.empty()) {
+      entries = std::vector<Entry>();
+    }
   };
   complete_since_ = std::max(complete_since_, now - policy.scale_down.window);
   scale_down_window_.forget_up_to(now - policy.scale_down.window);

@@ -72,7 +72,7 @@ class Browser(webdriver.Chrome):
         raise AssertionError(f"the keyboard does not reach {selector}")
 
     def lines(self):
-        """The known values of each line of the charts, by its name. Of two with one name, the first counts."""
+        """The known values of each line of the charts, by its name. Of two with one name, the first wins."""
         script = "return [...charts.values()].flatMap(chart => chart.data.lines)"
         lines = reversed(self.execute_script(script))
         return {line["name"]: [value for value in line["values"] if value is not None] for line in lines}

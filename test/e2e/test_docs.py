@@ -157,7 +157,8 @@ def test_faults_and_reasons_are_those_of_the_binary():
 def test_series_and_routes_are_those_of_the_binary(daemon, scripted):
     scripted.replies = {"max(replicas)": vector(1), "sum(load)": vector(100)}
     scripted.replies |= {"rollout": vector(0), "depth": vector(1)}
-    keys = f'rollout = "rollout"\nready = "max(replicas)"\nbreaker = {{ action = "webhook", url = "{dead_url()}" }}'
+    keys = 'rollout = "rollout"\nready = "max(replicas)"\n'
+    keys += f'breaker = {{ action = "webhook", url = "{dead_url()}" }}'
     record = '[[record]]\nname = "depth"\nquery = "depth"'
     daemon.start(
         header(scripted.url)

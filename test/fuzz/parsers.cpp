@@ -127,11 +127,12 @@ void reply(std::string_view body) {
   query::ReplyParser parser;
   const query::Reply instant = parser.parse(transfer);
   const rules::Join each{"app", "ns"};
+  rules::Answer::Order order;
   for (const rules::SeriesGrouping& grouping :
        {rules::SeriesGrouping{}, rules::SeriesGrouping{.each = each},
         rules::SeriesGrouping{.each = each, .text_label = "state"},
         rules::SeriesGrouping{.series = rules::SeriesGrouping::Series::apart}}) {
-    const rules::Answer answer = query::join_series(instant, grouping);
+    const rules::Answer answer = query::Joiner(grouping).finish(instant, order);
     for (const TargetId& target : answer.targets()) {
       require(!answer.values_for(target).empty(), "each group is found");
     }

@@ -16,6 +16,11 @@ std::string success(std::string_view type, std::string_view result, std::string_
                      more);
 }
 
+rules::Answer join_series(const Reply& reply, const rules::SeriesGrouping& grouping) {
+  rules::Answer::Order unknown;
+  return Joiner(grouping).finish(reply, unknown);
+}
+
 rules::Answer answer(const std::string& body, const std::optional<rules::Join>& each = {}, int status = 200) {
   ReplyParser parser;
   return join_series(parser.parse(net::ClientResponse{status, "application/json", body}), {each});

@@ -79,6 +79,21 @@ TEST_F(Slices, ThoseOfAnotherReplyDoNotCount) {
   EXPECT_THAT(read(reply_with({series("a", "7")}), 0), ElementsAre("a=7"));
 }
 
+TEST_F(Slices, OfARangeEndAtASampleOfAnotherTime) {
+  const Steps one_step{WallTime(std::chrono::seconds(100)), std::chrono::seconds(15), 1};
+  std::string body =
+      R"({"status":"success","data":{"resultType":"matrix","result":[)"
+      R"({"metric":{"app":"a"},"values":[[100,"1"]]},{"metric":{"app":"b"},"values":[[85,"2"]]},)"
+      R"({"metric":{"app":"c"},"values":[[85,"2"],[100,"3"]]}]}})";
+  ASSERT_TRUE(take_slice(body, one_step, [&](const InstantVector& slice) {
+    in_slices = slice.size();
+    joiner.add_slice(slice, request);
+  }));
+  EXPECT_EQ(in_slices, 1);
+  const auto rest = parser.parse_range(net::ClientResponse{200, "application/json", body}, one_step, {}, 1);
+  EXPECT_THAT(describe(joiner.finish(rest.value().at(0), request).at(0)), ElementsAre("a=1", "c=3"));
+}
+
 TEST_F(Slices, CountTowardsTheLimitOfSeries) {
   const net::ClientResponse rest{200, "application/json", reply_with({series("a", "1")})};
   EXPECT_TRUE(parser.parse(rest, {}, 499'999));

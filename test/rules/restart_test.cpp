@@ -39,7 +39,7 @@ TEST(Restart, KeepsTheJumpBaselineAndCountsNoOldFault) {
   scenario.restart(Past::readable);
   EXPECT_EQ(scenario.set("load", 10).cycle(), 10);
   EXPECT_EQ(scenario.decision().faults(), only(FaultKind::jump));
-  EXPECT_EQ(scenario.decision().signals[0].faults_seen, nullptr);
+  EXPECT_EQ(scenario.decision().signals[0].faults_seen->at(static_cast<std::size_t>(FaultKind::nan)), 0);
 }
 
 TEST(Restart, KeepsTheIdleClock) {

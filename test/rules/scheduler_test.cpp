@@ -57,6 +57,9 @@ class SchedulerTest : public testing::Test, public rules::CycleSource {
       if (query.promql != "broken") {
         answer.add("default", "member", 100);
       }
+      for (std::size_t index = 0; index < further_members; ++index) {
+        answer.add("default", std::to_string(index), query.promql == "load" && index < 3 ? 50 : 100);
+      }
       all.set(query.slot, {&kept.emplace_back(std::move(answer).build())});
     });
     return all;
@@ -71,6 +74,8 @@ class SchedulerTest : public testing::Test, public rules::CycleSource {
   void take_report(const rules::Report& /*report*/) override { ++reports; }
 
   const Moment now{Instant(std::chrono::hours(1)), WallTime(std::chrono::hours(12))};
+  /// Of a fleet. The first three would scale down.
+  std::size_t further_members = 0;
   rules::Rules configured;
   rules::Engine engine;
   rules::Scheduler scheduler{engine, *this};
@@ -177,6 +182,23 @@ TEST_F(SchedulerTest, AWorkloadThatIsDeletedDuringItsWarmStartLeavesNoTarget) {
   scheduler.end_warm_start(fleet.rule, true);
   scheduler.finish();
   EXPECT_THAT(published(), ElementsAre("stays"));
+}
+
+TEST_F(SchedulerTest, AVeryLargeFleetHasOnlyItsWaitingTargetsHistoryReadBesideTheCycles) {
+  further_members = rules::most_targets_of_a_late_warm_start;
+  has_history = true;
+  begin(
+      "[[target]]\neach.name = 'app'\ncurrent = 'count'\nmax = 500\n"
+      "signal = [{ name = 'load', query = 'load', per_replica = 1 }]");
+  answer(0);
+  ASSERT_EQ(reading->targets().size(), further_members + 1);
+  EXPECT_EQ(scheduler.finish(), 1);
+  EXPECT_EQ(published().size(), further_members + 1);
+
+  scheduler.begin(now + std::chrono::seconds(15));
+  answer(0);
+  EXPECT_EQ(reading->targets().size(), 3);
+  EXPECT_TRUE(reading->targets().contains({"default", "2"}));
 }
 
 }  // namespace
