@@ -59,7 +59,7 @@ class SeriesScanner {
  private:
   [[gnu::always_inline]] bool skip(std::string_view literal) {
     const bool is_there =
-        rest_.size() >= literal.size() && std::memcmp(rest_.data(), literal.data(), literal.size()) == 0;
+        rest_.size() >= literal.size() && std::memcmp(rest_.begin(), literal.begin(), literal.size()) == 0;
     rest_.remove_prefix(is_there ? literal.size() : 0);
     return is_there;
   }
@@ -109,7 +109,7 @@ bool take_slice_of(std::string& body, Layout layout, const OnSlice& on_slice) {
   for (SeriesScanner scanner(text, layout); scanner.read_series(slice);) {
     taken = text.size() - scanner.left();
   }
-  if (taken == 0 || !simdjson::validate_utf8(text.data(), taken)) {
+  if (taken == 0 || !simdjson::validate_utf8(text.substr(0, taken))) {
     return false;
   }
   on_slice(slice);

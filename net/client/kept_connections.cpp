@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 #include <utility>
 
 #include <boost/asio/generic/stream_protocol.hpp>
@@ -12,9 +13,10 @@
 #include "net/client/reply_reader.h"
 
 namespace trimtab::net {
-namespace {
 
 namespace asio = boost::asio;
+
+namespace {
 
 constexpr std::size_t most_idle = 64;
 constexpr std::string_view plain_scheme = "http://";
@@ -193,8 +195,8 @@ bool KeptConnections::can_carry(const ClientRequest& request) {
 
 Transport::Transfer KeptConnections::send(ClientRequest request, Transport::Callback on_done) {
   const std::string_view authority = authority_of(request.url);
-  const auto found =
-      std::find_if(idle_.rbegin(), idle_.rend(), [&](const auto& link) { return link->leads_to(authority); });
+  const auto found = std::ranges::find_if(std::views::reverse(idle_),
+                                          [&](const auto& link) { return link->leads_to(authority); });
   if (found == idle_.rend()) {
     const Duration timeout = request.timeout;
     return connect_(std::move(request), timeout, std::move(on_done));

@@ -298,7 +298,7 @@ Verdict TargetObserver::watched_count(const TargetId& target, const WorkloadFact
   if (auto fault = workloads_.count_fault(workload)) {
     return tl::unexpected(std::move(*fault));
   }
-  return *workload->replicas;
+  return *workload->replicas;  // NOLINT(clang-analyzer-core.CallAndMessage): none is a fault.
 }
 
 const std::optional<Fault>& TargetObserver::discovery_error() const {

@@ -14,6 +14,7 @@ rules::Snapshot::Entry decided(const std::string& name, Duration time) {
 
 std::vector<Duration> times_in(const rules::Snapshot& snapshot) {
   std::vector<Duration> times;
+  times.reserve(snapshot.decisions.size());
   for (const auto& decision : snapshot.decisions) {
     times.push_back(decision->time.steady.time_since_epoch());
   }

@@ -23,6 +23,9 @@ class Cost:
     milliseconds: float
     megabytes: float
 
+    def __str__(self) -> str:
+        return f"{self.milliseconds:.1f} ms, {self.megabytes:.1f} MB"
+
 
 # Measures a daemon that it starts and ends.
 Case = Callable[[Daemon], Cost]
@@ -77,9 +80,11 @@ def measure(daemon: Daemon, interval: float, healthy: str, size: int, seconds: f
     return cost
 
 
-def describe(costs: Sequence[Cost]) -> str:
-    milliseconds = statistics.median(each.milliseconds for each in costs)
-    return f"{milliseconds:.1f} ms, {statistics.median(each.megabytes for each in costs):.1f} MB"
+def median(costs: Sequence[Cost]) -> Cost:
+    return Cost(
+        statistics.median(each.milliseconds for each in costs),
+        statistics.median(each.megabytes for each in costs),
+    )
 
 
 class Turns:
@@ -97,12 +102,12 @@ class Turns:
                     daemon = Daemon(Path(folder))
                     daemon.binary = binary
                     own.append(case(daemon))
-        line = f"{title}: {describe(costs[0])}"
+        line = f"{title}: {median(costs[0])}"
         if self.against:
             ratios = [ours.milliseconds / theirs.milliseconds for ours, theirs in zip(*costs)]
             line += (
-                f"; {self.against}: {describe(costs[1])};"
+                f"; {self.against}: {median(costs[1])};"
                 f" {statistics.median(ratios):.2f} of its CPU ({min(ratios):.2f} to {max(ratios):.2f})"
             )
         print(line, flush=True)
-        return Cost(*map(statistics.median, zip(*((each.milliseconds, each.megabytes) for each in costs[0]))))
+        return median(costs[0])
