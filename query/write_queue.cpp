@@ -58,9 +58,13 @@ void WriteQueue::push(std::vector<WriteBatch> round) {
     samples_ += batch.samples;
     entries_.push_back({std::move(batch), rounds_});
   }
-  while (bytes_ > receiver_.queue_size && entries_.front().round != rounds_) {
-    remove(entries_.begin(), Delivery::dropped);
-    complain("the queue is full, so its oldest samples are dropped");
+  // One that is under way stays. Otherwise a receiver that takes longer than a cycle would get none at all.
+  for (auto next = entries_.begin();
+       bytes_ > receiver_.queue_size && next != entries_.end() && next->round != rounds_;) {
+    if (const auto entry = next++; !entry->transfer) {
+      remove(entry, Delivery::dropped);
+      complain("the queue is full, so its oldest samples are dropped");
+    }
   }
   send_more();
 }

@@ -92,15 +92,37 @@ TEST_F(Queue, AnyOtherRefusalIsFinal) {
 }
 
 TEST_F(Queue, TheOldestAreDroppedButNeverTheLatestRound) {
+  const auto refuse_for_now = [this] {
+    while (!loop.requests().empty()) {
+      answer_first(503);
+    }
+  };
   push("abc");
+  refuse_for_now();
   push("def");
   push("gh");
+  loop.advance(10s);
   EXPECT_EQ(under_way(), "c");
   EXPECT_EQ(counts[Delivery::dropped], 20);
+  refuse_for_now();
   push("stuvwxyz");
+  loop.advance(10s);
   EXPECT_EQ(under_way(), "stuv");
   EXPECT_EQ(counts[Delivery::dropped], 80);
   EXPECT_EQ(queue.samples(), 80);
+}
+
+TEST_F(Queue, AReceiverThatIsSlowerThanTheCyclesStillGetsSamples) {
+  push("abc");
+  push("def");
+  push("stuvwxyz");
+  EXPECT_EQ(under_way(), "abc");
+  EXPECT_EQ(counts[Delivery::dropped], 30);
+  for (int batch = 0; batch < 3; ++batch) {
+    answer_first(204);
+  }
+  EXPECT_EQ(counts[Delivery::sent], 30);
+  EXPECT_EQ(under_way(), "stuv");
 }
 
 TEST_F(Queue, WhatWaitsIsSentAtOnceWithNewSettings) {

@@ -63,7 +63,7 @@ class Soak:
                 RULE.format(identity=identity, apps=apps, more=more, maximum=MAXIMUM)
                 for identity, apps, more in rules
             )
-            + f'[[remote_write]]\nurl = "{self.prometheus.url}/api/v1/write"'
+            + f'[[remote_write]]\nurl = "{self.prometheus.url}/api/v1/write"\nqueue_size_mib = 1'
         )
 
     def change_load(self) -> None:
