@@ -66,7 +66,7 @@ class SeriesScanner {
 
   /// Without a quote it takes all, so that whatever is expected next fails.
   [[gnu::always_inline]] std::string_view up_to_quote() {
-    const std::string_view text(rest_.data(), std::min(rest_.find('"'), rest_.size()));
+    const std::string_view text = rest_.substr(0, rest_.find('"'));
     rest_.remove_prefix(std::min(text.size() + 1, rest_.size()));
     return text;
   }
