@@ -81,7 +81,9 @@ std::string percent_encode(std::string_view text) {
     if (const auto byte = static_cast<unsigned char>(letter); boost::urls::unreserved_chars(byte)) {
       result += letter;
     } else {
-      ((result += '%') += digits[byte / 16]) += digits[byte % 16];
+      result += '%';
+      result += digits[byte / 16];
+      result += digits[byte % 16];
     }
   }
   return result;

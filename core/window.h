@@ -19,7 +19,8 @@ class Window {
  public:
   void forget_up_to(Instant time) {
     entries_.erase(entries_.begin(), std::ranges::upper_bound(entries_, time, {}, &Entry::time));
-    // Otherwise each window would keep for good what its longest ramp has taken.
+    // Otherwise each window would keep for good what its longest ramp has taken. Only a new small vector
+    // holds its elements in itself again.
     if (entries_.capacity() > usual_size && entries_.size() < usual_size) {
       const Entries few(entries_.begin(), entries_.end());
       std::destroy_at(&entries_);

@@ -49,7 +49,7 @@ class Client {
   void note_failover(Server& server, const std::string& cause);
   template <typename Parse, typename Callback>
   Call ask(const std::string& source, Question question, const Parse& parse, const Callback& on_done,
-           net::BodyReader read_early = nullptr);
+           net::BodyReader read_early);
 
   net::EventLoop& loop_;
   net::HttpClient http_;

@@ -13,7 +13,7 @@ std::string amount(const rules::Decision& decision, Replicas count);
 /// `nan: the value is NaN`
 std::string describe(const Fault& fault);
 
-/// `950 at 100 a replica`, for one of the decision's signals that has a value.
+/// `950, at 100 per replica`, for one of the decision's signals that has a value.
 std::string describe_load(const rules::Decision& decision, const rules::SignalReading& reading,
                           std::string_view after_value = ",");
 

@@ -11,7 +11,7 @@ namespace trimtab::replay {
 namespace {
 
 rules::Bounds first_bounds(const rules::ScalingPolicy& policy, WallTime time) {
-  return rules::BoundsPolicy{policy.bounds.base}.in_force({}, policy.bounds.scheduled(time), std::nullopt);
+  return rules::BoundsPolicy{policy.bounds.base}.in_force({}, policy.bounds.scheduled(time), {});
 }
 
 // A level says nothing of the count, but it was measured on those that were ready or reporting.

@@ -53,7 +53,7 @@ BoundsOverride BoundsPolicy::scheduled(WallTime time) const {
 }
 
 Bounds BoundsPolicy::in_force(const BoundsOverride& annotated, const BoundsOverride& scheduled,
-                              const std::optional<std::string>& state) const {
+                              const Boxed<std::string>& state) const {
   Bounds bounds = replace(replace(base, annotated), scheduled);
   if (!state) {
     for (const auto& [name, own] : by_state) {

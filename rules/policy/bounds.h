@@ -10,6 +10,7 @@
 
 #include <cctz/time_zone.h>
 
+#include "core/boxed.h"
 #include "core/cron.h"
 #include "core/replicas.h"
 #include "core/time.h"
@@ -70,7 +71,7 @@ struct BoundsPolicy {
   /// Each argument replaces those before it. While no state has ever been read, the highest bounds of any
   /// state hold.
   Bounds in_force(const BoundsOverride& annotated, const BoundsOverride& scheduled,
-                  const std::optional<std::string>& state) const;
+                  const Boxed<std::string>& state) const;
   /// What holds whichever bounds are in force.
   Bounds widest() const;
   bool operator==(const BoundsPolicy&) const = default;

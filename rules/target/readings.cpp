@@ -22,7 +22,7 @@ Bounds Readings::bounds_in_force(const BoundsOverride& scheduled) const {
   if (pin) {
     return {*pin, *pin};
   }
-  const Bounds own = policy->bounds.in_force(annotated_bounds(), scheduled, state.copy());
+  const Bounds own = policy->bounds.in_force(annotated_bounds(), scheduled, state);
   const Replicas max = std::clamp(queried_bounds.max.value_or(own.max), own.min, own.max);
   return {std::clamp(std::max(at_least ? at_least->count : 0, queried_bounds.min.value_or(0)), own.min, max),
           max};
