@@ -40,6 +40,14 @@ def scraping_both(daemon, second_daemon, tmp_path):
     server.kill()
 
 
+@pytest.fixture
+def scraping_twice(daemon, tmp_path):
+    """Two instances that agree. Two real ones may differ, if the data changes between their cycles."""
+    server = Prometheus(tmp_path / "prometheus", {"first": daemon.port, "second": daemon.port})
+    yield server
+    server.kill()
+
+
 def results(prometheus, query):
     return {
         json.dumps(each["metric"], sort_keys=True): float(each["value"][1])
@@ -47,9 +55,7 @@ def results(prometheus, query):
     }
 
 
-def test_every_dashboard_query_has_data_and_counts_nothing_twice(
-    daemon, second_daemon, scripted, scraping_both
-):
+def test_every_dashboard_query_has_data_and_counts_nothing_twice(daemon, scripted, scraping_twice):
     scripted.replies = {
         "max(replicas)": vector(2),
         "sum(load)": vector(700),
@@ -57,30 +63,27 @@ def test_every_dashboard_query_has_data_and_counts_nothing_twice(
         "vector(100)": vector(100),
         "one": vector(1),
     }
-    scraping_both.record(RECORDED, "500ms")
+    scraping_twice.record(RECORDED, "500ms")
     assert all(f"`{name}`" in (ROOT / "docs/metrics.md").read_text() for name in RECORDED)
-    both = (daemon, second_daemon)
-    for each in both:
-        each.start(
-            header(scripted.url)
-            + target("web", more='forecast.apply = false\nready = "one"\nbudget = "gpus"')
-            + target("api", load="huge")
-            + target("beside", load="vector(100)", more="shadow = true")
-            + POOL_AND_BUDGET
-            + f'[[remote_write]]\nurl = "{dead_url()}"'
-        )
+    daemon.start(
+        header(scripted.url)
+        + target("web", more='forecast.apply = false\nready = "one"\nbudget = "gpus"')
+        + target("api", load="huge")
+        + target("beside", load="vector(100)", more="shadow = true")
+        + POOL_AND_BUDGET
+        + f'[[remote_write]]\nurl = "{dead_url()}"'
+    )
     scripted.replies |= {"max(replicas)": vector(7), "sum(load)": vector("NaN"), "huge": vector(2500)}
-    for each in both:
-        each.wait_for_target("default/web", breaker="open")
-        each.wait_cycles(8)  # So that the two counts of faults are close.
+    daemon.wait_for_target("default/web", breaker="open")
     scripted.replies["sum(load)"] = vector(700)
-    for each in both:
-        each.wait_for_target("default/web", breaker="closed", current=7)
-        each.wait_for_target("default/api", reason="max_replicas")
+    daemon.wait_for_target("default/web", breaker="closed", current=7)
+    daemon.wait_for_target("default/api", reason="max_replicas")
     scripted.replies["huge"] = vector("NaN")
-    scraping_both.wait_for('count(trimtab_breaker_state{target="api"} offset 1s == 2) == 2')
+    scraping_twice.wait_for('count(trimtab_breaker_state{target="api"} offset 1s == 2) == 2')
+    # With this many samples, an increase is close between the jobs, whenever each of them scrapes.
+    scraping_twice.wait_for("count(count_over_time(trimtab_shadow_replica_seconds_total[1m]) >= 12) == 2")
     for name in RECORDED:
-        scraping_both.wait_for(f"count(count by (job) ({name})) == 2")
+        scraping_twice.wait_for(f"count(count by (job) ({name})) == 2")
 
     values = {"$namespace": "default", "$target": "web", "$__rate_interval": "1m", "$__range": "1m"}
     for file in sorted((CHART / "dashboards").glob("*.json")):
@@ -89,16 +92,16 @@ def test_every_dashboard_query_has_data_and_counts_nothing_twice(
         assert source["type"] == "datasource"
         for variable in variables:
             series, label = re.fullmatch(r"label_values\((.*), (\w+)\)", variable["query"]).groups()
-            assert scraping_both.query(series)[0]["metric"][label]
+            assert scraping_twice.query(series)[0]["metric"][label]
         for panel in dashboard["panels"]:
             assert panel["datasource"]["uid"] == "${datasource}"
             for query in (each["expr"] for each in panel["targets"]):
-                found = results(scraping_both, query)
+                found = results(scraping_twice, query)
                 assert found, query
                 if not panel["title"].endswith("by instance"):
                     alone = re.sub(r"(trimtab_\w+)\{", r'\1{job="first",', query)
                     assert alone != query and found == pytest.approx(
-                        results(scraping_both, alone), rel=0.4
+                        results(scraping_twice, alone), rel=0.4
                     ), query
 
 
