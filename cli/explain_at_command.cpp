@@ -5,7 +5,7 @@
 #include "cli/console.h"
 #include "cli/workload_listing.h"
 #include "config/time_zone.h"
-#include "core/clock.h"
+#include "core/io/clock.h"
 #include "render/json.h"
 #include "replay/explain/reconstruct.h"
 #include "replay/trace/history_fetcher.h"

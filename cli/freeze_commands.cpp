@@ -3,7 +3,7 @@
 #include "cli/cluster_access.h"
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "core/clock.h"
+#include "core/io/clock.h"
 #include "core/labels.h"
 #include "core/text.h"
 #include "kube/freeze/freeze_lease.h"

@@ -6,7 +6,7 @@
 
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "core/log.h"
+#include "core/io/log.h"
 #include "core/replicas.h"
 #include "core/version.h"
 #include "daemon/daemon.h"

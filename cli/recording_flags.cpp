@@ -5,7 +5,7 @@
 
 #include "cli/workload_listing.h"
 #include "config/time_zone.h"
-#include "core/clock.h"
+#include "core/io/clock.h"
 #include "replay/trace/times.h"
 
 namespace trimtab::cli {

@@ -5,7 +5,7 @@
 #include "cli/console.h"
 #include "cli/progress_bar.h"
 #include "cli/recording_flags.h"
-#include "core/file.h"
+#include "core/io/file.h"
 #include "replay/score/formats.h"
 #include "replay/score/report.h"
 #include "replay/score/summary.h"

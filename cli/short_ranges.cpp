@@ -5,7 +5,7 @@
 #include <map>
 #include <optional>
 
-#include "core/promql.h"
+#include "core/notation/promql.h"
 #include "core/text.h"
 #include "net/event_loop.h"
 #include "query/client.h"

@@ -2,7 +2,7 @@
 #include "cli/console.h"
 #include "cli/progress_bar.h"
 #include "cli/recording_flags.h"
-#include "core/file.h"
+#include "core/io/file.h"
 #include "core/number.h"
 #include "core/text.h"
 #include "replay/tune/advice.h"

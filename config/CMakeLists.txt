@@ -8,9 +8,9 @@ trimtab_module(config
     document/toml.cpp document/value.cpp document/yaml.cpp
     import/adapter.cpp import/behavior.cpp import/common.cpp import/draft.cpp import/fields.cpp import/hpa.cpp import/import.cpp
     import/output.cpp import/scaled_object.cpp import/servers.cpp import/triggers.cpp
-    schema/bounds.cpp schema/budget.cpp schema/engine_query.cpp schema/forecast.cpp schema/identity.cpp
-    schema/pods.cpp schema/policy.cpp schema/pool.cpp schema/query.cpp
-    schema/record.cpp schema/rule_parts.cpp schema/saturation.cpp schema/shaping.cpp schema/signal.cpp
-    schema/signal_kind.cpp schema/target.cpp schema/watch.cpp
+    schema/bounds.cpp schema/budget.cpp schema/forecast.cpp schema/identity.cpp schema/policy.cpp schema/pool.cpp
+    schema/query.cpp schema/record.cpp schema/rule_parts.cpp schema/shaping.cpp schema/target.cpp schema/watch.cpp
+    schema/signal/engine_query.cpp schema/signal/pods.cpp schema/signal/saturation.cpp schema/signal/signal.cpp
+    schema/signal/signal_kind.cpp
   PUBLIC trimtab::kube trimtab::net trimtab::query trimtab::rules
   PRIVATE Boost::json PkgConfig::toml yaml-cpp)

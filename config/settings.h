@@ -6,8 +6,8 @@
 
 #include "config/autoscalers/terms.h"
 #include "config/document/problem.h"
-#include "core/duration.h"
-#include "core/log.h"
+#include "core/io/log.h"
+#include "core/notation/duration.h"
 #include "kube/settings.h"
 #include "net/address.h"
 #include "query/receiver.h"

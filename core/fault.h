@@ -9,8 +9,8 @@
 
 #include <tl/expected.hpp>
 
-#include "core/boxed.h"
 #include "core/enum.h"
+#include "core/memory/boxed.h"
 
 namespace trimtab {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/duration.h"
+#include "core/notation/duration.h"
 
 namespace trimtab {
 

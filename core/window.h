@@ -8,7 +8,7 @@
 #include <type_traits>
 #include <vector>
 
-#include "core/small_vector.h"
+#include "core/memory/small_vector.h"
 #include "core/time.h"
 
 namespace trimtab {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/log.h"
+#include "core/io/log.h"
 #include "daemon/change_events.h"
 
 namespace trimtab::daemon {

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <utility>
 
-#include "core/log.h"
+#include "core/io/log.h"
 #include "daemon/report_log.h"
 
 namespace trimtab::daemon {

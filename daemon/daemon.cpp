@@ -7,9 +7,9 @@
 #include <sys/resource.h>
 
 #include "config/load.h"
-#include "core/clock.h"
-#include "core/file.h"
-#include "core/log.h"
+#include "core/io/clock.h"
+#include "core/io/file.h"
+#include "core/io/log.h"
 #include "core/version.h"
 #include "daemon/cycle_loop.h"
 #include "daemon/emptied_files.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "core/log.h"
+#include "core/io/log.h"
 #include "core/text.h"
 #include "render/words.h"
 

@@ -1,7 +1,7 @@
 #include "daemon/external_service.h"
 
-#include "core/file.h"
-#include "core/log.h"
+#include "core/io/file.h"
+#include "core/io/log.h"
 
 namespace trimtab::daemon {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/log.h"
+#include "core/io/log.h"
 #include "query/history_reader.h"
 #include "query/load_reader.h"
 

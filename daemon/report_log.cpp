@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "core/log.h"
+#include "core/io/log.h"
 #include "core/names.h"
 #include "render/words.h"
 

@@ -1,7 +1,7 @@
 #include "daemon/services.h"
 
-#include "core/clock.h"
-#include "core/log.h"
+#include "core/io/clock.h"
+#include "core/io/log.h"
 #include "daemon/external_service.h"
 #include "daemon/page/timeline_loader.h"
 #include "exporter/web/routes.h"

@@ -8,7 +8,7 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-#include "core/clock.h"
+#include "core/io/clock.h"
 #include "core/text.h"
 #include "net/environment.h"
 

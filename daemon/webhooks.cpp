@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/log.h"
+#include "core/io/log.h"
 #include "render/json.h"
 #include "render/json_replies.h"
 

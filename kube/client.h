@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/duration.h"
+#include "core/notation/duration.h"
 #include "core/time.h"
 #include "kube/auth/login.h"
 #include "kube/settings.h"

@@ -12,7 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "core/file.h"
+#include "core/io/file.h"
 #include "core/text.h"
 
 namespace trimtab::net {

@@ -7,7 +7,7 @@
 #include <openssl/ssl.h>
 #include <openssl/x509v3.h>
 
-#include "core/file.h"
+#include "core/io/file.h"
 
 namespace trimtab::net {
 namespace {

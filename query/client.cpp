@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/log.h"
+#include "core/io/log.h"
 #include "core/text.h"
 #include "net/credentials/authorized_client.h"
 

@@ -2,9 +2,9 @@
 
 #include <string>
 
-#include "core/duration.h"
-#include "core/file.h"
+#include "core/io/file.h"
 #include "core/labels.h"
+#include "core/notation/duration.h"
 #include "net/credentials/access.h"
 
 namespace trimtab::query {

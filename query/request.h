@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/file.h"
+#include "core/io/file.h"
 #include "core/time.h"
 #include "query/source.h"
 

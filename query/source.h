@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/duration.h"
+#include "core/notation/duration.h"
 #include "net/compression.h"
 #include "net/credentials/access.h"
 

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "core/log.h"
+#include "core/io/log.h"
 #include "core/text.h"
 
 namespace trimtab::query {

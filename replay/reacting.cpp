@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "config/document/toml.h"
-#include "core/file.h"
+#include "core/io/file.h"
 #include "core/text.h"
 #include "replay/llm/vllm_file.h"
 #include "replay/llm/vllm_pool.h"

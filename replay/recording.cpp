@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/file.h"
+#include "core/io/file.h"
 #include "core/text.h"
 #include "replay/trace/csv/csv.h"
 #include "replay/trace/history_fetcher.h"

@@ -15,9 +15,9 @@ trimtab_module(rules HOT
     pool/allocation.cpp pool/budgeted.cpp pool/mix.cpp pool/pool_observation.cpp pool/pool_step.cpp
     pool/variant_health.cpp
     record/recorder.cpp
-    target/annotations.cpp target/budget_stage.cpp
-    target/decision.cpp target/facts.cpp target/feedback.cpp target/growth.cpp
-    target/guards.cpp target/history.cpp target/pod_trust.cpp target/queue.cpp target/readings.cpp
-    target/recommendation.cpp target/refill.cpp target/signals.cpp target/stages.cpp target/step.cpp
+    signal/feedback.cpp signal/growth.cpp signal/pod_trust.cpp signal/queue.cpp signal/signals.cpp
+    target/annotations.cpp target/budget_stage.cpp target/decision.cpp target/facts.cpp target/guards.cpp
+    target/history.cpp target/readings.cpp target/recommendation.cpp target/refill.cpp target/stages.cpp
+    target/step.cpp
     write/publisher.cpp write/write_planner.cpp
   PUBLIC trimtab::breaker cctz::cctz)

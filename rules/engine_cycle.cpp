@@ -10,7 +10,7 @@
 
 #include <fmt/format.h>
 
-#include "core/prefetch.h"
+#include "core/memory/prefetch.h"
 #include "rules/engine.h"
 #include "rules/fleet/membership.h"
 #include "rules/target/step.h"

@@ -8,7 +8,7 @@ from pathlib import Path
 PURE_FOLDERS = {"breaker", "rules"}
 # What would let the decision code do I/O, log, read a clock or start a thread.
 IMPURE = re.compile(
-    r"#\s*include\s*[<\"](core/(clock|file|log)\.h|boost/(asio|beast)|curl/|spdlog/|sys/|unistd\.h"
+    r"#\s*include\s*[<\"](core/io/|boost/(asio|beast)|curl/|spdlog/|sys/|unistd\.h"
     r"|(cstdio|ctime|filesystem|fstream|iostream|random|thread)>)|_clock::now"
 )
 INCLUDE = re.compile(r'#\s*include\s*"([^"/]*)')

@@ -7,7 +7,7 @@
 #include "config/autoscalers/spec.h"
 #include "config/document/yaml.h"
 #include "config/schema/budget.h"
-#include "core/file.h"
+#include "core/io/file.h"
 #include "core/names.h"
 #include "core/text.h"
 #include "kube/auth/credentials.h"

@@ -9,7 +9,7 @@
 #include "config/schema/target.h"
 #include "config/schema/watch.h"
 #include "core/names.h"
-#include "core/promql.h"
+#include "core/notation/promql.h"
 #include "core/text.h"
 #include "rules/policy/rule_queries.h"
 #include "rules/target/annotations.h"

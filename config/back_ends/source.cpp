@@ -4,7 +4,7 @@
 #include <array>
 
 #include "config/back_ends/access.h"
-#include "core/promql.h"
+#include "core/notation/promql.h"
 #include "core/text.h"
 #include "net/url.h"
 

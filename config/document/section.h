@@ -12,10 +12,10 @@
 #include "config/document/key_log.h"
 #include "config/document/problem.h"
 #include "config/document/value.h"
-#include "core/duration.h"
 #include "core/enum.h"
+#include "core/memory/small_vector.h"
+#include "core/notation/duration.h"
 #include "core/result.h"
-#include "core/small_vector.h"
 
 namespace trimtab::config {
 

@@ -4,7 +4,7 @@
 
 #include <toml++/toml.h>
 
-#include "core/file.h"
+#include "core/io/file.h"
 #include "core/text.h"
 
 namespace trimtab::config {

@@ -10,7 +10,7 @@
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/yaml.h>
 
-#include "core/file.h"
+#include "core/io/file.h"
 #include "core/number.h"
 #include "core/text.h"
 

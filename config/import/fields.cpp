@@ -5,7 +5,7 @@
 #include <map>
 #include <utility>
 
-#include "core/duration.h"
+#include "core/notation/duration.h"
 #include "core/number.h"
 #include "core/overloaded.h"
 #include "core/text.h"

@@ -6,7 +6,7 @@
 #include "config/import/behavior.h"
 #include "config/import/common.h"
 #include "core/names.h"
-#include "core/promql.h"
+#include "core/notation/promql.h"
 #include "core/text.h"
 
 namespace trimtab::config {

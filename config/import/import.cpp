@@ -9,7 +9,7 @@
 #include "config/document/yaml.h"
 #include "config/import/hpa.h"
 #include "config/import/scaled_object.h"
-#include "core/file.h"
+#include "core/io/file.h"
 #include "core/text.h"
 
 namespace trimtab::config {

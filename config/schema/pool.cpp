@@ -8,10 +8,10 @@
 #include "config/schema/bounds.h"
 #include "config/schema/budget.h"
 #include "config/schema/forecast.h"
-#include "config/schema/pods.h"
-#include "config/schema/saturation.h"
 #include "config/schema/shaping.h"
-#include "config/schema/signal.h"
+#include "config/schema/signal/pods.h"
+#include "config/schema/signal/saturation.h"
+#include "config/schema/signal/signal.h"
 #include "core/text.h"
 
 namespace trimtab::config {

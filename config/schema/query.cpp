@@ -1,6 +1,6 @@
 #include "config/schema/query.h"
 
-#include "core/promql.h"
+#include "core/notation/promql.h"
 #include "core/text.h"
 
 namespace trimtab::config {

@@ -2,9 +2,9 @@
 
 #include "config/schema/budget.h"
 #include "config/schema/forecast.h"
-#include "config/schema/pods.h"
 #include "config/schema/shaping.h"
-#include "config/schema/signal.h"
+#include "config/schema/signal/pods.h"
+#include "config/schema/signal/signal.h"
 
 namespace trimtab::config {
 namespace {

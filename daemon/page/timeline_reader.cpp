@@ -7,7 +7,7 @@
 #include <fmt/format.h>
 
 #include "core/names.h"
-#include "core/promql.h"
+#include "core/notation/promql.h"
 #include "core/text.h"
 #include "render/words.h"
 

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "core/log.h"
+#include "core/io/log.h"
 #include "core/names.h"
 #include "daemon/teams/autoscaler_status.h"
 

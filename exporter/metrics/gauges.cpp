@@ -5,8 +5,8 @@
 #include <utility>
 #include <vector>
 
+#include "core/memory/prefetch.h"
 #include "core/names.h"
-#include "core/prefetch.h"
 #include "core/text.h"
 #include "exporter/metrics/compat.h"
 #include "exporter/metrics/record_gauges.h"

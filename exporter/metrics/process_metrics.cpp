@@ -10,7 +10,7 @@
 #include <prometheus/text_serializer.h>
 #include <unistd.h>
 
-#include "core/log.h"
+#include "core/io/log.h"
 #include "core/names.h"
 #include "core/text.h"
 #include "core/version.h"

@@ -2,7 +2,7 @@
 
 #include <cstdlib>
 
-#include "core/file.h"
+#include "core/io/file.h"
 #include "core/labels.h"
 #include "core/text.h"
 #include "kube/auth/kubeconfig.h"

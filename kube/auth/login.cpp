@@ -1,6 +1,6 @@
 #include "kube/auth/login.h"
 
-#include "core/log.h"
+#include "core/io/log.h"
 #include "core/text.h"
 #include "kube/auth/plugin.h"
 

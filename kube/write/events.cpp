@@ -3,7 +3,7 @@
 #include <boost/json/serialize.hpp>
 #include <boost/json/value.hpp>
 
-#include "core/log.h"
+#include "core/io/log.h"
 #include "core/names.h"
 #include "core/text.h"
 #include "kube/identity.h"

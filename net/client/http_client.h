@@ -10,8 +10,8 @@
 #include <utility>
 #include <vector>
 
-#include "core/duration.h"
-#include "core/file.h"
+#include "core/io/file.h"
+#include "core/notation/duration.h"
 #include "core/result.h"
 #include "core/time.h"
 #include "net/client/proxy.h"

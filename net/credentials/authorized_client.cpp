@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "core/log.h"
+#include "core/io/log.h"
 #include "net/credentials/token_source.h"
 
 namespace trimtab::net {

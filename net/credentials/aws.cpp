@@ -2,7 +2,7 @@
 
 #include <boost/property_tree/ini_parser.hpp>
 
-#include "core/file.h"
+#include "core/io/file.h"
 #include "core/labels.h"
 #include "core/text.h"
 #include "net/credentials/issuing.h"

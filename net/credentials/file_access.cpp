@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "core/file.h"
+#include "core/io/file.h"
 #include "net/credentials/secret_files.h"
 
 namespace trimtab::net {

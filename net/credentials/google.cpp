@@ -3,7 +3,7 @@
 #include <boost/json/serialize.hpp>
 #include <openssl/evp.h>
 
-#include "core/file.h"
+#include "core/io/file.h"
 #include "core/json_text.h"
 #include "core/text.h"
 #include "net/credentials/issuing.h"

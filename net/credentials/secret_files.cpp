@@ -1,6 +1,6 @@
 #include "net/credentials/secret_files.h"
 
-#include "core/file.h"
+#include "core/io/file.h"
 #include "core/text.h"
 #include "net/tls.h"
 

@@ -10,7 +10,7 @@
 #include <openssl/ssl.h>
 #include <unistd.h>
 
-#include "core/log.h"
+#include "core/io/log.h"
 
 namespace trimtab::net {
 namespace {

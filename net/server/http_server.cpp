@@ -9,8 +9,8 @@
 #include <fmt/core.h>
 #include <sys/resource.h>
 
-#include "core/clock.h"
-#include "core/log.h"
+#include "core/io/clock.h"
+#include "core/io/log.h"
 #include "net/server/connection.h"
 #include "net/server/connection_limiter.h"
 #include "net/server/request_reader.h"

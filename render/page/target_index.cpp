@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "core/prefetch.h"
+#include "core/memory/prefetch.h"
 #include "core/text.h"
 
 namespace trimtab::render {

@@ -9,8 +9,8 @@
 
 #include "config/schema/watch.h"
 #include "core/names.h"
+#include "core/notation/promql.h"
 #include "core/overloaded.h"
-#include "core/promql.h"
 #include "replay/selection.h"
 #include "rules/policy/dependencies.h"
 #include "rules/policy/rule_queries.h"

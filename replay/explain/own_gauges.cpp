@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/promql.h"
+#include "core/notation/promql.h"
 #include "render/words.h"
 
 namespace trimtab::replay {

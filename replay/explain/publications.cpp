@@ -7,7 +7,7 @@
 #include <fmt/format.h>
 
 #include "core/names.h"
-#include "core/promql.h"
+#include "core/notation/promql.h"
 
 namespace trimtab::replay {
 namespace {

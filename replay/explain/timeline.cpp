@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 
 #include "core/names.h"
-#include "core/promql.h"
+#include "core/notation/promql.h"
 #include "replay/model/recorded_load.h"
 #include "rules/target/reason.h"
 

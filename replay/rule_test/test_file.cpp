@@ -6,7 +6,7 @@
 #include "config/document/section.h"
 #include "config/document/toml.h"
 #include "config/load.h"
-#include "core/file.h"
+#include "core/io/file.h"
 #include "core/text.h"
 #include "replay/rule_test/notation.h"
 #include "replay/selection.h"

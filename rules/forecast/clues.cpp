@@ -4,7 +4,7 @@
 #include <cmath>
 #include <functional>
 
-#include "core/small_vector.h"
+#include "core/memory/small_vector.h"
 
 namespace trimtab::rules {
 namespace {

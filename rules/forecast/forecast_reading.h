@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
-#include "core/duration.h"
 #include "core/enum.h"
+#include "core/notation/duration.h"
 
 namespace trimtab::rules {
 

@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 
 #include "core/names.h"
-#include "core/promql.h"
+#include "core/notation/promql.h"
 #include "rules/target/facts.h"
 
 namespace trimtab::rules {

@@ -11,7 +11,7 @@
 
 #include "core/fault.h"
 #include "core/labels.h"
-#include "core/small_vector.h"
+#include "core/memory/small_vector.h"
 #include "core/target_id.h"
 #include "rules/observation/by_name.h"
 #include "rules/policy/query.h"

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "breaker/screen.h"
-#include "core/small_vector.h"
+#include "core/memory/small_vector.h"
 #include "core/target_id.h"
 #include "rules/budget/room.h"
 #include "rules/observation/workload.h"

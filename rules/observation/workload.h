@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "core/fault.h"
+#include "core/notation/selector.h"
 #include "core/replicas.h"
-#include "core/selector.h"
 #include "core/target_id.h"
 #include "core/time.h"
 #include "rules/observation/pods.h"

@@ -10,8 +10,8 @@
 
 #include <cctz/time_zone.h>
 
-#include "core/boxed.h"
-#include "core/cron.h"
+#include "core/memory/boxed.h"
+#include "core/notation/cron.h"
 #include "core/replicas.h"
 #include "core/time.h"
 

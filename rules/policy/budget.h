@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "core/boxed.h"
+#include "core/memory/boxed.h"
 #include "rules/policy/query.h"
 
 namespace trimtab::rules {

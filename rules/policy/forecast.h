@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "core/duration.h"
+#include "core/notation/duration.h"
 
 namespace trimtab::rules {
 

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "breaker/breaker.h"
-#include "core/boxed.h"
 #include "core/labels.h"
+#include "core/memory/boxed.h"
 #include "core/target_id.h"
 #include "rules/policy/bounds.h"
 #include "rules/policy/budget.h"

@@ -8,9 +8,9 @@
 #include <string_view>
 
 #include "breaker/screen.h"
-#include "core/duration.h"
 #include "core/enum.h"
 #include "core/labels.h"
+#include "core/notation/duration.h"
 
 namespace trimtab::rules {
 

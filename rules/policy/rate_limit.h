@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "core/duration.h"
+#include "core/notation/duration.h"
 #include "core/replicas.h"
 
 namespace trimtab::rules {

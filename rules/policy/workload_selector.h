@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/selector.h"
+#include "core/notation/selector.h"
 #include "rules/policy/query.h"
 
 namespace trimtab::rules {

@@ -2,8 +2,8 @@
 
 #include <vector>
 
+#include "rules/signal/signal_memory.h"
 #include "rules/target/facts.h"
-#include "rules/target/signal_memory.h"
 
 namespace trimtab::rules {
 

@@ -10,10 +10,10 @@
 #include <vector>
 
 #include "breaker/breaker.h"
-#include "core/boxed.h"
 #include "core/enum.h"
 #include "core/fault.h"
-#include "core/small_vector.h"
+#include "core/memory/boxed.h"
+#include "core/memory/small_vector.h"
 #include "core/target_id.h"
 #include "core/time.h"
 #include "rules/budget/room.h"
@@ -21,9 +21,9 @@
 #include "rules/observation/workload.h"
 #include "rules/policy/policy.h"
 #include "rules/policy/rule_queries.h"
+#include "rules/signal/interpretation.h"
 #include "rules/target/annotations.h"
 #include "rules/target/count_change.h"
-#include "rules/target/interpretation.h"
 #include "rules/target/reason.h"
 
 namespace trimtab::rules {

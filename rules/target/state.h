@@ -5,10 +5,10 @@
 
 #include "breaker/breaker.h"
 #include "rules/forecast/forecast_memory.h"
+#include "rules/signal/signals.h"
 #include "rules/target/decision.h"
 #include "rules/target/history.h"
 #include "rules/target/refill.h"
-#include "rules/target/signals.h"
 #include "rules/write/write_planner.h"
 
 namespace trimtab::rules {

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "core/duration.h"
+#include "core/notation/duration.h"
 #include "core/text.h"
 #include "core/time.h"
 

@@ -106,6 +106,7 @@ def test_a_source_that_the_build_lacks_does_not_pass_unchecked(project):
         ('#include "net/url.h"', "may not include net/"),
         ('#include "cli/console.h"', "may not include cli/"),
         ("#include <fstream>", "no I/O"),
+        ('#include "core/io/log.h"', "no I/O"),
         ("steady_clock::now()", "no clock"),
     ],
 )

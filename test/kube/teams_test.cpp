@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "core/log.h"
+#include "core/io/log.h"
 #include "kube/autoscalers/status_writer.h"
 #include "kube/freeze/freeze_reader.h"
 #include "test/support/simulated_cluster.h"

@@ -4,7 +4,7 @@
 
 #include <gmock/gmock.h>
 
-#include "core/log.h"
+#include "core/io/log.h"
 #include "net/credentials/token_reply.h"
 #include "test/support/simulated_loop.h"
 #include "test/support/temporary_folder.h"

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/file.h"
+#include "core/io/file.h"
 
 namespace trimtab::test {
 

@@ -6,7 +6,7 @@
 #include <ranges>
 #include <span>
 
-#include "core/file.h"
+#include "core/io/file.h"
 #include "core/text.h"
 #include "replay/trace/csv/layout.h"
 #include "replay/trace/csv/numbers.h"

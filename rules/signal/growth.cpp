@@ -1,4 +1,4 @@
-#include "rules/target/growth.h"
+#include "rules/signal/growth.h"
 
 #include <algorithm>
 

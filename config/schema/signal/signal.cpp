@@ -1,11 +1,11 @@
-#include "config/schema/signal.h"
+#include "config/schema/signal/signal.h"
 
 #include <algorithm>
 #include <set>
 
 #include "config/schema/identity.h"
-#include "config/schema/pods.h"
-#include "config/schema/signal_kind.h"
+#include "config/schema/signal/pods.h"
+#include "config/schema/signal/signal_kind.h"
 #include "core/text.h"
 #include "rules/policy/rule_queries.h"
 

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/duration.h"
+#include "core/notation/duration.h"
 #include "core/result.h"
 #include "core/target_id.h"
 

@@ -1,4 +1,4 @@
-#include "rules/target/feedback.h"
+#include "rules/signal/feedback.h"
 
 #include <algorithm>
 #include <chrono>

@@ -4,11 +4,11 @@
 
 #include "breaker/jump.h"
 #include "breaker/sample_clock.h"
-#include "core/small_vector.h"
+#include "core/memory/small_vector.h"
 #include "core/window.h"
-#include "rules/target/growth.h"
-#include "rules/target/pod_trust.h"
-#include "rules/target/queue.h"
+#include "rules/signal/growth.h"
+#include "rules/signal/pod_trust.h"
+#include "rules/signal/queue.h"
 
 namespace trimtab::rules {
 

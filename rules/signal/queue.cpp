@@ -1,4 +1,4 @@
-#include "rules/target/queue.h"
+#include "rules/signal/queue.h"
 
 #include <algorithm>
 #include <cmath>

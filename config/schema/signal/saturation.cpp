@@ -1,7 +1,7 @@
-#include "config/schema/saturation.h"
+#include "config/schema/signal/saturation.h"
 
-#include "config/schema/engine_query.h"
-#include "core/promql.h"
+#include "config/schema/signal/engine_query.h"
+#include "core/notation/promql.h"
 #include "core/text.h"
 
 namespace trimtab::config {

@@ -1,4 +1,4 @@
-#include "core/promql.h"
+#include "core/notation/promql.h"
 
 #include <algorithm>
 #include <array>

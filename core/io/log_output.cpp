@@ -1,4 +1,4 @@
-#include "core/log_output.h"
+#include "core/io/log_output.h"
 
 #include <cerrno>
 #include <climits>
@@ -9,7 +9,7 @@
 #include <poll.h>
 #include <unistd.h>
 
-#include "core/file.h"
+#include "core/io/file.h"
 
 namespace trimtab::log {
 namespace {

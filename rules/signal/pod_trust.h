@@ -6,7 +6,7 @@
 
 #include "core/window.h"
 #include "rules/observation/observation.h"
-#include "rules/target/interpretation.h"
+#include "rules/signal/interpretation.h"
 
 namespace trimtab::rules {
 

@@ -1,9 +1,9 @@
-#include "config/schema/pods.h"
+#include "config/schema/signal/pods.h"
 
 #include <string>
 #include <string_view>
 
-#include "core/promql.h"
+#include "core/notation/promql.h"
 #include "core/text.h"
 #include "kube/kinds.h"
 #include "rules/policy/rule_queries.h"

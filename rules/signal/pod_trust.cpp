@@ -1,4 +1,4 @@
-#include "rules/target/pod_trust.h"
+#include "rules/signal/pod_trust.h"
 
 #include <algorithm>
 #include <chrono>

@@ -5,7 +5,7 @@
 
 #include "core/window.h"
 #include "rules/policy/signal.h"
-#include "rules/target/interpretation.h"
+#include "rules/signal/interpretation.h"
 
 namespace trimtab::rules {
 

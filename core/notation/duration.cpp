@@ -1,4 +1,4 @@
-#include "core/duration.h"
+#include "core/notation/duration.h"
 
 #include <algorithm>
 #include <array>

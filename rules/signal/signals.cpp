@@ -1,4 +1,4 @@
-#include "rules/target/signals.h"
+#include "rules/signal/signals.h"
 
 #include <algorithm>
 #include <cstdint>
@@ -9,7 +9,7 @@
 
 #include <fmt/format.h>
 
-#include "rules/target/feedback.h"
+#include "rules/signal/feedback.h"
 #include "rules/target/recommendation.h"
 
 namespace trimtab::rules {

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "core/time.h"
-#include "rules/target/interpretation.h"
+#include "rules/signal/interpretation.h"
 
 namespace trimtab::rules {
 

@@ -1,4 +1,4 @@
-#include "core/log.h"
+#include "core/io/log.h"
 
 #include <atomic>
 
@@ -9,7 +9,7 @@
 #include <spdlog/sinks/base_sink.h>
 #include <unistd.h>
 
-#include "core/log_output.h"
+#include "core/io/log_output.h"
 #include "core/text.h"
 
 namespace trimtab::log {

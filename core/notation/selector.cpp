@@ -1,4 +1,4 @@
-#include "core/selector.h"
+#include "core/notation/selector.h"
 
 #include <algorithm>
 #include <optional>

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "rules/signal/signal_memory.h"
 #include "rules/target/facts.h"
-#include "rules/target/signal_memory.h"
 
 namespace trimtab::rules {
 

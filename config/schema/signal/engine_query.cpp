@@ -1,10 +1,10 @@
-#include "config/schema/engine_query.h"
+#include "config/schema/signal/engine_query.h"
 
 #include <chrono>
 #include <string_view>
 #include <vector>
 
-#include "core/promql.h"
+#include "core/notation/promql.h"
 #include "core/text.h"
 #include "rules/llm/engine_pods.h"
 

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "core/replicas.h"
-#include "rules/target/ready_log.h"
+#include "rules/signal/ready_log.h"
 
 namespace trimtab::rules {
 

@@ -1,4 +1,4 @@
-#include "config/schema/signal_kind.h"
+#include "config/schema/signal/signal_kind.h"
 
 #include <algorithm>
 #include <array>
