@@ -9,7 +9,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr int page_size = 250;
+/// Parsing a page takes several times its size in memory.
+constexpr int page_size = 100;
 constexpr Duration list_timeout = 1min;
 constexpr std::size_t largest_page = 64 * mebibyte;
 /// HTTP/1.1 has no ping, so the API server is asked to end each watch soon, with a bookmark. A connection on

@@ -91,7 +91,7 @@ TEST_F(KubeWatch, APageThatTimesOutVoidsThoseBeforeIt) {
   loop.advance(1ms);
   EXPECT_THAT(why_lost(), HasSubstr("no complete response within 1m"));
   wait_for_request();
-  EXPECT_THAT(loop.request()->url, EndsWith("?limit=250"));
+  EXPECT_THAT(loop.request()->url, EndsWith("?limit=100"));
   open_watch();
   EXPECT_EQ(watch->store().entries().size(), 1);
   EXPECT_EQ(replicas(), 4);
