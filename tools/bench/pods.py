@@ -74,6 +74,8 @@ def api_server(deployments: int, pods: int) -> web.Server:
                 self.send_response(200)
                 self.end_headers()
                 self.rfile.read(1)
+            elif "/leases/" in url.path:
+                self.reply("{}", "application/json", 404)
             else:
                 self.reply(json.dumps(DISCOVERY.get(url.path) or page(url.path, query)), "application/json")
 
