@@ -37,6 +37,10 @@ MORE = {
 }
 USUAL = 'scale_down.window = "100ms"'
 FEWEST_CYCLES = 20_000
+# While Prometheus is too slow to list the fleet, Trimtab keeps the targets that have gone, as it should. So
+# workloads are replaced only up to this many targets, or the fleet's growth would look like a leak.
+MOST_TARGETS = 40
+CYCLES_FOR_EACH_RETIREMENT = 200
 
 
 class Soak:
@@ -44,6 +48,7 @@ class Soak:
         self.random = random.Random(1)
         self.exporter = Exporter()
         self.births = 0
+        self.targets = 0
         self.change_load()
         self.prometheus = Prometheus(
             folder / "prometheus", {"load": self.exporter.server.port}, "100ms", RECEIVES
@@ -67,9 +72,9 @@ class Soak:
         )
 
     def change_load(self) -> None:
-        """Also replaces one of the fleet's 20 workloads by a new one."""
+        """Also replaces one of the fleet's 20 workloads by a new one, if there is room."""
         choose = self.random.choice
-        self.births += 1
+        self.births += self.targets < MOST_TARGETS
         steady: dict[str, Any] = {
             "faulty": choose([1000, 1000, choose(FAULTS)]),
             "held": 300,
@@ -114,6 +119,7 @@ class Soak:
             assert (
                 target["desired"] in range(1, MAXIMUM + 1) and target["reason"] and target["explanation"]
             ), target
+        self.targets = int(metrics["trimtab_targets"])
         if metrics["trimtab_cycles_total"] > self.cycles:
             self.cycles, self.advanced_at = int(metrics["trimtab_cycles_total"]), time.monotonic()
         assert time.monotonic() < self.advanced_at + 10, "the loop has stalled"
@@ -156,6 +162,7 @@ class Soak:
             f"{self.cycles:,} cycles, "
             + ", ".join(f"{count:,} {name}" for name, count in self.happened.items())
         )
+        assert self.happened["targets retired"] >= cycles / CYCLES_FOR_EACH_RETIREMENT, "too few have gone"
         self.footprint.check()
         self.start_daemon()
         self.cycles = 0
