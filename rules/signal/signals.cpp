@@ -18,16 +18,17 @@ namespace {
 using breaker::JumpDetector;
 
 void match_memories(const Screening& screening, SignalMemories& memories) {
-  if (screening.previous != nullptr && screening.previous->policy == screening.next.policy) {
+  const Readings* previous = screening.previous;
+  if (previous != nullptr && previous->policy == screening.next.policy) {
     return;
   }
   SignalMemories matched;
   for (const Signal& signal : screening.next.policy->signals) {
     const SignalReading* earlier = screening.earlier_signal(signal.name);
     matched.push_back(
-        earlier == nullptr
+        previous == nullptr || earlier == nullptr
             ? SignalMemory()
-            : std::move(memories[static_cast<std::size_t>(earlier - screening.previous->signals.data())]));
+            : std::move(memories[static_cast<std::size_t>(earlier - previous->signals.data())]));
   }
   memories = std::move(matched);
 }
