@@ -41,6 +41,8 @@ FEWEST_CYCLES = 20_000
 # workloads are replaced only up to this many targets, or the fleet's growth would look like a leak.
 MOST_TARGETS = 40
 CYCLES_FOR_EACH_RETIREMENT = 200
+# A series that ends while Prometheus restarts gets no stale marker, and would be listed for five more minutes.
+FORGETS_SOON = ("--scrape.discovery-reload-interval=100ms", "--query.lookback-delta=30s")
 
 
 class Soak:
@@ -51,7 +53,7 @@ class Soak:
         self.targets = 0
         self.change_load()
         self.prometheus = Prometheus(
-            folder / "prometheus", {"load": self.exporter.server.port}, "100ms", RECEIVES
+            folder / "prometheus", {"load": self.exporter.server.port}, "100ms", RECEIVES, *FORGETS_SOON
         )
         self.daemon = Daemon(folder)
         self.happened: Counter[str] = Counter()
