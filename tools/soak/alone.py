@@ -41,7 +41,7 @@ FEWEST_CYCLES = 20_000
 # workloads are replaced only up to this many targets, or the fleet's growth would look like a leak.
 MOST_TARGETS = 40
 CYCLES_FOR_EACH_RETIREMENT = 200
-# A series that ends while Prometheus restarts gets no stale marker, and would be listed for five more minutes.
+# A series that ends while Prometheus restarts gets no stale marker, and would be listed for five minutes.
 FORGETS_SOON = ("--scrape.discovery-reload-interval=100ms", "--query.lookback-delta=30s")
 
 
