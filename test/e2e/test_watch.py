@@ -99,8 +99,9 @@ def test_one_stream_for_a_kind_through_pages_and_reloads(space, relay, daemon):
     daemon.configure(space.header("5s") + fleet + "".join(named))
     daemon.wait_for_log("reloaded")
     daemon.wait_cycles(1)
-    assert len(relay.paths("GET", "/rollouts?limit=")) == 2
-    assert len(relay.paths("GET", "continue=")) == len(relay.paths("GET", "watch=true")) == 1
+    assert len(relay.paths("GET", "/rollouts?limit=100")) == 3
+    assert len(relay.paths("GET", "continue=")) == 2
+    assert len(relay.paths("GET", "watch=true")) == 1
 
 
 def test_a_lost_watch_is_a_fault_and_is_resumed(space, relay, daemon, exporter):
